@@ -1,0 +1,3 @@
+//! Writes PE images and prints IL.
+
+#![forbid(unsafe_code)]

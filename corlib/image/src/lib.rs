@@ -1,0 +1,3 @@
+//! The C# half of the class library, compiled and embedded.
+
+#![forbid(unsafe_code)]

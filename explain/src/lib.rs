@@ -1,0 +1,3 @@
+//! Views of a program for people: listings and traces.
+
+#![forbid(unsafe_code)]

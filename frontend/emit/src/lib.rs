@@ -1,0 +1,3 @@
+//! Turns lowered C# into an assembly.
+
+#![forbid(unsafe_code)]

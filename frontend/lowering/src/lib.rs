@@ -1,0 +1,3 @@
+//! Rewrites bound C# into the few constructs that IL has.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,3 @@
+//! Gives C# syntax its meaning: symbols, binding and flow analysis.
+
+#![forbid(unsafe_code)]

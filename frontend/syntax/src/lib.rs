@@ -1,0 +1,3 @@
+//! The C# lexer and parser.
+
+#![forbid(unsafe_code)]
