@@ -1,0 +1,191 @@
+//! Source files, and places in them.
+//!
+//! All the files of a program are laid end to end in one range of offsets, so a [`Span`] is two numbers and still
+//! knows its file. Offset 0 belongs to no file.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::directives::Directives;
+use crate::{Code, Diagnostic, Severity};
+
+/// A range of bytes in a [`SourceMap`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// The place of something that is in no source file.
+    pub const NONE: Span = Span { start: 0, end: 0 };
+
+    pub fn new(start: u32, end: u32) -> Span {
+        Span { start, end }
+    }
+
+    pub fn is_none(self) -> bool {
+        self == Span::NONE
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span::new(self.start, last.end.max(self.start))
+    }
+
+    /// The last byte: for a block, its closing brace.
+    pub fn last_byte(self) -> Span {
+        Span::new(self.end.saturating_sub(1).max(self.start), self.end)
+    }
+
+    /// The first byte: for a block, its opening brace.
+    pub fn first_byte(self) -> Span {
+        Span::new(self.start, (self.start + 1).min(self.end))
+    }
+
+    pub fn contains(self, inner: Span) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(pub u32);
+
+/// A place as an editor shows it. Both numbers start at 1, and columns count UTF-16 code units, as in .NET.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location<'a> {
+    pub path: &'a str,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// The text of every file in a program.
+#[derive(Debug, Default)]
+pub struct SourceMap {
+    files: Vec<SourceFile>,
+}
+
+#[derive(Debug)]
+pub struct SourceFile {
+    pub id: FileId,
+    pub path: String,
+    pub text: String,
+    /// The offset of the first byte.
+    pub start: u32,
+    /// What the preprocessor found, once the file has been parsed.
+    pub(crate) directives: OnceLock<Directives>,
+    /// Where decoding first met bytes that were no character.
+    first_invalid: Option<usize>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl SourceMap {
+    pub fn new() -> SourceMap {
+        SourceMap::default()
+    }
+
+    pub fn add(&mut self, path: impl Into<String>, text: impl Into<String>) -> FileId {
+        let id = FileId(self.files.len() as u32);
+        let start = self.files.last().map_or(1, |last| last.span().end + 1);
+        self.files.push(SourceFile {
+            id,
+            path: path.into(),
+            text: text.into(),
+            start,
+            directives: OnceLock::new(),
+            first_invalid: None,
+            line_starts: OnceLock::new(),
+        });
+        id
+    }
+
+    /// Adds a file as it was saved: UTF-8, unless a byte order mark says UTF-16. Parsing reports any invalid bytes.
+    pub fn add_bytes(&mut self, path: impl Into<String>, bytes: &[u8]) -> FileId {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let first_invalid = if malformed { text.find(char::REPLACEMENT_CHARACTER) } else { None };
+        let id = self.add(path, text);
+        self.files[id.0 as usize].first_invalid = first_invalid;
+        id
+    }
+
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
+    pub fn file(&self, id: FileId) -> &SourceFile {
+        &self.files[id.0 as usize]
+    }
+
+    /// The file that holds `span`; none for [`Span::NONE`].
+    pub fn file_of(&self, span: Span) -> Option<&SourceFile> {
+        self.files[..self.files.partition_point(|file| file.start <= span.start)].last()
+    }
+
+    /// The source that `span` covers.
+    pub fn text(&self, span: Span) -> &str {
+        self.file_of(span).map_or("", |file| &file.text[file.range(span)])
+    }
+
+    /// Where `span` starts, after any `#line` directive has had its say.
+    pub fn location(&self, span: Span) -> Option<Location<'_>> {
+        let file = self.file_of(span)?;
+        let physical = file.location(span.start);
+        Some(file.directives.get().map_or(physical, |directives| directives.remap(span.start, physical)))
+    }
+
+    /// Where `span` ends: the place just after its last character.
+    pub fn end_location(&self, span: Span) -> Option<Location<'_>> {
+        self.location(Span::new(span.end, span.end))
+    }
+
+    /// Whether `#pragma warning disable` is in force for this diagnostic.
+    pub fn is_suppressed(&self, diagnostic: &Diagnostic) -> bool {
+        let directives = self.file_of(diagnostic.span).and_then(|file| file.directives.get());
+        !diagnostic.is_error() && directives.is_some_and(|found| found.disables(diagnostic.code, diagnostic.span.start))
+    }
+}
+
+impl SourceFile {
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.start + self.text.len() as u32)
+    }
+
+    /// The indices of `span` in [`Self::text`], widened to whole characters.
+    pub fn range(&self, span: Span) -> Range<usize> {
+        let start = self.text.floor_char_boundary(span.start.saturating_sub(self.start) as usize);
+        start..self.text.ceil_char_boundary(span.end.saturating_sub(self.start) as usize).max(start)
+    }
+
+    /// The line and column of `offset` in the file as saved, whatever `#line` says.
+    pub fn location(&self, offset: u32) -> Location<'_> {
+        let index = self.range(Span::new(offset, offset)).start;
+        let line = self.line_starts().partition_point(|&start| start <= index);
+        let column = self.text[self.line_starts()[line - 1]..index].encode_utf16().count() + 1;
+        Location { path: &self.path, line: line as u32, column: column as u32 }
+    }
+
+    /// The indices of a line (the first is 1) in [`Self::text`], without its line break.
+    pub fn line_range(&self, line: u32) -> Range<usize> {
+        let start = self.line_starts().get(line.saturating_sub(1) as usize).copied().unwrap_or(self.text.len());
+        start..self.text[start..].find(is_line_break).map_or(self.text.len(), |length| start + length)
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let breaks = self.text.match_indices(is_line_break);
+            let ends = breaks.filter(|&(index, _)| !self.text[index..].starts_with("\r\n"));
+            std::iter::once(0).chain(ends.map(|(index, found)| index + found.len())).collect()
+        })
+    }
+
+    pub(crate) fn encoding_error(&self) -> Option<Diagnostic> {
+        let start = self.start + self.first_invalid? as u32;
+        let span = Span::new(start, start + char::REPLACEMENT_CHARACTER.len_utf8() as u32);
+        let error = Diagnostic::new(Code::INVALID_ENCODING, Severity::Error, span, "these bytes are not valid text");
+        Some(error.with_hint("save the file as UTF-8, or as UTF-16 with a byte order mark"))
+    }
+}
+
+pub(crate) fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
