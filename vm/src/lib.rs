@@ -1,1 +1,3 @@
 //! The virtual machine: types, heap, interpreter, exceptions and threads.
+
+pub mod heap;
