@@ -1,3 +1,26 @@
 //! Gives C# syntax its meaning: symbols, binding and flow analysis.
+//!
+//! ```text
+//! referenced modules ─ import ──┐
+//!                               ├─ symbols ─ bind ─ bound tree ─ flow
+//! syntax trees ─────── declare ─┘
+//! ```
+//!
+//! Everything hangs off one [`Compilation`], which answers questions about symbols and works each answer out when it
+//! is first asked for. Section numbers in comments are those of the C# standard.
 
 #![forbid(unsafe_code)]
+
+pub mod bound;
+mod compilation;
+pub mod constants;
+mod declare;
+mod pending;
+mod symbols;
+mod well_known;
+
+pub use compilation::{Compilation, Options};
+pub use constants::Decimal;
+pub use declare::*;
+pub use symbols::*;
+pub use well_known::{WellKnownMember, WellKnownType};

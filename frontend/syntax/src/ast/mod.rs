@@ -37,3 +37,24 @@ pub enum RefKind {
     In,
     RefReadonly,
 }
+
+impl RefKind {
+    pub fn is_by_ref(self) -> bool {
+        self != RefKind::None
+    }
+
+    pub fn is_readonly(self) -> bool {
+        matches!(self, RefKind::In | RefKind::RefReadonly)
+    }
+
+    /// The modifier as written before a type, with its trailing space.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            RefKind::None => "",
+            RefKind::Ref => "ref ",
+            RefKind::Out => "out ",
+            RefKind::In => "in ",
+            RefKind::RefReadonly => "ref readonly ",
+        }
+    }
+}

@@ -1,0 +1,436 @@
+//! The members of a type, and their signatures as seen through a constructed type.
+
+use rclr_syntax::Name;
+
+use super::{
+    Constant, EventId, EventRef, FieldId, FieldRef, FieldSignature, Member, MemberTable, MethodId, MethodKind,
+    MethodRef, Origin, ParamId, PropertyId, PropertyRef, Signature, SymbolFlags, TypeDefId, TypeId, TypeMap,
+};
+use crate::{Compilation, WellKnownType};
+
+/// The signature of a member whose own signature is needed to bind it, which only a faulty program has.
+static CIRCULAR: Signature = Signature {
+    params: Vec::new(),
+    return_type: TypeId::ERROR,
+    return_ref: super::RefKind::None,
+    return_modifiers: Vec::new(),
+};
+
+impl MemberTable {
+    /// The name under which indexers are found, whatever their name in metadata.
+    pub const INDEXER: &str = "this[]";
+
+    pub fn add(&mut self, comp: &Compilation, member: Member) {
+        let header = comp.header(member);
+        let is_indexer = header.has(SymbolFlags::INDEXER) && !header.has(SymbolFlags::EXPLICIT_IMPLEMENTATION);
+        let name = if is_indexer { Name::new(Self::INDEXER) } else { header.name };
+        self.in_order.push(member);
+        // A field-like event's storage shares the event's name, and is reached only through the event.
+        if !member.as_field().is_some_and(|field| comp.field(field).associated.get().is_some()) {
+            self.by_name.entry(name).or_default().push(member);
+        }
+    }
+}
+
+impl Compilation {
+    fn member_table(&self, def: TypeDefId) -> Option<&MemberTable> {
+        let definition = self.type_def(def);
+        definition.members.force(|| match definition.header.origin {
+            Origin::Imported { module, row } => self.import_members(def, module, row),
+            _ => self.declare_members(def),
+        })
+    }
+
+    /// What `def` itself declares, in order, with nested types, accessors and the members that the language implies.
+    pub fn members(&self, def: TypeDefId) -> &[Member] {
+        self.member_table(def).map_or(&[], |table| &table.in_order)
+    }
+
+    /// The members called `name` that `def` itself declares. Accessors and operators are among them, under their
+    /// metadata names: see [`Self::can_be_named`].
+    pub fn members_named(&self, def: TypeDefId, name: Name) -> &[Member] {
+        self.member_table(def).and_then(|table| table.by_name.get(&name)).map_or(&[], |members| members)
+    }
+
+    /// Whether a program may refer to `member` by its name.
+    pub fn can_be_named(&self, member: Member) -> bool {
+        let is_special = |method| !matches!(self.method(method).kind, MethodKind::Ordinary | MethodKind::LocalFunction);
+        !member.as_method().is_some_and(is_special)
+    }
+
+    /// The types nested directly in `def`. Unlike its members, these are known before its base class is.
+    pub fn nested_types(&self, def: TypeDefId) -> &[TypeDefId] {
+        let definition = self.type_def(def);
+        let nested = definition.nested_types.force(|| match definition.header.origin {
+            Origin::Imported { module, row } => self.import_nested_types(module, row),
+            _ => self.declared_nested_types(def),
+        });
+        nested.map_or(&[], |types| types)
+    }
+
+    fn own_members_named(&self, ty: TypeId, name: &str) -> impl Iterator<Item = Member> + use<'_> {
+        self.def_of(ty).map_or(&[][..], |def| self.members_named(def, Name::new(name))).iter().copied()
+    }
+
+    /// The methods with this metadata name that `ty` itself declares.
+    pub fn methods_named(&self, ty: TypeId, name: &str) -> impl Iterator<Item = MethodRef> + use<'_> {
+        self.own_members_named(ty, name).filter_map(Member::as_method).map(move |def| MethodRef::new(def, ty))
+    }
+
+    pub fn field_named(&self, ty: TypeId, name: &str) -> Option<FieldRef> {
+        self.own_members_named(ty, name).find_map(Member::as_field).map(|def| FieldRef { def, owner: ty })
+    }
+
+    pub fn property_named(&self, ty: TypeId, name: &str) -> Option<PropertyRef> {
+        self.own_members_named(ty, name).find_map(Member::as_property).map(|def| PropertyRef { def, owner: ty })
+    }
+
+    /// The instance constructors. A struct has a parameterless one only if it declares it.
+    pub fn constructors(&self, ty: TypeId) -> impl Iterator<Item = MethodRef> {
+        self.methods_named(ty, ".ctor")
+    }
+
+    /// The indexers that `ty` itself declares.
+    pub fn indexers(&self, ty: TypeId) -> impl Iterator<Item = PropertyRef> {
+        let indexers = self.own_members_named(ty, MemberTable::INDEXER).filter_map(Member::as_property);
+        indexers.map(move |def| PropertyRef { def, owner: ty })
+    }
+
+    /// The instance fields that `ty` itself declares, hidden ones included.
+    pub fn instance_fields(&self, ty: TypeId) -> impl Iterator<Item = FieldRef> {
+        let members = self.def_of(ty).map_or_else(Vec::new, |def| self.all_members(def));
+        let fields = members.into_iter().filter_map(Member::as_field);
+        fields.filter(|&def| !self.header(def).is_static()).map(move |def| FieldRef { def, owner: ty })
+    }
+
+    /// The `Invoke` method of a delegate type.
+    pub fn delegate_invoke(&self, ty: TypeId) -> Option<MethodRef> {
+        self.is_delegate(ty).then(|| self.methods_named(ty, "Invoke").next())?
+    }
+
+    /// The method that a `with` expression calls on a record class.
+    pub fn clone_method(&self, ty: TypeId) -> Option<MethodRef> {
+        self.methods_named(ty, "<Clone>$").next()
+    }
+
+    /// `method` as its own body sees it: applied to its own type parameters and those of its type.
+    pub fn method_ref(&self, method: MethodId) -> MethodRef {
+        let type_args = self.param_types(&self.method(method).type_params);
+        MethodRef { def: method, owner: self.self_type(self.owner(method)), type_args }
+    }
+
+    /// `field` as its own type sees it.
+    pub fn field_ref(&self, field: FieldId) -> FieldRef {
+        FieldRef { def: field, owner: self.self_type(self.owner(field)) }
+    }
+
+    /// `property` as its own type sees it.
+    pub fn property_ref(&self, property: PropertyId) -> PropertyRef {
+        PropertyRef { def: property, owner: self.self_type(self.owner(property)) }
+    }
+
+    /// The signature of `method` as declared.
+    pub fn method_signature(&self, method: MethodId) -> &Signature {
+        let definition = self.method(method);
+        let signature = definition.signature.force(|| match definition.header.origin {
+            Origin::Imported { module, row } => self.import_method_signature(method, module, row),
+            _ => self.declare_method_signature(method),
+        });
+        signature.unwrap_or(&CIRCULAR)
+    }
+
+    /// The signature of `method` with its type arguments substituted.
+    pub fn signature(&self, method: MethodRef) -> &Signature {
+        let declared = self.method_signature(method.def);
+        self.constructed_signature(declared, (method.def.into(), method.owner, method.type_args), || {
+            self.method_map(method)
+        })
+    }
+
+    /// The type and the parameters of `property` as declared.
+    pub fn declared_property_signature(&self, property: PropertyId) -> &Signature {
+        let definition = self.property(property);
+        let signature = definition.signature.force(|| match definition.header.origin {
+            Origin::Imported { .. } => self.signature_from_accessors(property),
+            _ => self.declare_property_signature(property),
+        });
+        signature.unwrap_or(&CIRCULAR)
+    }
+
+    /// The type and the parameters of `property` with type arguments substituted.
+    pub fn property_signature(&self, property: PropertyRef) -> &Signature {
+        let declared = self.declared_property_signature(property.def);
+        let key = (property.def.into(), property.owner, super::TypeList::EMPTY);
+        self.constructed_signature(declared, key, || self.type_map(property.owner))
+    }
+
+    fn constructed_signature<'a>(
+        &'a self,
+        declared: &'a Signature,
+        key: (Member, TypeId, super::TypeList),
+        map: impl FnOnce() -> TypeMap,
+    ) -> &'a Signature {
+        let (_, owner, type_args) = key;
+        if (type_args.is_empty() && self.type_args(owner).is_empty()) || std::ptr::eq(declared, &CIRCULAR) {
+            return declared;
+        }
+        let cache = &self.caches.signatures;
+        cache.get(&key).unwrap_or_else(|| cache.insert(key, Box::new(self.substitute_signature(declared, &map()))))
+    }
+
+    fn signature_from_accessors(&self, property: PropertyId) -> Signature {
+        let definition = self.property(property);
+        if let Some(getter) = definition.getter {
+            return self.method_signature(getter).clone();
+        }
+        let mut params = definition.setter.map_or_else(Vec::new, |setter| self.method_signature(setter).params.clone());
+        let ty = params.pop().map_or(TypeId::ERROR, |value| value.ty);
+        Signature::new(params, ty)
+    }
+
+    pub fn property_type(&self, property: PropertyRef) -> TypeId {
+        self.property_signature(property).return_type
+    }
+
+    /// The getter of `property`, which an override may inherit.
+    pub fn getter(&self, property: PropertyRef) -> Option<MethodRef> {
+        let own = self.property(property.def).getter.map(|def| MethodRef::new(def, property.owner));
+        own.or_else(|| self.getter(self.overridden_property(property)?))
+    }
+
+    /// The `set` or `init` accessor of `property`, which an override may inherit.
+    pub fn setter(&self, property: PropertyRef) -> Option<MethodRef> {
+        let own = self.property(property.def).setter.map(|def| MethodRef::new(def, property.owner));
+        own.or_else(|| self.setter(self.overridden_property(property)?))
+    }
+
+    pub fn adder(&self, event: EventRef) -> Option<MethodRef> {
+        self.event(event.def).adder.map(|def| MethodRef::new(def, event.owner))
+    }
+
+    pub fn remover(&self, event: EventRef) -> Option<MethodRef> {
+        self.event(event.def).remover.map(|def| MethodRef::new(def, event.owner))
+    }
+
+    /// The type of `field` as declared.
+    pub fn field_signature(&self, field: FieldId) -> &FieldSignature {
+        static CIRCULAR: FieldSignature =
+            FieldSignature { ty: TypeId::ERROR, ref_kind: super::RefKind::None, modifiers: Vec::new() };
+        let definition = self.field(field);
+        let signature = definition.signature.force(|| match definition.header.origin {
+            Origin::Imported { module, row } => self.import_field_signature(field, module, row),
+            _ => self.declare_field_signature(field),
+        });
+        signature.unwrap_or(&CIRCULAR)
+    }
+
+    pub fn field_type(&self, field: FieldRef) -> TypeId {
+        self.substitute(self.field_signature(field.def).ty, &self.type_map(field.owner))
+    }
+
+    pub(crate) fn declared_event_type(&self, event: EventId) -> TypeId {
+        let definition = self.event(event);
+        let ty = definition.ty.force(|| match (definition.header.origin, definition.adder) {
+            (Origin::Imported { .. }, Some(adder)) => {
+                self.method_signature(adder).params.first().map_or(TypeId::ERROR, |handler| handler.ty)
+            }
+            _ => self.declare_event_type(event),
+        });
+        ty.copied().unwrap_or(TypeId::ERROR)
+    }
+
+    pub fn event_type(&self, event: EventRef) -> TypeId {
+        self.substitute(self.declared_event_type(event.def), &self.type_map(event.owner))
+    }
+
+    /// The value of a constant or an enum member. `None` for other fields, and after an error that has been reported.
+    pub fn constant_value(&self, field: FieldId) -> Option<Constant> {
+        let definition = self.field(field);
+        if !definition.is_const() {
+            return None;
+        }
+        let value = definition.value.force(|| match definition.header.origin {
+            Origin::Imported { module, row } => self.import_field_constant(field, module, row),
+            _ => self.evaluate_constant(field),
+        });
+        value.cloned().unwrap_or_else(|| self.report_circular_constant(field))
+    }
+
+    /// The default value of an optional parameter. `Null` also stands for the `default` of a struct, and the value
+    /// for a `T?` or `object` parameter is one of the underlying type. `None` if the declaration gives no value.
+    pub fn default_value(&self, param: ParamId) -> Option<Constant> {
+        let definition = self.param(param);
+        let value = definition.default_value.force(|| match definition.origin {
+            Origin::Imported { module, row } => self.import_default_value(param, module, row),
+            _ => self.evaluate_default_value(param),
+        });
+        value.cloned().flatten()
+    }
+
+    /// The method that the override `method` overrides directly, with the same type arguments.
+    pub fn overridden_method(&self, method: MethodRef) -> Option<MethodRef> {
+        let definition = self.method(method.def);
+        if !definition.header.is_override() {
+            return None;
+        }
+        let overridden = (*definition.overridden.force(|| self.find_overridden_method(method.def))?)?;
+        let owner = self.substitute(overridden.owner, &self.type_map(method.owner));
+        Some(MethodRef { def: overridden.def, owner, type_args: method.type_args })
+    }
+
+    /// The declaration that introduced the slot which `method` fills.
+    pub fn least_overridden_method(&self, method: MethodRef) -> MethodRef {
+        std::iter::successors(Some(method), |&method| self.overridden_method(method)).last().unwrap_or(method)
+    }
+
+    pub fn overridden_property(&self, property: PropertyRef) -> Option<PropertyRef> {
+        let (member, owner) = self.overridden_member(property.def.into(), property.owner)?;
+        Some(PropertyRef { def: member.as_property()?, owner })
+    }
+
+    pub fn overridden_event(&self, event: EventRef) -> Option<EventRef> {
+        let (member, owner) = self.overridden_member(event.def.into(), event.owner)?;
+        Some(EventRef { def: member.as_event()?, owner })
+    }
+
+    /// What `member` of `owner` overrides directly, and the base class that declares it.
+    pub fn overridden_member(&self, member: Member, owner: TypeId) -> Option<(Member, TypeId)> {
+        if !self.header(member).is_override() {
+            return None;
+        }
+        let (overridden, base) = self.find_overridden(member)?;
+        Some((overridden, self.substitute(base, &self.type_map(owner))))
+    }
+
+    fn find_overridden_method(&self, method: MethodId) -> Option<MethodRef> {
+        let definition = self.method(method);
+        let Some(associated) = definition.associated.get() else {
+            let (overridden, owner) = self.find_overridden(method.into())?;
+            return Some(MethodRef::new(overridden.as_method()?, owner));
+        };
+        match (self.find_overridden(associated)?, definition.kind) {
+            ((Member::Property(def), owner), MethodKind::Getter) => self.getter(PropertyRef { def, owner }),
+            ((Member::Property(def), owner), _) => self.setter(PropertyRef { def, owner }),
+            ((Member::Event(def), owner), MethodKind::Adder) => self.adder(EventRef { def, owner }),
+            ((Member::Event(def), owner), _) => self.remover(EventRef { def, owner }),
+            _ => None,
+        }
+    }
+
+    /// The nearest member of a base class that has the name and the parameters of `member` and is visible to it.
+    pub(crate) fn find_overridden(&self, member: Member) -> Option<(Member, TypeId)> {
+        let within = self.owner(member);
+        let own_type = self.self_type(within);
+        self.self_and_bases(own_type).skip(1).find_map(|base| {
+            let matches = |&candidate: &Member| {
+                std::mem::discriminant(&candidate) == std::mem::discriminant(&member)
+                    && (self.header(member).is_imported() || self.is_accessible(candidate, Some(within), None))
+                    && self.same_parameters((member, own_type), (candidate, base))
+            };
+            self.namesakes(self.def_of(base)?, member).iter().copied().find(matches).map(|found| (found, base))
+        })
+    }
+
+    /// The members of `def` that have the name of `member`; for an indexer, the indexers.
+    pub(crate) fn namesakes(&self, def: TypeDefId, member: Member) -> &[Member] {
+        let header = self.header(member);
+        self.members_named(def, if header.has(SymbolFlags::INDEXER) { Name::new(MemberTable::INDEXER) } else { header.name })
+    }
+
+    /// The signature of a method or a property of `owner`, in terms of the method type parameters of `like`.
+    pub(crate) fn signature_like(&self, member: Member, owner: TypeId, like: Member) -> Option<&Signature> {
+        match member {
+            Member::Method(def) => {
+                let type_args = like.as_method().map(|like| self.param_types(&self.method(like).type_params));
+                Some(self.signature(MethodRef { def, owner, type_args: type_args.unwrap_or_default() }))
+            }
+            Member::Property(def) => Some(self.property_signature(PropertyRef { def, owner })),
+            _ => None,
+        }
+    }
+
+    /// How many type parameters `member` declares.
+    pub fn arity(&self, member: Member) -> usize {
+        match member {
+            Member::Method(method) => self.method(method).type_params.len(),
+            Member::Type(def) => self.type_def(def).arity,
+            _ => 0,
+        }
+    }
+
+    /// Whether two members, each seen through a type, agree in arity and in the types and passing of parameters.
+    pub fn same_parameters(&self, a: (Member, TypeId), b: (Member, TypeId)) -> bool {
+        self.parameters_match(a, b, |left, right| left == right || (left.is_readonly() && right.is_readonly()))
+    }
+
+    pub(crate) fn parameters_match(
+        &self,
+        (a, a_owner): (Member, TypeId),
+        (b, b_owner): (Member, TypeId),
+        same_passing: impl Fn(super::RefKind, super::RefKind) -> bool,
+    ) -> bool {
+        if self.arity(a) != self.arity(b) {
+            return false;
+        }
+        let left = self.signature_like(a, a_owner, a).map_or(&[][..], |signature| &signature.params);
+        let right = self.signature_like(b, b_owner, a).map_or(&[][..], |signature| &signature.params);
+        left.len() == right.len()
+            && left.iter().zip(right).all(|(x, y)| same_passing(x.ref_kind, y.ref_kind) && self.is_identical(x.ty, y.ty))
+    }
+
+    /// A modifier that source spells as a keyword and metadata as an attribute.
+    pub(crate) fn has_modifier(&self, member: Member, flag: SymbolFlags, attribute: WellKnownType) -> bool {
+        let header = self.header(member);
+        header.has(flag) || (header.is_imported() && self.has_attribute(member, attribute))
+    }
+
+    /// Whether `method` is declared with a `this` parameter.
+    pub fn is_extension_method(&self, method: MethodId) -> bool {
+        let is_receiver = |param: &super::Param| param.flags.contains(super::ParamFlags::THIS);
+        self.header(method).is_static() && self.method_signature(method).params.first().is_some_and(is_receiver)
+    }
+
+    /// Whether `method` leaves its struct receiver unchanged, so that a read-only receiver needs no copy.
+    pub fn is_readonly_method(&self, method: MethodId) -> bool {
+        self.method(method).kind != MethodKind::Constructor
+            && !self.is_init_only(method)
+            && (self.is_readonly_struct(self.self_type(self.owner(method)))
+                || self.has_modifier(method.into(), SymbolFlags::READONLY, WellKnownType::IsReadOnlyAttribute))
+    }
+
+    /// Whether `method` is an `init` accessor.
+    pub fn is_init_only(&self, method: MethodId) -> bool {
+        self.method(method).kind == MethodKind::Setter
+            && self.has_custom_modifier(&self.method_signature(method).return_modifiers, WellKnownType::IsExternalInit)
+    }
+
+    pub fn is_volatile(&self, field: FieldId) -> bool {
+        self.has_custom_modifier(&self.field_signature(field).modifiers, WellKnownType::IsVolatile)
+    }
+
+    fn has_custom_modifier(&self, modifiers: &[super::CustomModifier], known: WellKnownType) -> bool {
+        modifiers.iter().any(|modifier| self.is_well_known(modifier.ty, known))
+    }
+
+    /// Whether the field or property `member` is `required`.
+    pub fn is_required(&self, member: Member) -> bool {
+        matches!(member, Member::Field(_) | Member::Property(_))
+            && self.has_modifier(member, SymbolFlags::REQUIRED, WellKnownType::RequiredMemberAttribute)
+    }
+
+    /// The members that an object initializer of `ty` must set, each name once, with the types that declare them.
+    pub fn required_members(&self, ty: TypeId) -> Vec<(Member, TypeId)> {
+        let mut required: Vec<(Member, TypeId)> = Vec::new();
+        for (class, def) in self.self_and_bases(ty).filter_map(|class| Some((class, self.def_of(class)?))) {
+            if self.header(def).is_imported() && !self.has_attribute(def, WellKnownType::RequiredMemberAttribute) {
+                continue;
+            }
+            for &member in self.members(def).iter().filter(|&&member| self.is_required(member)) {
+                if required.iter().all(|&(known, _)| self.header(known).name != self.header(member).name) {
+                    required.push((member, class));
+                }
+            }
+        }
+        required
+    }
+}

@@ -1,0 +1,35 @@
+//! Symbols: what the names of a program stand for.
+//!
+//! A *definition* (`List<T>`, its method `Add(T)`) is stored once in the [`Compilation`](crate::Compilation) and named
+//! by a small id. A *use* adds type arguments: a [`TypeId`] such as `List<int>`, or a [`MethodRef`], which pairs a
+//! definition with the type it is seen through. Definitions come from source, from metadata or from the compiler
+//! itself, and all three answer the same questions. Whatever is costly to know is worked out at the first asking.
+
+mod access;
+mod attributes;
+mod constant;
+mod definitions;
+mod display;
+mod hierarchy;
+mod ids;
+mod lazy;
+mod members;
+mod predicates;
+mod signature;
+mod special;
+mod substitution;
+mod synthesis;
+mod tuples;
+mod types;
+
+pub use attributes::{Attribute, AttributeValue, CallerInfo, NamedArgument, Obsolete};
+pub use constant::Constant;
+pub use definitions::*;
+pub use ids::*;
+pub(crate) use lazy::Lazy;
+pub use rclr_syntax::ast::RefKind;
+pub use signature::{CustomModifier, FieldSignature, Param, ParamDef, ParamFlags, Signature};
+pub use special::SpecialType;
+pub use substitution::TypeMap;
+pub(crate) use types::TypeInterner;
+pub use types::{CallingConvention, FunctionPointer, TupleNames, TypeKind, TypeList};
