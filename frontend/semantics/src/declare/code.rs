@@ -12,9 +12,15 @@ pub enum MethodCode {
     None,
     Body(&'static ast::Body),
     /// An instance or static constructor. An implicit one has neither part.
-    Constructor { initializer: Option<&'static ast::ConstructorInitializer>, body: Option<&'static ast::Body> },
+    Constructor {
+        initializer: Option<&'static ast::ConstructorInitializer>,
+        body: Option<&'static ast::Body>,
+    },
     /// `base_span` is the base class in the base list, or else the type's name.
-    PrimaryConstructor { base_arguments: Option<&'static [ast::Argument]>, base_span: Span },
+    PrimaryConstructor {
+        base_arguments: Option<&'static [ast::Argument]>,
+        base_span: Span,
+    },
     TopLevel(&'static [ast::Stmt]),
     /// Lowering writes the body.
     Synthesized(Synthesized),

@@ -87,7 +87,8 @@ impl Compilation {
         let owner = self.display(method.owner);
         let type_name = self.header(self.owner(method.def)).name;
         let own_params = self.param_types(&definition.type_params);
-        let type_args = self.display_type_args(if method.type_args.is_empty() { &own_params } else { &method.type_args });
+        let type_args =
+            self.display_type_args(if method.type_args.is_empty() { &own_params } else { &method.type_args });
         let name = definition.header.name;
         match (definition.kind, definition.associated.get()) {
             (_, Some(associated)) => {

@@ -61,7 +61,9 @@ impl Compilation {
                 .collect(),
             TypeKind::Param(param) => {
                 let bounds = self.constraints(param).types.iter();
-                bounds.flat_map(|&bound| if self.is_interface(bound) { vec![bound] } else { self.interfaces(bound) }).collect()
+                bounds
+                    .flat_map(|&bound| if self.is_interface(bound) { vec![bound] } else { self.interfaces(bound) })
+                    .collect()
             }
             _ => Vec::new(),
         }

@@ -334,7 +334,10 @@ impl Compilation {
     /// The members of `def` that have the name of `member`; for an indexer, the indexers.
     pub(crate) fn namesakes(&self, def: TypeDefId, member: Member) -> &[Member] {
         let header = self.header(member);
-        self.members_named(def, if header.has(SymbolFlags::INDEXER) { Name::new(MemberTable::INDEXER) } else { header.name })
+        self.members_named(
+            def,
+            if header.has(SymbolFlags::INDEXER) { Name::new(MemberTable::INDEXER) } else { header.name },
+        )
     }
 
     /// The signature of a method or a property of `owner`, in terms of the method type parameters of `like`.
@@ -375,7 +378,10 @@ impl Compilation {
         let left = self.signature_like(a, a_owner, a).map_or(&[][..], |signature| &signature.params);
         let right = self.signature_like(b, b_owner, a).map_or(&[][..], |signature| &signature.params);
         left.len() == right.len()
-            && left.iter().zip(right).all(|(x, y)| same_passing(x.ref_kind, y.ref_kind) && self.is_identical(x.ty, y.ty))
+            && left
+                .iter()
+                .zip(right)
+                .all(|(x, y)| same_passing(x.ref_kind, y.ref_kind) && self.is_identical(x.ty, y.ty))
     }
 
     /// A modifier that source spells as a keyword and metadata as an attribute.

@@ -107,7 +107,13 @@ impl Compilation {
         self.method(method).signature.set(signature);
     }
 
-    pub fn add_method(&self, header: Header, kind: MethodKind, type_params: Vec<TypeParamId>, signature: Signature) -> MethodId {
+    pub fn add_method(
+        &self,
+        header: Header,
+        kind: MethodKind,
+        type_params: Vec<TypeParamId>,
+        signature: Signature,
+    ) -> MethodId {
         let method = self.new_method(header, kind, type_params);
         self.set_signature(method, signature);
         self.add_member(method.into());

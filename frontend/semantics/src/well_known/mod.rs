@@ -87,7 +87,10 @@ impl Compilation {
     fn require_member(&self, known: WellKnownMember, span: Span) -> Option<Member> {
         let member = self.find_well_known_member(known);
         if member.is_none() {
-            self.report(Diagnostic::unsupported(span, format!("the member {}.{}", known.owner().name(), known.pattern())));
+            self.report(Diagnostic::unsupported(
+                span,
+                format!("the member {}.{}", known.owner().name(), known.pattern()),
+            ));
         }
         member
     }
