@@ -1,0 +1,1 @@
+//! IL as text, in the syntax of ilasm.
