@@ -10,11 +10,15 @@
 pub mod ast;
 mod diagnostic;
 mod directives;
+mod lexer;
 mod name;
+mod parser;
+mod render;
 mod source;
 
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use name::Name;
+pub use render::{Format, render};
 pub use source::{FileId, Location, SourceFile, SourceMap, Span};
 
 /// What the caller decides before a file is read.
@@ -24,6 +28,35 @@ pub struct ParseOptions {
     pub symbols: Vec<Name>,
 }
 
+/// How deeply brackets, blocks, types and prefix operators may nest. Flat chains such as `a + b + c` have no limit.
+pub const MAX_NESTING: u32 = 1000;
+
+/// Parses one file. There is always a tree; where the diagnostics hold an error, parts of it may be missing.
+pub fn parse(sources: &SourceMap, file: FileId, options: &ParseOptions) -> (ast::CompilationUnit, Vec<Diagnostic>) {
+    let file = sources.file(file);
+    let mut lexed = lexer::lex(file, options);
+    file.directives.get_or_init(|| std::mem::take(&mut lexed.directives));
+    let (unit, mut diagnostics) = parser::parse_file(file, &lexed);
+    if let Some(error) = file.encoding_error() {
+        return (unit, vec![error]);
+    }
+    // From the line of a broken token on, the parser has only seen guesses.
+    if let Some(broken) = lexed.diagnostics.iter().filter(|found| found.is_error()).map(|found| found.span.start).min()
+    {
+        let line = file.location(broken).line;
+        diagnostics.retain(|found| file.location(found.span.start).line < line);
+    }
+    diagnostics.append(&mut lexed.diagnostics);
+    diagnostics.retain(|found| !sources.is_suppressed(found));
+    diagnostics.sort_by_key(|found| found.span.start);
+    (unit, diagnostics)
+}
+
+fn nested_too_deeply(span: Span) -> Diagnostic {
+    Diagnostic::error(8078, span, format!("this is nested more than {MAX_NESTING} levels deep"))
+        .with_hint("move some of it into a variable or a method of its own")
+}
+
 /// Runs `work`, on a fresh stack segment if little of this one is left.
 ///
 /// A sum of 10,000 terms is a tree 10,000 levels deep, so whatever recurses over expressions or statements does so
@@ -31,18 +64,4 @@ pub struct ParseOptions {
 #[inline]
 pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, work)
-}
-
-/// Parses one file. There is always a tree; where the diagnostics hold an error, parts of it may be missing.
-pub fn parse(sources: &SourceMap, file: FileId, _options: &ParseOptions) -> (ast::CompilationUnit, Vec<Diagnostic>) {
-    let source = sources.file(file);
-    let unit = ast::CompilationUnit {
-        file,
-        span: source.span(),
-        body: ast::NamespaceBody::default(),
-        attributes: Vec::new(),
-        statements: Vec::new(),
-        directives: Vec::new(),
-    };
-    (unit, vec![source.encoding_error().unwrap_or_else(|| Diagnostic::unsupported(source.span(), "parsing"))])
 }

@@ -12,6 +12,10 @@ pub struct CompilationUnit {
     pub attributes: Vec<Attribute>,
     /// The top-level statements, local functions among them.
     pub statements: Vec<Stmt>,
+    /// Whether they await anything, outside the functions nested in them.
+    pub awaits: bool,
+    /// Whether one of them is `return value;`.
+    pub returns_value: bool,
     pub directives: Vec<FileDirective>,
     pub span: Span,
 }
