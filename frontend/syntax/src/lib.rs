@@ -52,8 +52,10 @@ pub fn parse(sources: &SourceMap, file: FileId, options: &ParseOptions) -> (ast:
     (unit, diagnostics)
 }
 
+const TOO_DEEP: Code = Code::Cs(8078);
+
 fn nested_too_deeply(span: Span) -> Diagnostic {
-    Diagnostic::error(8078, span, format!("this is nested more than {MAX_NESTING} levels deep"))
+    Diagnostic::new(TOO_DEEP, Severity::Error, span, format!("this is nested more than {MAX_NESTING} levels deep"))
         .with_hint("move some of it into a variable or a method of its own")
 }
 

@@ -89,7 +89,10 @@ impl Lexer<'_> {
             "elif" => self.condition(0).and_then(|holds| self.next_branch(holds, false)),
             "else" => self.next_branch(true, true),
             "endif" => self.close_section(false).and_then(|()| self.end_of_directive()),
-            "region" => Ok(self.open_section(true, true)),
+            "region" => {
+                self.open_section(true, true);
+                Ok(())
+            }
             "endregion" => self.close_section(true),
             _ if !self.preprocessor.is_active() => Ok(()),
             word => self.active_directive(word, start),

@@ -3,7 +3,7 @@
 use super::{Lexer, Tok};
 use crate::ast::Literal;
 use crate::source::is_line_break;
-use crate::{Diagnostic, MAX_NESTING};
+use crate::{Diagnostic, MAX_NESTING, TOO_DEEP};
 
 /// The marks before a string's opening quote.
 #[derive(Clone, Copy)]
@@ -150,7 +150,7 @@ impl Lexer<'_> {
                 self.span(close, close + 1),
                 format!("expected {braces} closing braces"),
             ));
-        } else if !is_closed {
+        } else if !is_closed && !self.output.diagnostics.last().is_some_and(|last| last.code == TOO_DEEP) {
             // Whatever else went wrong came of reading the text after the string as code.
             self.output.diagnostics.truncate(earlier_errors);
             self.report(Diagnostic::error(8076, self.span(start, start + braces), "this `{` has no closing `}`"));

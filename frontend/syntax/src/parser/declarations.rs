@@ -57,7 +57,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn unmatched_token(&mut self) -> Failed {
+    pub(super) fn unmatched_token(&mut self) -> Failed {
         self.unexpected(1022, "belongs to nothing: expected a type, a namespace or the end of the file")
     }
 

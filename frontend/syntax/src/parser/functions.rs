@@ -55,9 +55,11 @@ impl Parser<'_> {
     pub(super) fn parameters_in(&mut self, open: Tok) -> Parsed<Vec<Parameter>> {
         let close = open.closer().unwrap_or(Tok::CloseParen);
         self.list(open, |parser| {
-            let at_body = |parser: &Self| matches!(parser.kind(), Tok::OpenBrace | Tok::Arrow);
+            let at_body = |parser: &Self| matches!(parser.kind(), Tok::OpenBrace | Tok::Colon);
             if at_body(parser) {
                 return Err(parser.missing_token(close));
+            } else if matches!(parser.kind(), Tok::Arrow | Tok::Comma | Tok::Dot) {
+                return Err(parser.missing(1001, "a parameter"));
             }
             let parameter = parser.parameter(|parser| Ok((Some(parser.ty()?), parser.identifier()?)))?;
             if at_body(parser) { Err(parser.missing_token(close)) } else { Ok(parameter) }

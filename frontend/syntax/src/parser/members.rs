@@ -99,9 +99,7 @@ impl Parser<'_> {
     /// A field, method, property, indexer or operator: each starts with a type.
     fn typed_member(&mut self, modifiers: Modifiers) -> Parsed<MemberKind> {
         let ty = self.ref_type()?;
-        if self.at(Tok::OpenBracket) {
-            return Err(self.error(270, self.span(), "an array's size goes after `new`, not in its type"));
-        }
+        self.refuse_array_size()?;
         let interface = self.explicit_interface()?;
         match (self.kind(), self.peek(1)) {
             (Tok::Operator, _) => self.operator(ty, interface),
@@ -121,6 +119,7 @@ impl Parser<'_> {
             _ if self.modifier().is_some() && !self.token().starts_line => {
                 Err(self.unexpected(1585, "must come before the type"))
             }
+            (Tok::Arrow | Tok::OpenBrace, _) => Err(self.missing_identifier()),
             _ => Err(self.unexpected(1519, "is not the name of a member: statements belong inside a method")),
         }
     }
@@ -149,7 +148,7 @@ impl Parser<'_> {
 
     fn field(&mut self, modifiers: Modifiers, ty: RefType) -> Parsed<Field> {
         let declarators = self.separated(|parser| parser.declarator(modifiers))?;
-        self.end_of_declarators()?;
+        self.end_of_declarators(&declarators)?;
         Ok(Field { ty, declarators })
     }
 

@@ -226,6 +226,8 @@ impl Parser<'_> {
         let (start, name) = (self.span(), self.argument_name());
         if self.at(Tok::Comma) {
             return Err(self.missing(839, "an argument"));
+        } else if self.at(Tok::Dot) {
+            return Err(self.missing_identifier());
         }
         let ref_kind = if self.at(Tok::Ref) && self.at_lambda() { RefKind::None } else { self.ref_kind() };
         let declares = ref_kind == RefKind::Out && self.probe(|parser| parser.ty().is_ok() && parser.is_identifier(0));

@@ -3,8 +3,8 @@
 use super::expressions::Precedence;
 use super::{Context, Failed, Parsed, Parser};
 use crate::ast::{
-    Block, Catch, Declarator, ExprKind, For, Foreach, ForeachVariable, LocalDeclaration, Member, MemberKind, Modifiers,
-    RefType, Resource, Stmt, StmtKind, SwitchLabel, SwitchSection,
+    Block, Catch, Declarator, Expr, ExprKind, For, Foreach, ForeachVariable, LocalDeclaration, Member, MemberKind,
+    Modifiers, RefType, Resource, Stmt, StmtKind, SwitchLabel, SwitchSection,
 };
 use crate::lexer::{Tok, Word};
 use crate::{Diagnostic, Span};
@@ -120,8 +120,10 @@ impl Parser<'_> {
     }
 
     fn stray_token(&mut self) -> Failed {
-        if self.infix().is_some() {
-            return self.missing(1525, "an expression");
+        if self.infix().is_some() || self.token_at(self.position.saturating_sub(1)).kind == Tok::CloseParen {
+            return self.unexpected(1525, "cannot start a statement");
+        } else if self.context.depth == 0 {
+            return self.unmatched_token();
         }
         self.missing(1513, "a statement or `}`")
     }
@@ -174,7 +176,7 @@ impl Parser<'_> {
 
     fn local_declaration_statement(&mut self) -> Parsed<LocalDeclaration> {
         let declaration = self.local_declaration()?;
-        self.end_of_declarators()?;
+        self.end_of_declarators(&declaration.declarators)?;
         Ok(declaration)
     }
 
@@ -182,9 +184,7 @@ impl Parser<'_> {
         let start = self.span();
         let is_scoped = self.at_scoped_modifier() && self.eat_word(Word::Scoped);
         let RefType { ref_kind, ty } = self.ref_type()?;
-        if self.at(Tok::OpenBracket) {
-            return Err(self.error(270, self.span(), "an array's size goes after `new`, not in its type"));
-        }
+        self.refuse_array_size()?;
         let declarators = self.separated(|parser| parser.declarator(Modifiers::empty()))?;
         Ok(LocalDeclaration { is_scoped, ref_kind, ty, declarators, span: self.since(start) })
     }
@@ -206,8 +206,10 @@ impl Parser<'_> {
     }
 
     /// The `;` after a list of variables, where a `,` would also have done.
-    pub(super) fn end_of_declarators(&mut self) -> Parsed<()> {
-        if matches!(self.kind(), Tok::Semicolon | Tok::CloseBrace | Tok::EndOfFile) {
+    pub(super) fn end_of_declarators(&mut self, declarators: &[Declarator]) -> Parsed<()> {
+        let ends_in_name = declarators.last().is_some_and(|last| last.initializer.is_none());
+        let at_word = self.at(Tok::Ident) || self.kind().is_keyword();
+        if matches!(self.kind(), Tok::Semicolon | Tok::CloseBrace | Tok::EndOfFile) || ends_in_name && at_word {
             return self.semicolon();
         }
         let failed = self.missing(1003, "`;` or `,`");
@@ -216,7 +218,13 @@ impl Parser<'_> {
 
     fn if_statement(&mut self) -> Parsed<StmtKind> {
         self.advance();
-        let condition = self.parenthesized()?;
+        let condition = self.bracketed(Tok::OpenParen, |parser| {
+            let condition = parser.expression()?;
+            if parser.starts_expression(0) && !parser.token().starts_line && parser.closes_on_line() {
+                return Err(parser.unexpected(1073, "needs an operator before it"));
+            }
+            Ok(condition)
+        })?;
         let then = Box::new(self.guarded_statement()?);
         // A ladder of `else if` is flat to the reader, so it does not count as nesting.
         let otherwise = self.after(Tok::Else, |parser| match parser.kind() {
@@ -226,6 +234,19 @@ impl Parser<'_> {
         Ok(StmtKind::If { condition, then, otherwise: otherwise.map(Box::new) })
     }
 
+    /// Whether the rest of this line closes a parenthesis that is open now.
+    fn closes_on_line(&self) -> bool {
+        let mut ahead = 0;
+        while !self.token_at(self.position + ahead).starts_line && self.peek(ahead) != Tok::EndOfFile {
+            match self.peek(ahead) {
+                Tok::CloseParen => return true,
+                Tok::OpenParen => ahead = self.past_brackets(ahead),
+                _ => ahead += 1,
+            }
+        }
+        false
+    }
+
     fn switch_statement(&mut self) -> Parsed<StmtKind> {
         self.advance();
         if !self.at(Tok::OpenParen) {
@@ -233,7 +254,7 @@ impl Parser<'_> {
         }
         let mut value = self.primary()?;
         if let ExprKind::Parenthesized(inner) = &mut value.kind {
-            value = crate::ast::Expr { kind: std::mem::replace(&mut inner.kind, ExprKind::Error), span: inner.span };
+            value = Expr { kind: std::mem::replace(&mut inner.kind, ExprKind::Error), span: inner.span };
         }
         let sections = self.bracketed(Tok::OpenBrace, |parser| {
             let mut sections = Vec::new();
@@ -288,6 +309,9 @@ impl Parser<'_> {
         let (declaration, initializers, condition, iterators) = self.bracketed(Tok::OpenParen, |parser| {
             let declaration = if parser.at_local_declaration() { Some(parser.local_declaration()?) } else { None };
             let initializers = if declaration.is_none() { expressions(parser)? } else { Vec::new() };
+            if declaration.is_some() && matches!(parser.kind(), Tok::Literal | Tok::Ident) {
+                return Err(parser.missing(1003, "`=`, `,` or `;`"));
+            }
             parser.expect(Tok::Semicolon)?;
             let condition = if parser.at(Tok::Semicolon) { None } else { Some(parser.expression()?) };
             parser.expect(Tok::Semicolon)?;

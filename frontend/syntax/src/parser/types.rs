@@ -90,6 +90,16 @@ impl Parser<'_> {
         self.peek(ahead) == Tok::OpenBracket && matches!(self.peek(ahead + 1), Tok::Comma | Tok::CloseBracket)
     }
 
+    /// Refuses the `[3]` of `int[3] a`.
+    pub(super) fn refuse_array_size(&mut self) -> Parsed<()> {
+        if !self.at(Tok::OpenBracket) {
+            return Ok(());
+        }
+        let start = self.span();
+        self.index_arguments()?;
+        Err(self.error(270, self.since(start), "an array's size goes after `new`, not in its type"))
+    }
+
     pub(super) fn rank(&mut self) -> Parsed<u32> {
         self.bracketed(Tok::OpenBracket, |parser| {
             let mut rank = 1;
