@@ -16,6 +16,8 @@ pub struct CompilationUnit {
     pub awaits: bool,
     /// Whether one of them is `return value;`.
     pub returns_value: bool,
+    /// The `unsafe` blocks, and the declarations that have that modifier.
+    pub unsafe_regions: Vec<Span>,
     pub directives: Vec<FileDirective>,
     pub span: Span,
 }

@@ -16,6 +16,7 @@ impl Parser<'_> {
             statements: Vec::new(),
             awaits: false,
             returns_value: false,
+            unsafe_regions: Vec::new(),
             directives: self.lexed.file_directives.clone(),
             span: self.file.span(),
         };
@@ -24,6 +25,7 @@ impl Parser<'_> {
             _ = self.recovering(|parser| parser.top_level_item(&mut unit));
         }
         (unit.awaits, unit.returns_value) = (self.saw_top_level_await, self.saw_top_level_result);
+        unit.unsafe_regions = std::mem::take(&mut self.unsafe_regions);
         let declarations =
             unit.body.types.iter().map(|ty| ty.span).chain(unit.body.namespaces.iter().map(|each| each.span));
         if let Some(first) = declarations.min()

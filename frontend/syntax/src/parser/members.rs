@@ -44,7 +44,14 @@ impl Parser<'_> {
             }
             _ => return Err(self.unexpected(1519, "cannot start a member of a type")),
         };
-        Ok(Member { attributes, modifiers, kind, span: self.since(start) })
+        Ok(self.finish_member(Member { attributes, modifiers, kind, span: self.since(start) }))
+    }
+
+    pub(super) fn finish_member(&mut self, member: Member) -> Member {
+        if member.modifiers.contains(Modifiers::UNSAFE) {
+            self.unsafe_regions.push(member.span);
+        }
+        member
     }
 
     fn at_extension(&self, owner: Option<Name>) -> bool {

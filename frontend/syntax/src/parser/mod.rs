@@ -39,6 +39,7 @@ pub(crate) fn parse_file(file: &SourceFile, lexed: &Lexed) -> (CompilationUnit, 
         saw_backing_field: false,
         saw_top_level_await: false,
         saw_top_level_result: false,
+        unsafe_regions: Vec::new(),
         conditionals: FxHashMap::default(),
         quiet_until: 0,
         diagnostics: Vec::new(),
@@ -63,6 +64,7 @@ struct Parser<'a> {
     saw_backing_field: bool,
     saw_top_level_await: bool,
     saw_top_level_result: bool,
+    unsafe_regions: Vec<Span>,
     /// For each doubtful `?` decided so far, whether it belongs to `?:`. Deciding twice would take exponential time.
     conditionals: FxHashMap<usize, bool>,
     /// Errors before this token would only echo the last one.

@@ -146,12 +146,8 @@ impl Parser<'_> {
         } else if is_function {
             let (return_type, name) = (self.ref_type()?, self.identifier()?);
             let kind = MemberKind::Method(self.nested(|parser| parser.method(modifiers, return_type, None, name))?);
-            return Ok(StmtKind::LocalFunction(Box::new(Member {
-                attributes,
-                modifiers,
-                kind,
-                span: self.since(start),
-            })));
+            let function = self.finish_member(Member { attributes, modifiers, kind, span: self.since(start) });
+            return Ok(StmtKind::LocalFunction(Box::new(function)));
         } else if !attributes.is_empty() {
             return Err(self.error(7014, start, "a local variable cannot have attributes"));
         }
@@ -400,7 +396,10 @@ impl Parser<'_> {
         self.advance();
         let block = self.block()?;
         Ok(match keyword {
-            Tok::Unsafe => StmtKind::Unsafe(block),
+            Tok::Unsafe => {
+                self.unsafe_regions.push(block.span);
+                StmtKind::Unsafe(block)
+            }
             _ => StmtKind::Checked { is_checked: keyword == Tok::Checked, block },
         })
     }
