@@ -1,1 +1,0 @@
-//! IL as text, in the syntax of ilasm.

@@ -1,0 +1,107 @@
+//! What the assembler writes, the loader reads; and what is printed assembles again.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rclr_assembler::text::{assemble, list};
+use rclr_loader::pdb::Pdb;
+use rclr_loader::{Module, Opcode, Operand};
+
+const SAMPLE: &str = include_str!("sample.il");
+
+fn image(text: &str) -> Vec<u8> {
+    assemble("sample.il", "sample", text).unwrap().0
+}
+
+fn listing(image: &[u8]) -> rclr_loader::Result<String> {
+    Ok(list(&Module::parse(image)?, &|_, _| None)?.into_iter().map(|line| line.text + "\n").collect())
+}
+
+#[test]
+fn a_listing_assembles_to_the_same_listing() {
+    let first = listing(&image(SAMPLE)).unwrap();
+    assert!(first.contains(".field public static literal string Greeting = \"tab\\té\""), "{first}");
+    assert!(first.contains("= bytearray (02 03 05)"), "{first}");
+    assert_eq!(listing(&image(&first)).unwrap(), first);
+}
+
+#[test]
+fn types_and_their_members_are_found_by_name() {
+    let image = image(SAMPLE);
+    let module = Module::parse(&image).unwrap();
+    let generic = module.find_type("Shapes", "Box`1").unwrap();
+    let fields: Vec<_> = module.fields(generic).map(|field| module.member_name(field)).collect();
+    assert_eq!(fields, ["value", "Greeting", "Half", "Table"]);
+    assert_eq!(module.layout_of(module.find_nested_type(generic, "Bytes").unwrap()).unwrap().size, 3);
+    assert_eq!(module.find_type("Shapes", "Box"), None);
+    assert_eq!(module.owner(module.entry_point().unwrap()), module.find_type("", "Program").unwrap());
+    assert_eq!(module.namespaces(), ["", "Shapes"]);
+}
+
+#[test]
+fn the_pdb_knows_lines_and_locals() {
+    let (image, pdb) = assemble("dir/sample.il", "sample", SAMPLE).unwrap();
+    let (main, pdb) = (Module::parse(&image).unwrap().entry_point().unwrap(), Pdb::parse(&pdb).unwrap());
+    let (document, position) = pdb.locate(main, 0).unwrap();
+    assert_eq!(pdb.document_name(document).unwrap(), "dir/sample.il");
+    assert!(SAMPLE.lines().nth(position.line as usize - 1).unwrap().contains("ldc.r8"));
+    assert_eq!(pdb.locals(main).iter().map(|local| local.name).collect::<Vec<_>>(), ["turns", "callback"]);
+}
+
+#[test]
+fn a_branch_is_short_only_where_it_reaches() {
+    for (distance, opcode, end) in [(127, Opcode::BrS, 2), (128, Opcode::Br, 5)] {
+        let image = image(&format!(".method void M() {{ .entrypoint br Far {} Far: ret }}", "nop ".repeat(distance)));
+        let module = Module::parse(&image).unwrap();
+        let body = module.method_body(module.entry_point().unwrap()).unwrap().unwrap();
+        let branch = body.instructions().next().unwrap().unwrap();
+        assert_eq!((branch.opcode, branch.operand), (opcode, Operand::Target(end + distance as u32)));
+    }
+}
+
+#[test]
+fn mistakes_are_reported_where_they_are() {
+    let cases = [
+        (".method void M() { ldc.i4.9 }", "ldc.i4.9"),
+        (".method void M() { br Nowhere }", "Nowhere"),
+        (".method void M() { ldloc missing }", "missing"),
+        (".method void M() { call void N() }", "N"),
+        (".class C extends Missing {}", "Missing"),
+        (".class C { .field int32 f .field int32 f }", "f"),
+    ];
+    for (text, culprit) in cases {
+        assert_eq!(&text[assemble("a.il", "a", text).unwrap_err().place], culprit);
+    }
+}
+
+#[test]
+fn every_truncated_image_is_refused() {
+    let image = image(SAMPLE);
+    assert!((0..image.len()).all(|length| Module::parse(&image[..length]).is_err()));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(335), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_damaged_image_lists_or_gives_an_error(changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..6)) {
+        let mut image = image(SAMPLE);
+        for (place, byte) in changes {
+            *place.get_mut(&mut image) = byte;
+        }
+        if let Err(error) = listing(&image) {
+            prop_assert!(error.to_string().starts_with("it is"));
+        }
+    }
+
+    #[test]
+    fn mangled_text_gives_an_error_or_a_valid_image(swaps in prop::collection::vec(any::<[prop::sample::Index; 2]>(), 1..3)) {
+        let mut words: Vec<_> = SAMPLE.split(' ').collect();
+        let count = words.len();
+        swaps.iter().for_each(|[a, b]| words.swap(a.index(count), b.index(count)));
+        let text = words.join(" ");
+        match assemble("sample.il", "sample", &text) {
+            Ok((image, _)) => prop_assert!(Module::parse(&image).is_ok()),
+            Err(error) => prop_assert!(text.get(error.place).is_some()),
+        }
+    }
+}
