@@ -1,0 +1,226 @@
+//! From signature blobs to types. What a blob cannot say (`out`, `params`, tuple names) comes from flags and attributes.
+
+use rclr_loader::{MethodSig, Primitive, Table, Token, TypeSig};
+use rclr_syntax::{Name, Span};
+
+use crate::{
+    AttributeValue, CallingConvention, Compilation, CustomModifier, FieldId, FieldSignature, FunctionPointer, Lazy,
+    Member, MethodId, ModuleId, Origin, Param, ParamDef, ParamFlags, RefKind, Signature, SpecialType, TypeId, TypeKind,
+    TypeParamId, WellKnownType,
+};
+
+/// Decodes signatures in one module, with the type parameters that `!0` and `!!0` stand for.
+pub(super) struct Generics<'c> {
+    comp: &'c Compilation,
+    module: ModuleId,
+    of_type: &'c [TypeParamId],
+    of_method: &'c [TypeParamId],
+}
+
+/// The type of a parameter, a result or a field, with what may precede it.
+struct Slot {
+    ty: TypeId,
+    by_ref: bool,
+    modifiers: Vec<CustomModifier>,
+}
+
+pub(super) fn special_type(primitive: Primitive) -> SpecialType {
+    match primitive {
+        Primitive::Void => SpecialType::Void,
+        Primitive::Bool => SpecialType::Boolean,
+        Primitive::Char => SpecialType::Char,
+        Primitive::I1 => SpecialType::SByte,
+        Primitive::U1 => SpecialType::Byte,
+        Primitive::I2 => SpecialType::Int16,
+        Primitive::U2 => SpecialType::UInt16,
+        Primitive::I4 => SpecialType::Int32,
+        Primitive::U4 => SpecialType::UInt32,
+        Primitive::I8 => SpecialType::Int64,
+        Primitive::U8 => SpecialType::UInt64,
+        Primitive::R4 => SpecialType::Single,
+        Primitive::R8 => SpecialType::Double,
+        Primitive::String => SpecialType::String,
+        Primitive::TypedByRef => SpecialType::TypedReference,
+        Primitive::I => SpecialType::IntPtr,
+        Primitive::U => SpecialType::UIntPtr,
+        Primitive::Object => SpecialType::Object,
+    }
+}
+
+impl<'c> Generics<'c> {
+    pub fn of(comp: &'c Compilation, module: ModuleId, member: Member) -> Self {
+        let owner = member.as_type().unwrap_or_else(|| comp.owner(member));
+        let of_method = member.as_method().map_or(&[][..], |method| &comp.method(method).type_params);
+        Self { comp, module, of_type: &comp.type_def(owner).all_type_params, of_method }
+    }
+
+    /// The type that a `TypeDef`, a `TypeRef` or a `TypeSpec` names.
+    pub fn type_of_token(&self, token: Token) -> TypeId {
+        let metadata = self.comp.module(self.module);
+        if !token.is(Table::TypeSpec) {
+            return self.comp.import_type(self.module, token).map_or(TypeId::ERROR, |def| self.comp.self_type(def));
+        }
+        metadata.type_signature(metadata.type_spec(token).signature).map_or(TypeId::ERROR, |sig| self.ty(&sig))
+    }
+
+    fn ty(&self, sig: &TypeSig) -> TypeId {
+        let comp = self.comp;
+        let param = |params: &[TypeParamId], index: u32| {
+            params.get(index as usize).map_or(TypeId::ERROR, |&param| comp.param_type(param))
+        };
+        match sig {
+            TypeSig::Primitive(primitive) => comp.special(special_type(*primitive)),
+            TypeSig::Named { token, arguments, .. } => {
+                let args: Vec<_> = arguments.iter().map(|argument| self.ty(argument)).collect();
+                comp.import_type(self.module, *token).map_or(TypeId::ERROR, |def| comp.named_type(def, &args))
+            }
+            TypeSig::TypeParam(index) => param(self.of_type, *index),
+            TypeSig::MethodParam(index) => param(self.of_method, *index),
+            TypeSig::Vector(element) => comp.array_of(self.ty(element)),
+            TypeSig::Array(element, shape) => comp.array_type(self.ty(element), shape.rank),
+            TypeSig::Pointer(pointee) => comp.pointer_to(self.ty(pointee)),
+            TypeSig::FunctionPointer(signature) => self.function_pointer(signature),
+            TypeSig::Modified { inner, .. } | TypeSig::Pinned(inner) => self.ty(inner),
+            TypeSig::ByRef(_) => TypeId::ERROR,
+        }
+    }
+
+    fn slot(&self, mut sig: &TypeSig) -> Slot {
+        let mut modifiers = Vec::new();
+        while let TypeSig::Modified { required, modifier, inner } = sig {
+            modifiers.push(CustomModifier { required: *required, ty: self.type_of_token(*modifier) });
+            sig = inner;
+        }
+        match sig {
+            TypeSig::ByRef(referent) => Slot { ty: self.ty(referent), by_ref: true, modifiers },
+            _ => Slot { ty: self.ty(sig), by_ref: false, modifiers },
+        }
+    }
+
+    /// A function pointer has no attributes, so modifiers tell `in` and `out` from `ref`.
+    fn function_pointer(&self, signature: &MethodSig) -> TypeId {
+        let passing = |slot: &Slot, readonly| match () {
+            () if !slot.by_ref => RefKind::None,
+            () if self.comp.has_custom_modifier(&slot.modifiers, WellKnownType::InAttribute) => readonly,
+            () if self.comp.has_custom_modifier(&slot.modifiers, WellKnownType::OutAttribute) => RefKind::Out,
+            () => RefKind::Ref,
+        };
+        let params = signature.params.iter().map(|param| self.slot(param));
+        let returns = self.slot(&signature.returns);
+        let refinements: Vec<_> = returns.modifiers.iter().filter(|m| !m.required).map(|m| m.ty).collect();
+        self.comp.function_pointer(FunctionPointer {
+            convention: match signature.convention {
+                rclr_loader::CallingConvention::Cdecl => CallingConvention::Cdecl,
+                rclr_loader::CallingConvention::Stdcall => CallingConvention::Stdcall,
+                rclr_loader::CallingConvention::Thiscall => CallingConvention::Thiscall,
+                rclr_loader::CallingConvention::Fastcall => CallingConvention::Fastcall,
+                rclr_loader::CallingConvention::Unmanaged => CallingConvention::Unmanaged(self.comp.type_list(&refinements)),
+                _ => CallingConvention::Managed,
+            },
+            params: params.map(|slot| (passing(&slot, RefKind::In), slot.ty)).collect(),
+            return_ref: passing(&returns, RefKind::RefReadonly),
+            return_type: returns.ty,
+        })
+    }
+
+    /// The slot of a result or a field. `row` carries its attributes, and may be nil.
+    fn value_slot(&self, sig: &TypeSig, row: Token) -> FieldSignature {
+        let Slot { ty, by_ref, modifiers } = self.slot(sig);
+        let ref_kind = match by_ref {
+            false => RefKind::None,
+            true if self.has(row, WellKnownType::IsReadOnlyAttribute) => RefKind::RefReadonly,
+            true => RefKind::Ref,
+        };
+        FieldSignature { ty: self.with_tuple_names(ty, row), ref_kind, modifiers }
+    }
+
+    fn param(&self, sig: &TypeSig, token: Token) -> Param {
+        use rclr_loader::ParamFlags as Stored;
+        let row = self.comp.module(self.module).param(token);
+        let Slot { ty, by_ref, modifiers } = self.slot(sig);
+        let ref_kind = match by_ref {
+            false => RefKind::None,
+            true if row.flags.contains(Stored::OUT) && !row.flags.contains(Stored::IN) => RefKind::Out,
+            true if self.has(token, WellKnownType::RequiresLocationAttribute) => RefKind::RefReadonly,
+            true if self.has(token, WellKnownType::IsReadOnlyAttribute) => RefKind::In,
+            true => RefKind::Ref,
+        };
+        let mut flags = ParamFlags::empty();
+        flags.set(ParamFlags::OPTIONAL, row.flags.contains(Stored::OPTIONAL));
+        for name in self.comp.attribute_names(self.module, token) {
+            let is = |known: WellKnownType| name == (known.namespace(), known.metadata_name());
+            if is(WellKnownType::ParamArrayAttribute) || is(WellKnownType::ParamCollectionAttribute) {
+                flags |= ParamFlags::PARAMS;
+            } else if is(WellKnownType::ScopedRefAttribute) {
+                flags |= ParamFlags::SCOPED;
+            }
+        }
+        let origin = Origin::Imported { module: self.module, row: token.row() };
+        let id = self.comp.push_param(ParamDef { span: Span::NONE, origin, default_value: Lazy::default() });
+        Param { id, name: Name::new(row.name), ty: self.with_tuple_names(ty, token), ref_kind, flags, modifiers }
+    }
+
+    fn has(&self, token: Token, attribute: WellKnownType) -> bool {
+        self.comp.token_has_attribute(self.module, token, attribute)
+    }
+
+    fn with_tuple_names(&self, ty: TypeId, token: Token) -> TypeId {
+        let comp = self.comp;
+        if !comp.type_contains(ty, &mut |part| comp.is_tuple(part)) {
+            return ty;
+        }
+        let attribute = comp.token_attributes(self.module, token, WellKnownType::TupleElementNamesAttribute).pop();
+        let Some(AttributeValue::Array(_, names)) = attribute.and_then(|mut attribute| attribute.args.pop()) else {
+            return ty;
+        };
+        self.name_tuples(ty, &mut names.iter().map(|name| name.as_text().map(|text| Name::new(&text))))
+    }
+
+    /// Deals `names` out to the tuples in `ty`, outer ones first.
+    fn name_tuples(&self, ty: TypeId, names: &mut dyn Iterator<Item = Option<Name>>) -> TypeId {
+        let count = self.comp.tuple_elements(ty).map_or(0, |elements| elements.len());
+        let own: Vec<_> = (0..count).map(|_| names.next().flatten()).collect();
+        let named = self.comp.map_parts(ty, |part| self.name_tuples(part, names));
+        match self.comp.kind(named) {
+            TypeKind::Named { def, args, .. } => {
+                self.comp.intern(TypeKind::Named { def, args, names: self.comp.intern_tuple_names(&own) })
+            }
+            _ => named,
+        }
+    }
+}
+
+impl Compilation {
+    /// The `Param` row of the result (0) or of a parameter (from 1). It is nil if the method has none.
+    pub(super) fn param_row(&self, module: ModuleId, method: Token, sequence: usize) -> Token {
+        let metadata = self.module(module);
+        let row = metadata.params(method).find(|&row| usize::from(metadata.param(row).sequence) == sequence);
+        row.unwrap_or(Token::new(Table::Param, 0))
+    }
+
+    pub(crate) fn import_method_signature(&self, method: MethodId, module: ModuleId, row: u32) -> Signature {
+        let (metadata, token) = (self.module(module), Token::new(Table::MethodDef, row));
+        let Ok(stored) = metadata.method_signature(metadata.method_def(token).signature) else {
+            return Signature::new(Vec::new(), TypeId::ERROR);
+        };
+        let generics = Generics::of(self, module, method.into());
+        let param = |(index, sig)| generics.param(sig, self.param_row(module, token, index + 1));
+        let mut params: Vec<_> = stored.params.iter().enumerate().map(param).collect();
+        if let Some(receiver) = params.first_mut()
+            && self.header(self.owner(method)).is_static()
+            && generics.has(token, WellKnownType::ExtensionAttribute)
+        {
+            receiver.flags |= ParamFlags::THIS;
+        }
+        let result = generics.value_slot(&stored.returns, self.param_row(module, token, 0));
+        Signature { params, return_type: result.ty, return_ref: result.ref_kind, return_modifiers: result.modifiers }
+    }
+
+    pub(crate) fn import_field_signature(&self, field: FieldId, module: ModuleId, row: u32) -> FieldSignature {
+        let (metadata, token) = (self.module(module), Token::new(Table::Field, row));
+        match metadata.field_signature(metadata.field(token).signature) {
+            Ok(stored) => Generics::of(self, module, field.into()).value_slot(&stored, token),
+            Err(_) => FieldSignature::new(TypeId::ERROR),
+        }
+    }
+}
