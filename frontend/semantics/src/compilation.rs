@@ -4,12 +4,18 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use elsa::FrozenMap;
-use rclr_syntax::{Diagnostic, Name, SourceMap, ast};
+use rclr_loader::Module;
+use rclr_syntax::{Diagnostic, Name, SourceMap, Span, ast};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::bound::Body;
 use crate::declare::Declarations;
+use crate::import::References;
 use crate::well_known::WellKnownCache;
-use crate::{Definitions, Member, Signature, TypeId, TypeInterner, TypeList};
+use crate::{
+    Definitions, Member, MethodCode, MethodId, Namespace, Signature, Synthesized, TypeDefId, TypeDefKind, TypeId,
+    TypeInterner, TypeList, bind, flow,
+};
 
 /// What the caller decides about a compilation.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +39,7 @@ pub struct Compilation {
     pub options: Options,
     pub sources: Rc<SourceMap>,
     pub units: &'static [ast::CompilationUnit],
+    pub(crate) references: References,
     pub(crate) types: TypeInterner,
     pub(crate) definitions: Definitions,
     pub(crate) declarations: Declarations,
@@ -48,7 +55,91 @@ pub(crate) struct Caches {
     pub interfaces: RefCell<FxHashMap<TypeId, Rc<[TypeId]>>>,
 }
 
+/// A program without errors, ready for lowering.
+pub struct BoundProgram {
+    /// The code that the source spells out, and every constructor but a record's copying one.
+    pub bodies: Vec<Body>,
+    /// The methods whose bodies lowering must write.
+    pub synthesized: Vec<(MethodId, Synthesized)>,
+    /// A library has none.
+    pub entry_point: Option<MethodId>,
+}
+
 impl Compilation {
+    /// Without `references` this is the core library, and the special types are those that `units` declare.
+    pub fn new(
+        options: Options,
+        sources: Rc<SourceMap>,
+        units: Vec<ast::CompilationUnit>,
+        references: Vec<Module<'static>>,
+    ) -> Self {
+        let compilation = Self {
+            options,
+            sources,
+            units: units.leak(),
+            references: References::new(references),
+            types: TypeInterner::default(),
+            definitions: Definitions::default(),
+            declarations: Declarations::default(),
+            well_known: WellKnownCache::default(),
+            caches: Caches::default(),
+            diagnostics: RefCell::default(),
+        };
+        compilation.push_namespace(Namespace::new(Name::new(""), Name::new(""), None));
+        compilation.import_namespaces();
+        compilation.declare_types();
+        compilation
+    }
+
+    /// Checks every declaration, then binds and analyses every body. `None` if there were errors.
+    pub fn bind_program(&self) -> Option<BoundProgram> {
+        self.declare_all();
+        self.check_declarations();
+        let entry_point = self.choose_entry_point();
+        let types = self.source_types();
+        let bodies: Vec<_> = types.iter().flat_map(|&def| self.bind_bodies(def)).collect();
+        self.check_local_declarations();
+        if self.has_errors() {
+            return None;
+        }
+        flow::warn_of_unused_fields(self, &types, &bodies);
+        let methods = self.assembly_types().into_iter().flat_map(|def| self.methods_with_code(def));
+        let synthesized = methods.filter_map(|(method, code)| match code {
+            MethodCode::Synthesized(body) => Some((method, body)),
+            _ => None,
+        });
+        Some(BoundProgram { bodies, synthesized: synthesized.collect(), entry_point })
+    }
+
+    fn bind_bodies(&self, def: TypeDefId) -> Vec<Body> {
+        if self.type_def(def).kind == TypeDefKind::Extension {
+            return Vec::new();
+        }
+        let mut methods: Vec<_> =
+            self.methods_with_code(def).filter(|(_, code)| !matches!(code, MethodCode::Synthesized(_))).collect();
+        // The primary constructor stores the parameters that the other members turn out to use.
+        methods.sort_by_key(|(_, code)| matches!(code, MethodCode::PrimaryConstructor { .. }));
+        let bind = |(method, _)| {
+            let mut body = bind::bind_body(self, method);
+            flow::analyze(self, &mut body);
+            body
+        };
+        methods.into_iter().map(bind).collect()
+    }
+
+    /// Whether the preprocessor symbol is defined in the file of `span`.
+    pub fn is_defined(&self, symbol: &str, _span: Span) -> bool {
+        self.options.symbols.iter().any(|&defined| defined == symbol)
+    }
+
+    pub(crate) fn error(&self, code: u16, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(code, span, message));
+    }
+
+    pub(crate) fn warn(&self, code: u16, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::warning(code, span, message));
+    }
+
     pub fn report(&self, diagnostic: Diagnostic) {
         self.diagnostics.borrow_mut().push(diagnostic);
     }

@@ -12,14 +12,18 @@
 #![forbid(unsafe_code)]
 
 pub mod bound;
+mod checks;
 mod compilation;
 pub mod constants;
 mod declare;
+mod import;
+mod metadata;
 mod pending;
+use pending::{bind, conversions, flow};
 mod symbols;
 mod well_known;
 
-pub use compilation::{Compilation, Options};
+pub use compilation::{BoundProgram, Compilation, Options};
 pub use constants::Decimal;
 pub use declare::*;
 pub use symbols::*;

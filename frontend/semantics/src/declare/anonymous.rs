@@ -36,11 +36,13 @@ impl Compilation {
         type_params: impl Iterator<Item = Name>,
         span: Span,
     ) -> TypeDefId {
-        let all_type_params: Vec<_> = type_params.enumerate().map(|(index, name)| self.new_type_param(name, index, false, span)).collect();
+        let all_type_params: Vec<_> =
+            type_params.enumerate().map(|(index, name)| self.new_type_param(name, index, false, span)).collect();
         let (access, flags) = (Accessibility::Internal, flags | SymbolFlags::SEALED | SymbolFlags::COMPILER_GENERATED);
         let header = Header { name: Name::new(name), owner: None, access, flags, span, origin: Origin::Synthesized };
         let arity = all_type_params.len();
-        let def = self.push_type_def(TypeDef { all_type_params, arity, ..TypeDef::new(header, kind, NamespaceId::GLOBAL) });
+        let def =
+            self.push_type_def(TypeDef { all_type_params, arity, ..TypeDef::new(header, kind, NamespaceId::GLOBAL) });
         self.declarations.top_level_types.borrow_mut().push(def);
         def
     }
@@ -63,9 +65,19 @@ impl MemberBuilder<'_> {
     fn anonymous_property(&mut self, name: Name, ty: TypeId) {
         let cx = self.cx;
         let header = self.implied_header(&name, Accessibility::Public, SymbolFlags::empty());
-        let field = cx.new_field(self.implied_header(&format!("<{name}>i__Field"), Accessibility::Private, SymbolFlags::READONLY), ty);
-        let getter = cx.new_method(accessor_header(&header, AccessorKind::Get, header.span), MethodKind::Getter, Vec::new());
-        let definition = PropertyDef { header, getter: Some(getter), setter: None, backing_field: Some(field), signature: Lazy::default() };
+        let field = cx.new_field(
+            self.implied_header(&format!("<{name}>i__Field"), Accessibility::Private, SymbolFlags::READONLY),
+            ty,
+        );
+        let getter =
+            cx.new_method(accessor_header(&header, AccessorKind::Get, header.span), MethodKind::Getter, Vec::new());
+        let definition = PropertyDef {
+            header,
+            getter: Some(getter),
+            setter: None,
+            backing_field: Some(field),
+            signature: Lazy::default(),
+        };
         let property = cx.push_property(definition);
         cx.associate(property.into(), [Some(getter), None], Some(field));
         let signature = Signature::new(Vec::new(), ty);
@@ -78,15 +90,30 @@ impl MemberBuilder<'_> {
         let span = self.owner_header().span;
         let values = members.iter().map(|(name, ty)| cx.new_param(name, *ty, RefKind::None, span)).collect();
         let constructor = Synthesized::Anonymous(AnonymousMember::Constructor);
-        self.add_synthesized(self.implied_constructor_header(), MethodKind::Constructor, Signature::new(values, cx.void()), constructor);
+        self.add_synthesized(
+            self.implied_constructor_header(),
+            MethodKind::Constructor,
+            Signature::new(values, cx.void()),
+            constructor,
+        );
         let overrides = [
-            (AnonymousMember::Equals, "Equals", vec![cx.new_param("value", cx.object(), RefKind::None, span)], cx.bool()),
+            (
+                AnonymousMember::Equals,
+                "Equals",
+                vec![cx.new_param("value", cx.object(), RefKind::None, span)],
+                cx.bool(),
+            ),
             (AnonymousMember::GetHashCode, "GetHashCode", Vec::new(), cx.int()),
             (AnonymousMember::ToString, "ToString", Vec::new(), cx.string()),
         ];
         for (role, name, params, returns) in overrides {
             let header = self.implied_header(name, Accessibility::Public, SymbolFlags::OVERRIDE);
-            self.add_synthesized(header, MethodKind::Ordinary, Signature::new(params, returns), Synthesized::Anonymous(role));
+            self.add_synthesized(
+                header,
+                MethodKind::Ordinary,
+                Signature::new(params, returns),
+                Synthesized::Anonymous(role),
+            );
         }
     }
 }

@@ -22,12 +22,21 @@ pub(crate) struct AttributeUse {
 impl Compilation {
     /// Gives `symbol` the attributes that name no target or the first of `targets`, and warns of any that name a target
     /// not listed. The caller attaches those for the other targets.
-    pub(super) fn attach_attributes(&self, scope: Scope, attributes: &'static [ast::Attribute], symbol: Symbol, targets: &[&str]) {
+    pub(super) fn attach_attributes(
+        &self,
+        scope: Scope,
+        attributes: &'static [ast::Attribute],
+        symbol: Symbol,
+        targets: &[&str],
+    ) {
         for attribute in attributes {
             match attribute.target {
                 Some(ast::Ident { name, span }) if !targets.contains(&name.as_str()) => {
                     let code = if TARGETS.contains(&name.as_str()) { 657 } else { 658 };
-                    let message = format!("`{name}` is no target here, so the attribute is ignored; the targets are: {}", targets.join(", "));
+                    let message = format!(
+                        "`{name}` is no target here, so the attribute is ignored; the targets are: {}",
+                        targets.join(", ")
+                    );
                     self.warn(code, span, message);
                 }
                 Some(target) if target.name != targets[0] => {}
@@ -37,13 +46,24 @@ impl Compilation {
     }
 
     /// Gives `symbol` the attributes that name `target`.
-    pub(super) fn attach_targeted(&self, scope: Scope, attributes: &'static [ast::Attribute], target: &str, symbol: Symbol) {
+    pub(super) fn attach_targeted(
+        &self,
+        scope: Scope,
+        attributes: &'static [ast::Attribute],
+        target: &str,
+        symbol: Symbol,
+    ) {
         let targeted = attributes.iter().filter(|attribute| attribute.target.is_some_and(|named| named.name == target));
         targeted.for_each(|attribute| self.attach(scope, attribute, symbol));
     }
 
     /// Gives a lambda's method the attributes written before it.
-    pub fn attach_lambda_attributes(&self, scope: Scope, attributes: &'static [ast::Attribute], method: crate::MethodId) {
+    pub fn attach_lambda_attributes(
+        &self,
+        scope: Scope,
+        attributes: &'static [ast::Attribute],
+        method: crate::MethodId,
+    ) {
         self.attach_attributes(scope, attributes, method.into(), &["method", "return"]);
         self.attach_targeted(scope, attributes, "return", Symbol::Return(method));
     }
@@ -79,7 +99,7 @@ impl Compilation {
         class.copied().unwrap_or(TypeId::ERROR)
     }
 
-    /// `[A]` may mean `A` or `AttributeA`, whichever is an attribute class.
+    /// `[A]` may mean `A` or `AAttribute`, whichever is an attribute class.
     fn find_attribute_class(&self, scope: Scope, syntax: &ast::Type) -> TypeId {
         let plain = self.try_declared_type(scope, syntax);
         let suffixed = with_attribute_suffix(syntax).map(|longer| self.try_declared_type(scope, &longer));
@@ -87,15 +107,23 @@ impl Compilation {
         match (plain.as_ref().ok().copied(), suffixed.as_ref().and_then(|found| found.as_ref().ok().copied())) {
             (Some(short), Some(long)) if is_class(&short) && is_class(&long) && short != long => {
                 let message = format!("this could mean `{}` or `{}`", self.display(short), self.display(long));
-                self.report(Diagnostic::error(1614, syntax.span, message).with_hint("write `@` before the name, or spell it in full"));
+                self.report(
+                    Diagnostic::error(1614, syntax.span, message)
+                        .with_hint("write `@` before the name, or spell it in full"),
+                );
             }
             (Some(class), _) if is_class(&class) => return class,
             (_, Some(class)) if is_class(&class) => return class,
             (Some(TypeId::ERROR), _) => {}
-            (Some(ty), _) | (_, Some(ty)) => self.error(616, syntax.span, format!("`{}` is not an attribute class", self.display(ty))),
+            (Some(ty), _) | (_, Some(ty)) => {
+                self.error(616, syntax.span, format!("`{}` is not an attribute class", self.display(ty)))
+            }
             (None, None) => {
-                let is_specific = |errors: &Vec<Diagnostic>| errors.iter().all(|error| !matches!(error.code, rclr_syntax::Code::Cs(246 | 234 | 426)));
-                let longer = suffixed.and_then(Result::err).filter(|errors| is_specific(errors) || errors[0].hint.is_some());
+                let is_specific = |errors: &Vec<Diagnostic>| {
+                    errors.iter().all(|error| !matches!(error.code, rclr_syntax::Code::Cs(246 | 234 | 426)))
+                };
+                let longer =
+                    suffixed.and_then(Result::err).filter(|errors| is_specific(errors) || errors[0].hint.is_some());
                 self.report_all(longer.or(plain.err()).unwrap_or_default());
             }
         }
@@ -103,7 +131,10 @@ impl Compilation {
     }
 
     pub(crate) fn is_attribute_class(&self, ty: TypeId) -> bool {
-        self.lookup_ancestors(ty).into_iter().chain([ty]).any(|class| self.is_well_known(class, WellKnownType::Attribute))
+        self.lookup_ancestors(ty)
+            .into_iter()
+            .chain([ty])
+            .any(|class| self.is_well_known(class, WellKnownType::Attribute))
     }
 
     pub(crate) fn bind_attribute_use(&self, attribute: &AttributeUse, symbol: Symbol) -> Option<Attribute> {
@@ -135,11 +166,14 @@ impl Compilation {
             let associated = member.as_method().and_then(|method| self.method(method).associated.get());
             associated.or(self.header(member).owner.map(Member::Type))
         };
-        let is_excused = std::iter::successors(user, outward).any(|user| self.has_attribute(user, WellKnownType::ObsoleteAttribute));
+        let is_excused =
+            std::iter::successors(user, outward).any(|user| self.has_attribute(user, WellKnownType::ObsoleteAttribute));
         let Some(obsolete) = self.obsolete(used).filter(|_| !is_excused) else { return };
         let shown = self.display_member(used);
         errors.push(match obsolete.message {
-            Some(reason) if obsolete.is_error => Diagnostic::error(619, span, format!("`{shown}` is obsolete: {reason}")),
+            Some(reason) if obsolete.is_error => {
+                Diagnostic::error(619, span, format!("`{shown}` is obsolete: {reason}"))
+            }
             Some(reason) => Diagnostic::warning(618, span, format!("`{shown}` is obsolete: {reason}")),
             None => Diagnostic::warning(612, span, format!("`{shown}` is obsolete")),
         });
@@ -149,7 +183,10 @@ impl Compilation {
 /// The same name with `Attribute` on the end. A name written with `@` means only itself.
 fn with_attribute_suffix(syntax: &ast::Type) -> Option<ast::Type> {
     let mut longer = syntax.clone();
-    let (ast::TypeKind::Name(name) | ast::TypeKind::Qualified { right: name, .. } | ast::TypeKind::AliasQualified { name, .. }) = &mut longer.kind else {
+    let (ast::TypeKind::Name(name)
+    | ast::TypeKind::Qualified { right: name, .. }
+    | ast::TypeKind::AliasQualified { name, .. }) = &mut longer.kind
+    else {
         return None;
     };
     let ident = &mut name.ident;

@@ -75,7 +75,11 @@ impl Compilation {
             } else if self.type_def(def).kind != TypeDefKind::Class || (index > 0 && !self.is_class(base)) {
                 self.error(527, span, format!("`{}` is not an interface", shown()));
             } else if bases.class.is_some() {
-                self.error(1721, span, format!("a class has only one base class, so it cannot also derive from `{}`", shown()));
+                self.error(
+                    1721,
+                    span,
+                    format!("a class has only one base class, so it cannot also derive from `{}`", shown()),
+                );
             } else {
                 if index > 0 {
                     self.error(1722, span, format!("the base class `{}` must come before the interfaces", shown()));
@@ -116,8 +120,12 @@ impl Compilation {
         let (code, message) = match () {
             () if self.is_static_class(base) => (709, format!("`{shown}` is static, so nothing can derive from it")),
             () if self.is_sealed(base) => (509, format!("`{shown}` is sealed, so nothing can derive from it")),
-            () if is_reserved && definition.special.is_none() => (644, format!("only the runtime's own types derive from `{shown}`")),
-            () if definition.header.is_static() && special != Some(Object) => (713, "a static class can derive only from `object`".to_owned()),
+            () if is_reserved && definition.special.is_none() => {
+                (644, format!("only the runtime's own types derive from `{shown}`"))
+            }
+            () if definition.header.is_static() && special != Some(Object) => {
+                (713, "a static class can derive only from `object`".to_owned())
+            }
             () if definition.special == Some(Object) => (537, "`object` can have no base class".to_owned()),
             () => return true,
         };

@@ -26,6 +26,12 @@ pub enum MethodCode {
     Synthesized(Synthesized),
 }
 
+impl MethodCode {
+    pub(super) fn of(body: &'static Option<ast::Body>) -> Self {
+        body.as_ref().map_or(Self::None, Self::Body)
+    }
+}
+
 /// A method whose whole body the language dictates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Synthesized {

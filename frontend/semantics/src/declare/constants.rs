@@ -35,7 +35,8 @@ impl Compilation {
             ConstantSource::After(None) => Constant::zero(self.special_type(ty)?),
             ConstantSource::After(Some(previous)) => {
                 let next = self.constant_value(previous)?.as_integer()? + 1;
-                let value = Constant::integer(self.special_type(ty)?, next).filter(|value| value.as_integer() == Some(next));
+                let value =
+                    Constant::integer(self.special_type(ty)?, next).filter(|value| value.as_integer() == Some(next));
                 if value.is_none() {
                     self.error(543, self.header(field).span, format!("{next} does not fit in `{}`", self.display(ty)));
                 }

@@ -18,7 +18,12 @@ pub(super) struct SourceTypeParam {
 }
 
 impl Compilation {
-    pub(super) fn new_source_type_params(&self, syntax: &[ast::TypeParameter], first_index: usize, of_method: bool) -> Vec<TypeParamId> {
+    pub(super) fn new_source_type_params(
+        &self,
+        syntax: &[ast::TypeParameter],
+        first_index: usize,
+        of_method: bool,
+    ) -> Vec<TypeParamId> {
         let declare = |(offset, param): (usize, &ast::TypeParameter)| {
             let ast::Ident { name, span } = param.name;
             let variance = match param.variance {
@@ -62,14 +67,17 @@ impl Compilation {
 
     /// Every type parameter in source, with the type or method that declares it.
     pub(crate) fn source_type_params(&self) -> Vec<(TypeParamId, Member)> {
-        let mut all: Vec<_> = self.declarations.type_params.borrow().iter().map(|(&id, source)| (id, source.owner)).collect();
+        let mut all: Vec<_> =
+            self.declarations.type_params.borrow().iter().map(|(&id, source)| (id, source.owner)).collect();
         all.sort_by_key(|&(id, _)| id);
         all
     }
 
     /// The method that `owner` is, if it takes its constraints from the one that it overrides or implements.
     fn inheriting_method(&self, owner: Member) -> Option<MethodId> {
-        owner.as_method().filter(|&method| self.header(method).has(SymbolFlags::OVERRIDE | SymbolFlags::EXPLICIT_IMPLEMENTATION))
+        owner
+            .as_method()
+            .filter(|&method| self.header(method).has(SymbolFlags::OVERRIDE | SymbolFlags::EXPLICIT_IMPLEMENTATION))
     }
 
     /// Whether `T?` is `Nullable<T>`. Signatures and constraints need this before the constraints are bound, so it goes
@@ -78,7 +86,8 @@ impl Compilation {
         let Some(source) = self.declarations.type_params.borrow().get(&param).cloned() else {
             return self.is_value_type(self.param_type(param));
         };
-        let mut kinds = source.clauses.iter().flat_map(|(_, clause)| &clause.constraints).map(|constraint| &constraint.kind);
+        let mut kinds =
+            source.clauses.iter().flat_map(|(_, clause)| &clause.constraints).map(|constraint| &constraint.kind);
         match self.inheriting_method(source.owner) {
             Some(method) if self.method(method).signature.get().is_some() => self.is_value_type(self.param_type(param)),
             Some(_) => !kinds.any(|kind| matches!(kind, ConstraintKind::Class | ConstraintKind::Default)),
@@ -102,7 +111,11 @@ impl Compilation {
         let first = bound.next().unwrap_or_default();
         if bound.any(|other| !self.same_constraints(&first, &other)) {
             let (header, name) = (self.header(source.owner), self.type_param(param).name);
-            self.error(265, header.span, format!("the parts of `{}` disagree about the constraints on `{name}`", header.name));
+            self.error(
+                265,
+                header.span,
+                format!("the parts of `{}` disagree about the constraints on `{name}`", header.name),
+            );
         }
         first
     }
@@ -122,21 +135,29 @@ impl Compilation {
             let is_reference = inherited.reference_type || inherited.types.iter().any(|&bound| self.is_class(bound));
             let (code, message) = match kind {
                 ConstraintKind::Class if !is_reference => (8665, "the original type parameter is not a reference type"),
-                ConstraintKind::Struct if !inherited.value_type => (8666, "the original type parameter is not a value type"),
+                ConstraintKind::Struct if !inherited.value_type => {
+                    (8666, "the original type parameter is not a value type")
+                }
                 ConstraintKind::Default if is_reference || inherited.value_type => {
                     (8822, "`default` is for a type parameter that is known to be neither a class nor a struct")
                 }
                 ConstraintKind::Class | ConstraintKind::Struct | ConstraintKind::Default => continue,
-                _ => (460, "an override or an explicit implementation inherits its constraints and cannot restate them"),
+                _ => {
+                    (460, "an override or an explicit implementation inherits its constraints and cannot restate them")
+                }
             };
             self.error(code, *span, message);
         }
     }
 
     pub(crate) fn same_constraints(&self, a: &Constraints, b: &Constraints) -> bool {
-        let flags = |c: &Constraints| (c.reference_type, c.value_type, c.unmanaged, c.constructor && !c.value_type, c.allows_ref_struct);
+        let flags = |c: &Constraints| {
+            (c.reference_type, c.value_type, c.unmanaged, c.constructor && !c.value_type, c.allows_ref_struct)
+        };
         let covers = |these: &Constraints, those: &Constraints| {
-            let has = |&bound: &TypeId| bound == self.object() || these.types.iter().any(|&own| self.is_identical(own, bound));
+            let has = |&bound: &TypeId| {
+                bound == self.object() || these.types.iter().any(|&own| self.is_identical(own, bound))
+            };
             those.types.iter().all(has)
         };
         flags(a) == flags(b) && covers(a, b) && covers(b, a)
@@ -149,7 +170,9 @@ impl Compilation {
             match kind {
                 ConstraintKind::Class => constraints.reference_type = true,
                 ConstraintKind::Struct => constraints.value_type = true,
-                ConstraintKind::Default => self.error(8823, *span, "`default` is only for overrides and explicit implementations"),
+                ConstraintKind::Default => {
+                    self.error(8823, *span, "`default` is only for overrides and explicit implementations")
+                }
                 ConstraintKind::Type(ty) if self.is_contextual_keyword(scope, ty, "notnull") => {}
                 ConstraintKind::Type(ty) if self.is_contextual_keyword(scope, ty, "unmanaged") => {
                     (constraints.value_type, constraints.unmanaged) = (true, true);
@@ -163,7 +186,11 @@ impl Compilation {
                 }
                 ConstraintKind::New => {
                     if constraints.value_type {
-                        self.error(if constraints.unmanaged { 8375 } else { 451 }, *span, "a value type already has `new()`");
+                        self.error(
+                            if constraints.unmanaged { 8375 } else { 451 },
+                            *span,
+                            "a value type already has `new()`",
+                        );
                     } else if later.iter().any(|next| !matches!(next.kind, ConstraintKind::AllowsRefStruct)) {
                         self.error(401, *span, "`new()` must come after the other constraints");
                     }
@@ -181,7 +208,11 @@ impl Compilation {
                 }
             }
             if index > 0 {
-                self.error(449, *span, "`class`, `struct`, `unmanaged` or `notnull` must come first, and only one of them");
+                self.error(
+                    449,
+                    *span,
+                    "`class`, `struct`, `unmanaged` or `notnull` must come first, and only one of them",
+                );
             }
         }
         constraints
@@ -197,7 +228,11 @@ impl Compilation {
             _ if so_far.types.contains(&bound) => (405, format!("`{shown}` is already a constraint here")),
             Some(other) if self.try_constraints(other).is_none() => {
                 let span = self.type_param(param).span;
-                self.error(454, span, format!("`{}` and `{shown}` are constrained to each other", self.type_param(param).name));
+                self.error(
+                    454,
+                    span,
+                    format!("`{}` and `{shown}` are constrained to each other", self.type_param(param).name),
+                );
                 return false;
             }
             Some(_) => return true,
@@ -208,10 +243,19 @@ impl Compilation {
                 (702, format!("the special class `{shown}` cannot be a constraint"))
             }
             None if self.is_static_class(bound) => (717, format!("the static class `{shown}` cannot be a constraint")),
-            None if self.is_sealed(bound) => (701, format!("nothing derives from `{shown}`, so it cannot be a constraint")),
-            None if is_class && !so_far.types.is_empty() => (406, format!("the class `{shown}` must come before the other types")),
-            None if has_primary && !matches!(special, Some(SpecialType::Enum | SpecialType::Delegate | SpecialType::MulticastDelegate) if so_far.reference_type) => {
-                (if so_far.unmanaged { 8380 } else { 450 }, format!("the class `{shown}` cannot be combined with `class` or `struct`"))
+            None if self.is_sealed(bound) => {
+                (701, format!("nothing derives from `{shown}`, so it cannot be a constraint"))
+            }
+            None if is_class && !so_far.types.is_empty() => {
+                (406, format!("the class `{shown}` must come before the other types"))
+            }
+            None if has_primary
+                && !matches!(special, Some(SpecialType::Enum | SpecialType::Delegate | SpecialType::MulticastDelegate) if so_far.reference_type) =>
+            {
+                (
+                    if so_far.unmanaged { 8380 } else { 450 },
+                    format!("the class `{shown}` cannot be combined with `class` or `struct`"),
+                )
             }
             None => return true,
         };
@@ -233,7 +277,11 @@ impl Compilation {
             let Some(arg) = map.get(param).filter(|&arg| !self.has_error(arg)) else { continue };
             if let Some((code, reason)) = self.violated_constraint(self.constraints(param), arg, map) {
                 let (arg, name) = (self.display(arg), self.type_param(param).name);
-                errors.push(Diagnostic::error(code, span, format!("`{arg}` cannot be the `{name}` of `{}`: {reason}", generic())));
+                errors.push(Diagnostic::error(
+                    code,
+                    span,
+                    format!("`{arg}` cannot be the `{name}` of `{}`: {reason}", generic()),
+                ));
                 all_satisfied = false;
             }
         }
@@ -244,16 +292,21 @@ impl Compilation {
         let (code, reason) = match () {
             () if self.is_pointer(arg) || self.is_void(arg) => (306, "it cannot be a type argument at all"),
             () if self.is_static_class(arg) => (718, "a static class cannot be a type argument"),
-            () if !constraints.allows_ref_struct && self.may_be_ref_struct(arg) => (9244, "that needs `allows ref struct`"),
+            () if !constraints.allows_ref_struct && self.may_be_ref_struct(arg) => {
+                (9244, "that needs `allows ref struct`")
+            }
             () if constraints.reference_type && !self.is_reference_type(arg) => (452, "that must be a reference type"),
             () if constraints.unmanaged && (!self.is_unmanaged(arg) || self.is_nullable(arg)) => {
                 (8377, "that must be a value type with no references in it, and not nullable")
             }
-            () if constraints.value_type && !self.is_non_nullable_value_type(arg) => (453, "that must be a value type, and not nullable"),
+            () if constraints.value_type && !self.is_non_nullable_value_type(arg) => {
+                (453, "that must be a value type, and not nullable")
+            }
             () => {
                 let mut bounds = constraints.types.iter().map(|&bound| self.substitute(bound, map));
                 let violated = bounds.find_map(|bound| self.violated_bound(arg, bound));
-                return violated.or_else(|| self.violated_constructor_constraint(arg).filter(|_| constraints.constructor));
+                return violated
+                    .or_else(|| self.violated_constructor_constraint(arg).filter(|_| constraints.constructor));
             }
         };
         Some((code, reason.to_owned()))
@@ -264,7 +317,8 @@ impl Compilation {
             return None;
         }
         if satisfies_constraint(self, arg, bound) {
-            let is_unusable = self.is_interface(arg) && self.is_interface(bound) && self.has_static_abstract_members(bound);
+            let is_unusable =
+                self.is_interface(arg) && self.is_interface(bound) && self.has_static_abstract_members(bound);
             return is_unusable.then(|| (8920, "it is an interface with static abstract members".to_owned()));
         }
         let code = match () {
@@ -279,7 +333,8 @@ impl Compilation {
     }
 
     fn has_static_abstract_members(&self, interface: TypeId) -> bool {
-        let is_static_abstract = |&member: &Member| self.header(member).is_static() && self.header(member).is_abstract();
+        let is_static_abstract =
+            |&member: &Member| self.header(member).is_static() && self.header(member).is_abstract();
         let declares = |ty| self.def_of(ty).is_some_and(|def| self.members(def).iter().any(is_static_abstract));
         declares(interface) || self.all_interfaces(interface).iter().copied().any(declares)
     }

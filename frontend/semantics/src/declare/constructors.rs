@@ -32,8 +32,15 @@ impl MemberBuilder<'_> {
     }
 
     /// `~C()` is an override of `object.Finalize`.
-    pub fn finalizer(&mut self, outer: Scope, member: &'static ast::Member, name: ast::Ident, body: &'static Option<ast::Body>) {
-        let modifiers = self.cx.allow_modifiers(member.modifiers, Modifiers::EXTERN | Modifiers::UNSAFE, "a finalizer", name.span);
+    pub fn finalizer(
+        &mut self,
+        outer: Scope,
+        member: &'static ast::Member,
+        name: ast::Ident,
+        body: &'static Option<ast::Body>,
+    ) {
+        let modifiers =
+            self.cx.allow_modifiers(member.modifiers, Modifiers::EXTERN | Modifiers::UNSAFE, "a finalizer", name.span);
         let is_root = self.cx.def_is_special(self.owner, SpecialType::Object);
         let slot = if is_root { Modifiers::VIRTUAL } else { Modifiers::OVERRIDE };
         let header = self.header(Name::new("Finalize"), name.span, modifiers | Modifiers::PROTECTED | slot);
@@ -71,11 +78,13 @@ impl MemberBuilder<'_> {
     pub fn default_constructors(&mut self) {
         let cx = self.cx;
         let is_instantiable = self.kind() == TypeDefKind::Class && !self.owner_header().is_static();
-        let needs_instance = is_instantiable && self.methods_named(".ctor").all(|method| cx.is_copy_constructor(method));
+        let needs_instance =
+            is_instantiable && self.methods_named(".ctor").all(|method| cx.is_copy_constructor(method));
         let has_static_values = self.initializers.iter().any(|initializer| cx.header(initializer.field).is_static());
         let needs_static = has_static_values && self.methods_named(".cctor").next().is_none();
         let instance = (self.implied_constructor_header(), MethodKind::Constructor);
-        let of_type = (self.implied_header(".cctor", Accessibility::Private, SymbolFlags::STATIC), MethodKind::StaticConstructor);
+        let of_type =
+            (self.implied_header(".cctor", Accessibility::Private, SymbolFlags::STATIC), MethodKind::StaticConstructor);
         for (header, kind) in needs_instance.then_some(instance).into_iter().chain(needs_static.then_some(of_type)) {
             let code = MethodCode::Constructor { initializer: None, body: None };
             self.members.push(cx.new_implied_method(header, kind, Signature::new(Vec::new(), cx.void()), code).into());
@@ -108,7 +117,9 @@ impl Compilation {
     /// Whether `method` is the constructor with which a record class copies itself.
     pub fn is_copy_constructor(&self, method: MethodId) -> bool {
         let owner = self.type_def(self.owner(method));
-        let copies = |param: &crate::Param| !param.ref_kind.is_by_ref() && self.is_identical(param.ty, self.self_type(self.owner(method)));
+        let copies = |param: &crate::Param| {
+            !param.ref_kind.is_by_ref() && self.is_identical(param.ty, self.self_type(self.owner(method)))
+        };
         self.method(method).kind == MethodKind::Constructor
             && owner.kind == TypeDefKind::Class
             && owner.header.has(SymbolFlags::RECORD)
@@ -119,7 +130,8 @@ impl Compilation {
     /// primary constructor is bound last.
     pub fn capture_parameter(&self, def: TypeDefId, index: usize) -> FieldId {
         self.captured_parameter(def, index).unwrap_or_else(|| {
-            let (source, constructor) = self.source_type(def).zip(self.primary_constructor(def)).expect("it has the parameter");
+            let (source, constructor) =
+                self.source_type(def).zip(self.primary_constructor(def)).expect("it has the parameter");
             let param = &self.method_signature(constructor).params[index];
             let flags = SymbolFlags::COMPILER_GENERATED | (self.header(def).flags & SymbolFlags::READONLY);
             let (name, span) = (format!("<{}>P", param.name), self.param(param.id).span);
@@ -131,6 +143,11 @@ impl Compilation {
 
     /// The field of a primary constructor parameter that has been captured.
     pub fn captured_parameter(&self, def: TypeDefId, index: usize) -> Option<FieldId> {
-        self.source_type(def)?.captures.borrow().iter().find(|&&(captured, _)| captured == index).map(|&(_, field)| field)
+        self.source_type(def)?
+            .captures
+            .borrow()
+            .iter()
+            .find(|&&(captured, _)| captured == index)
+            .map(|&(_, field)| field)
     }
 }

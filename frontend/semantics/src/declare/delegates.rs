@@ -14,7 +14,8 @@ impl MemberBuilder<'_> {
     pub fn delegate_members(&mut self, part: TypePart) {
         let cx = self.cx;
         let params = part.syntax.parameters.as_deref().unwrap_or(&[]);
-        self.members = cx.new_delegate_members(self.owner, cx.bind_signature(part.scope, part.syntax.return_type.as_ref(), params));
+        self.members = cx
+            .new_delegate_members(self.owner, cx.bind_signature(part.scope, part.syntax.return_type.as_ref(), params));
         let invoke = self.methods_named("Invoke").next().expect("every delegate has one");
         cx.attach_targeted(part.scope, &part.member.attributes, "return", Symbol::Return(invoke));
     }
@@ -30,7 +31,9 @@ impl Compilation {
 
         let find = |known| self.find_well_known_type(known).map(|def| self.self_type(def));
         let is_declared = !self.header(def).has(SymbolFlags::COMPILER_GENERATED);
-        if let Some((result, callback)) = find(WellKnownType::IAsyncResult).zip(find(WellKnownType::AsyncCallback)).filter(|_| is_declared) {
+        if let Some((result, callback)) =
+            find(WellKnownType::IAsyncResult).zip(find(WellKnownType::AsyncCallback)).filter(|_| is_declared)
+        {
             let plain = invoke.params.iter().map(|param| Param { flags: ParamFlags::empty(), ..param.clone() });
             let begin = plain.clone().chain([param("callback", callback), param("object", self.object())]);
             let end = plain.filter(|param| param.ref_kind.is_by_ref()).chain([param("result", result)]);
@@ -54,7 +57,9 @@ impl Compilation {
         let result = Some(signature.return_type).filter(|&ty| !self.is_void(ty));
         let types: Vec<_> = signature.params.iter().map(|param| param.ty).chain(result).collect();
         let is_plain = |param: &Param| !param.ref_kind.is_by_ref() && (param.flags - ParamFlags::THIS).is_empty();
-        let fits = signature.params.iter().all(is_plain) && !signature.return_ref.is_by_ref() && !types.iter().any(|&ty| self.is_pointer(ty));
+        let fits = signature.params.iter().all(is_plain)
+            && !signature.return_ref.is_by_ref()
+            && !types.iter().any(|&ty| self.is_pointer(ty));
         let name = if result.is_some() { "Func" } else { "Action" };
         match self.find_library_type("System", name, types.len()).filter(|_| fits) {
             Some(def) => self.named_type(def, &types),
@@ -77,13 +82,20 @@ impl Compilation {
         let known = self.declarations.anonymous_delegates.borrow().get(&key).copied();
         let def = known.unwrap_or_else(|| {
             let name = format!("<>f__AnonymousDelegate{}", self.declarations.anonymous_delegates.borrow().len());
-            let def = self.add_anonymous_type(&name, TypeDefKind::Delegate, SymbolFlags::empty(), mentioned.iter().map(|&param| self.type_param(param).name), span);
+            let def = self.add_anonymous_type(
+                &name,
+                TypeDefKind::Delegate,
+                SymbolFlags::empty(),
+                mentioned.iter().map(|&param| self.type_param(param).name),
+                span,
+            );
             let own = &self.type_def(def).all_type_params;
             for (&original, &copy) in mentioned.iter().zip(own) {
                 let allows_ref_struct = self.constraints(original).allows_ref_struct;
                 self.set_constraints(copy, crate::Constraints { allows_ref_struct, ..Default::default() });
             }
-            let mut invoke = self.substitute_signature(signature, &crate::TypeMap::new(&mentioned, &self.param_types(own)));
+            let mut invoke =
+                self.substitute_signature(signature, &crate::TypeMap::new(&mentioned, &self.param_types(own)));
             let is_single = invoke.params.len() == 1;
             for (index, param) in invoke.params.iter_mut().enumerate() {
                 param.name = Name::new(&if is_single { "arg".to_owned() } else { format!("arg{}", index + 1) });

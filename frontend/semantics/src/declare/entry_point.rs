@@ -40,14 +40,21 @@ impl Compilation {
         };
         let top_level = static_methods(TOP_LEVEL_METHOD).pop();
         if self.options.is_library {
-            top_level.inspect(|&method| self.error(8805, self.header(method).span, "a library cannot have top-level statements"));
+            top_level.inspect(|&method| {
+                self.error(8805, self.header(method).span, "a library cannot have top-level statements")
+            });
             return None;
         }
-        let (suitable, unsuitable): (Vec<_>, Vec<_>) = static_methods("Main").into_iter().partition(|&method| self.can_start_program(method));
+        let (suitable, unsuitable): (Vec<_>, Vec<_>) =
+            static_methods("Main").into_iter().partition(|&method| self.can_start_program(method));
         let chosen = match top_level {
             Some(method) => {
                 for main in suitable {
-                    self.warn(7022, self.header(main).span, "the program starts at its top-level statements, not at this `Main`");
+                    self.warn(
+                        7022,
+                        self.header(main).span,
+                        "the program starts at its top-level statements, not at this `Main`",
+                    );
                 }
                 method
             }
@@ -57,7 +64,8 @@ impl Compilation {
     }
 
     fn choose_main(&self, suitable: &[MethodId], unsuitable: &[MethodId]) -> Option<MethodId> {
-        let (asynchronous, plain): (Vec<_>, Vec<_>) = suitable.iter().copied().partition(|&method| self.awaited_result(method).is_some());
+        let (asynchronous, plain): (Vec<_>, Vec<_>) =
+            suitable.iter().copied().partition(|&method| self.awaited_result(method).is_some());
         match if plain.is_empty() { &asynchronous[..] } else { &plain[..] } {
             &[only] => {
                 if self.header(only).has(SymbolFlags::ASYNC) && !plain.is_empty() {
@@ -102,8 +110,13 @@ impl Compilation {
     fn add_synchronous_entry_point(&self, main: MethodId, result: TypeId) -> MethodId {
         let span = self.header(main).span;
         let header = Header::synthesized(self.owner(main), "<Main>", Accessibility::Private, SymbolFlags::STATIC, span);
-        let params = self.method_signature(main).params.iter().map(|param| self.new_param(&param.name, param.ty, RefKind::None, span));
-        let method = self.add_method(header, MethodKind::Ordinary, Vec::new(), Signature::new(params.collect(), result));
+        let params = self
+            .method_signature(main)
+            .params
+            .iter()
+            .map(|param| self.new_param(&param.name, param.ty, RefKind::None, span));
+        let method =
+            self.add_method(header, MethodKind::Ordinary, Vec::new(), Signature::new(params.collect(), result));
         self.set_code(method, MethodCode::Synthesized(Synthesized::EntryPoint(self.method_ref(main))));
         method
     }

@@ -28,7 +28,8 @@ impl Compilation {
         let class = self.type_def(outer.ty?);
         let own = self.new_source_type_params(&syntax.type_parameters, class.all_type_params.len(), false);
         let (access, flags, span) = (Accessibility::Public, SymbolFlags::empty(), syntax.keyword);
-        let header = Header { name: Name::new("<extension>"), owner: outer.ty, access, flags, span, origin: Origin::Source };
+        let header =
+            Header { name: Name::new("<extension>"), owner: outer.ty, access, flags, span, origin: Origin::Source };
         let def = self.push_type_def(TypeDef {
             all_type_params: [&class.all_type_params[..], &own].concat(),
             arity: own.len(),
@@ -45,7 +46,10 @@ impl Compilation {
     pub fn extension_receiver(&self, block: TypeDefId) -> Param {
         let source = self.source_type(block).expect("extension blocks come from source");
         let (syntax, scope) = source.extension.expect("it is an extension block");
-        source.receiver.get_or_init(|| self.bind_params(scope, std::slice::from_ref(&syntax.receiver), &["param"]).remove(0)).clone()
+        source
+            .receiver
+            .get_or_init(|| self.bind_params(scope, std::slice::from_ref(&syntax.receiver), &["param"]).remove(0))
+            .clone()
     }
 
     /// The static method behind a method or accessor of a constructed extension block. It takes the receiver of an
@@ -56,7 +60,11 @@ impl Compilation {
         let def = self.declarations.extension_implementations.borrow()[&member.def];
         let block_args = self.type_args(member.owner);
         let own_args = &block_args[self.type_def(class).all_type_params.len()..];
-        MethodRef { def, owner: self.self_type(class), type_args: self.type_list(&[own_args, &member.type_args].concat()) }
+        MethodRef {
+            def,
+            owner: self.self_type(class),
+            type_args: self.type_list(&[own_args, &member.type_args].concat()),
+        }
     }
 
     /// For each enclosing level, innermost first: the extension methods and the members of extension blocks that are
@@ -96,7 +104,8 @@ impl Compilation {
     }
 
     fn is_instance_method(&self, member: Member) -> bool {
-        member.as_method().is_some_and(|method| self.method(method).kind == MethodKind::Ordinary) && !self.header(member).is_static()
+        member.as_method().is_some_and(|method| self.method(method).kind == MethodKind::Ordinary)
+            && !self.header(member).is_static()
     }
 }
 
@@ -108,7 +117,9 @@ impl MemberBuilder<'_> {
             match &member.kind {
                 MemberKind::Method(_) | MemberKind::Operator(_) => self.member(scope, member),
                 MemberKind::Property(property) if property.parameters.is_none() => self.member(scope, member),
-                _ => self.cx.error(9282, member.span, "an extension block holds only methods, properties and operators"),
+                _ => {
+                    self.cx.error(9282, member.span, "an extension block holds only methods, properties and operators")
+                }
             }
         }
     }
@@ -131,12 +142,17 @@ impl MemberBuilder<'_> {
             receiver.flags.set(ParamFlags::THIS, cx.is_instance_method(face.into()));
             signature.params.insert(0, receiver);
         }
-        let header = Header { owner: Some(self.owner), flags: definition.header.flags | SymbolFlags::STATIC, ..definition.header };
+        let header = Header {
+            owner: Some(self.owner),
+            flags: definition.header.flags | SymbolFlags::STATIC,
+            ..definition.header
+        };
         let method = cx.new_method(header, MethodKind::Ordinary, type_params);
 
         // The copied type parameters keep their names, so the body finds them in place of the originals.
         let type_params = cx.param_types(&cx.method(method).type_params);
-        let scope = Scope { ty: Some(self.owner), member: Some(method.into()), type_params, ..cx.member_scope(face.into()) };
+        let scope =
+            Scope { ty: Some(self.owner), member: Some(method.into()), type_params, ..cx.member_scope(face.into()) };
         cx.declarations.members.borrow_mut().insert(method.into(), SourceMember { scope, syntax: None });
         cx.share_attributes(face.into(), method.into());
         cx.share_attributes(Symbol::Return(face), Symbol::Return(method));

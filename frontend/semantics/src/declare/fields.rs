@@ -52,11 +52,18 @@ impl MemberBuilder<'_> {
             ty = TypeId::ERROR;
         }
         if let Some(size) = declarator.buffer_size.as_deref().filter(|_| header.has(SymbolFlags::FIXED)) {
-            cx.declarations.fixed_buffers.insert(field, Box::new(FixedBuffer { element: ty, size, length: Lazy::default() }));
+            cx.declarations
+                .fixed_buffers
+                .insert(field, Box::new(FixedBuffer { element: ty, size, length: Lazy::default() }));
             ty = self.buffer_struct(header, ty);
         }
-        let volatile = header.has(SymbolFlags::VOLATILE).then(|| cx.required_modifier(WellKnownType::IsVolatile, header.span));
-        cx.field(field).signature.set(FieldSignature { ty, ref_kind: syntax.ref_kind, modifiers: volatile.into_iter().collect() });
+        let volatile =
+            header.has(SymbolFlags::VOLATILE).then(|| cx.required_modifier(WellKnownType::IsVolatile, header.span));
+        cx.field(field).signature.set(FieldSignature {
+            ty,
+            ref_kind: syntax.ref_kind,
+            modifiers: volatile.into_iter().collect(),
+        });
     }
 
     fn field_value(&mut self, field: FieldId, scope: Scope, value: &'static ast::Expr) {
@@ -79,9 +86,18 @@ impl MemberBuilder<'_> {
     fn buffer_struct(&self, field: &Header, element: TypeId) -> TypeId {
         let cx = self.cx;
         let flags = SymbolFlags::SEALED | SymbolFlags::COMPILER_GENERATED | SymbolFlags::FIXED;
-        let header = Header::synthesized(self.owner, &format!("<{}>e__FixedBuffer", field.name), Accessibility::Public, flags, field.span);
+        let header = Header::synthesized(
+            self.owner,
+            &format!("<{}>e__FixedBuffer", field.name),
+            Accessibility::Public,
+            flags,
+            field.span,
+        );
         let (def, _) = cx.add_type(header, TypeDefKind::Struct, &[]);
-        cx.add_field(Header::synthesized(def, "FixedElementField", Accessibility::Public, SymbolFlags::empty(), field.span), element);
+        cx.add_field(
+            Header::synthesized(def, "FixedElementField", Accessibility::Public, SymbolFlags::empty(), field.span),
+            element,
+        );
         cx.self_type(def)
     }
 
@@ -92,7 +108,8 @@ impl MemberBuilder<'_> {
         let mut previous = None;
         for member in &part.syntax.members {
             let ast::MemberKind::EnumMember { name, value } = &member.kind else { continue };
-            let field = cx.new_field(self.header(name.name, name.span, Modifiers::PUBLIC | Modifiers::CONST), self.self_type());
+            let field =
+                cx.new_field(self.header(name.name, name.span, Modifiers::PUBLIC | Modifiers::CONST), self.self_type());
             let scope = cx.enter_member(field.into(), part.scope, member);
             cx.attach_attributes(scope, &member.attributes, field.into(), &["field"]);
             let source = value.as_ref().map_or(ConstantSource::After(previous), ConstantSource::Written);
@@ -125,7 +142,8 @@ impl Compilation {
     }
 
     fn bind_buffer_length(&self, field: FieldId, buffer: &FixedBuffer) -> Option<u32> {
-        let (_, length) = bind_constant(self, self.member_scope(field.into()), Some(field.into()), buffer.size, self.int())?;
+        let (_, length) =
+            bind_constant(self, self.member_scope(field.into()), Some(field.into()), buffer.size, self.int())?;
         let length = length.as_integer()?;
         let element_size = self.special_type(buffer.element).and_then(SpecialType::size).unwrap_or(1);
         if length <= 0 {

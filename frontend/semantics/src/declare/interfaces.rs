@@ -44,13 +44,17 @@ impl Compilation {
         match self.kind(ty) {
             TypeKind::Named { def, args, .. } => {
                 let definition = self.type_def(def);
-                let namespace = Some(self.namespace(definition.namespace).full_name.to_string()).filter(|name| !name.is_empty());
+                let namespace =
+                    Some(self.namespace(definition.namespace).full_name.to_string()).filter(|name| !name.is_empty());
                 let outer = self.containing_type(ty).map(|outer| self.interface_prefix(outer)).or(namespace);
-                let own: Vec<_> = args[args.len() - definition.arity..].iter().map(|&arg| self.interface_prefix(arg)).collect();
+                let own: Vec<_> =
+                    args[args.len() - definition.arity..].iter().map(|&arg| self.interface_prefix(arg)).collect();
                 let own = if own.is_empty() { String::new() } else { format!("<{}>", own.join(",")) };
                 format!("{}{}{own}", outer.map(|outer| outer + ".").unwrap_or_default(), definition.header.name)
             }
-            TypeKind::Array { element, rank } => format!("{}[{}]", self.interface_prefix(element), ",".repeat(rank as usize - 1)),
+            TypeKind::Array { element, rank } => {
+                format!("{}[{}]", self.interface_prefix(element), ",".repeat(rank as usize - 1))
+            }
             _ => self.display(ty),
         }
     }
@@ -58,7 +62,9 @@ impl Compilation {
     /// The members of its interface that the explicit implementation `member` matches in all but perhaps their type.
     pub(crate) fn explicit_candidates(&self, member: Member) -> Vec<Member> {
         let Some(explicit) = self.explicit_interface(member) else { return Vec::new() };
-        let Some(def) = self.def_of(explicit.interface).filter(|&def| self.type_def(def).is_interface()) else { return Vec::new() };
+        let Some(def) = self.def_of(explicit.interface).filter(|&def| self.type_def(def).is_interface()) else {
+            return Vec::new();
+        };
         let header = self.header(member);
         let name = if header.has(SymbolFlags::INDEXER) { Name::new(MemberTable::INDEXER) } else { explicit.name };
         let own = (member, self.self_type(self.owner(member)));
@@ -81,13 +87,20 @@ impl Compilation {
 
     /// Ties each explicitly implementing method and accessor of `def` to the slot that it fills.
     pub(super) fn resolve_explicit_implementations(&self, def: TypeDefId) {
-        for &member in self.members(def).iter().filter(|&&member| self.header(member).has(SymbolFlags::EXPLICIT_IMPLEMENTATION)) {
+        for &member in
+            self.members(def).iter().filter(|&&member| self.header(member).has(SymbolFlags::EXPLICIT_IMPLEMENTATION))
+        {
             let Some((implemented, interface)) = self.explicitly_implemented(member) else { continue };
             let accessors = self.accessors(member).into_iter().zip(self.accessors(implemented));
             for (body, slot) in accessors.chain([(member.as_method(), implemented.as_method())]) {
                 let Some((body, slot)) = body.zip(slot) else { continue };
                 self.add_method_impl(body, MethodRef::new(slot, interface));
-                self.declarations.explicit_implementations.borrow_mut().entry((def, slot)).or_default().push((interface, body));
+                self.declarations
+                    .explicit_implementations
+                    .borrow_mut()
+                    .entry((def, slot))
+                    .or_default()
+                    .push((interface, body));
             }
         }
     }
@@ -96,7 +109,9 @@ impl Compilation {
     /// private method of a library type, this gives `method` itself.
     pub fn find_implementation(&self, ty: TypeId, method: MethodRef) -> Option<MethodRef> {
         match self.implementation(ty, method) {
-            Implementation::Implicit(found) | Implementation::Explicit(found) => Some(found.with_type_args(method.type_args)),
+            Implementation::Implicit(found) | Implementation::Explicit(found) => {
+                Some(found.with_type_args(method.type_args))
+            }
             Implementation::Imported => Some(method),
             Implementation::Ambiguous(..) | Implementation::Missing => None,
         }
@@ -104,7 +119,8 @@ impl Compilation {
 
     pub(crate) fn implementation(&self, ty: TypeId, method: MethodRef) -> Implementation {
         // A class that only inherits the interface keeps the mapping of its base class.
-        let lists_interface = |&class: &TypeId| self.own_interfaces(class).iter().any(|&own| self.is_identical(own, method.owner));
+        let lists_interface =
+            |&class: &TypeId| self.own_interfaces(class).iter().any(|&own| self.is_identical(own, method.owner));
         let start = self.self_and_bases(ty).find(lists_interface).unwrap_or(ty);
         self.implementation_from(start, method)
     }
@@ -118,7 +134,9 @@ impl Compilation {
 
     /// Searches `start` and its base classes, and then the bodies that its interfaces have.
     pub(crate) fn implementation_from(&self, start: TypeId, method: MethodRef) -> Implementation {
-        let in_class = |class| self.explicit_in(class, method).or_else(|| self.implicit_in(class, method).map(Implementation::Implicit));
+        let in_class = |class| {
+            self.explicit_in(class, method).or_else(|| self.implicit_in(class, method).map(Implementation::Implicit))
+        };
         self.self_and_bases(start).find_map(in_class).unwrap_or_else(|| self.default_implementation(start, method))
     }
 
@@ -158,7 +176,8 @@ impl Compilation {
     /// The most specific body that an interface of `ty` has for `method`.
     fn default_implementation(&self, ty: TypeId, method: MethodRef) -> Implementation {
         let all = self.all_interfaces(ty);
-        let overrides: Vec<_> = all.iter().filter_map(|&interface| Some((interface, self.explicit_in(interface, method)?))).collect();
+        let overrides: Vec<_> =
+            all.iter().filter_map(|&interface| Some((interface, self.explicit_in(interface, method)?))).collect();
         let is_refined = |interface| overrides.iter().any(|&(other, _)| self.implements(other, interface));
         let mut most_specific = overrides.iter().filter(|&&(interface, _)| !is_refined(interface));
         let found = match (most_specific.next(), most_specific.next()) {
@@ -200,7 +219,10 @@ impl Compilation {
         let target = body.with_type_args(self.param_types(&type_params));
         let mut signature: Signature = self.substitute_signature(self.method_signature(slot.def), &map);
         for param in &mut signature.params {
-            *param = crate::Param { modifiers: param.modifiers.clone(), ..self.new_param(&param.name, param.ty, param.ref_kind, header.span) };
+            *param = crate::Param {
+                modifiers: param.modifiers.clone(),
+                ..self.new_param(&param.name, param.ty, param.ref_kind, header.span)
+            };
         }
         let bridge = self.add_method(header, MethodKind::Ordinary, type_params, signature);
         self.set_code(bridge, MethodCode::Synthesized(Synthesized::Bridge(target)));

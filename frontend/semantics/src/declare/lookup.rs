@@ -54,7 +54,8 @@ impl<'c> Lookup<'c> {
 
     fn among_type_params(&self, params: &[TypeId]) -> Option<Found> {
         let cx = self.cx;
-        let is_named = |ty: &&TypeId| cx.as_type_param(**ty).is_some_and(|param| cx.type_param(param).name == self.name);
+        let is_named =
+            |ty: &&TypeId| cx.as_type_param(**ty).is_some_and(|param| cx.type_param(param).name == self.name);
         let param = params.iter().rfind(is_named).filter(|_| self.arity == 0)?;
         Some(Found::Complete(NamespaceOrType::Type(*param)))
     }
@@ -112,13 +113,15 @@ impl<'c> Lookup<'c> {
         let span = self.span;
         let visible = candidates.iter().copied().filter(|&def| cx.is_visible_in_file(def, span));
         // A file-local type hides the others of its name.
-        let found = visible.filter(|&def| self.accepts(def)).min_by_key(|&def| !cx.header(def).has(SymbolFlags::FILE))?;
+        let found =
+            visible.filter(|&def| self.accepts(def)).min_by_key(|&def| !cx.header(def).has(SymbolFlags::FILE))?;
         Some(Found::Definition(found, None))
     }
 
     /// A type nested in `ty`, or in one that it inherits from.
     pub fn in_type(&mut self, ty: TypeId) -> Option<Found> {
-        self.declared_in(ty).or_else(|| self.cx.lookup_ancestors(ty).into_iter().find_map(|base| self.declared_in(base)))
+        self.declared_in(ty)
+            .or_else(|| self.cx.lookup_ancestors(ty).into_iter().find_map(|base| self.declared_in(base)))
     }
 
     fn declared_in(&mut self, ty: TypeId) -> Option<Found> {
@@ -142,7 +145,8 @@ impl<'c> Lookup<'c> {
         let header = cx.header(def);
         let Some(owner) = header.owner else { return true };
         let enclosing = || self.scope.ty.into_iter().flat_map(|ty| cx.enclosing_types(ty));
-        let inherits = |heir| cx.lookup_ancestors(cx.self_type(heir)).iter().any(|&base| cx.def_of(base) == Some(owner));
+        let inherits =
+            |heir| cx.lookup_ancestors(cx.self_type(heir)).iter().any(|&base| cx.def_of(base) == Some(owner));
         match header.access {
             Accessibility::Public | Accessibility::Internal | Accessibility::ProtectedInternal => true,
             _ if enclosing().any(|outer| outer == owner) => true,
@@ -168,8 +172,10 @@ impl<'c> Lookup<'c> {
     pub fn not_in_scope(&self) -> Diagnostic {
         self.explain_near_miss().unwrap_or_else(|| {
             let cx = self.cx;
-            let error = Diagnostic::error(246, self.span, format!("there is no type or namespace `{}` here", self.name));
-            let hint = cx.missing_using_hint(self.name, self.arity).or_else(|| self.suggest(cx.type_names_in(self.scope)));
+            let error =
+                Diagnostic::error(246, self.span, format!("there is no type or namespace `{}` here", self.name));
+            let hint =
+                cx.missing_using_hint(self.name, self.arity).or_else(|| self.suggest(cx.type_names_in(self.scope)));
             Diagnostic { hint, ..error }
         })
     }
@@ -198,7 +204,8 @@ impl Compilation {
     /// Whether code at `span` can see `def`, which it cannot if that is local to another file.
     pub(super) fn is_visible_in_file(&self, def: TypeDefId, span: Span) -> bool {
         let header = self.header(def);
-        !header.has(SymbolFlags::FILE) || self.sources.file_of(header.span).is_some_and(|file| file.span().contains(span))
+        !header.has(SymbolFlags::FILE)
+            || self.sources.file_of(header.span).is_some_and(|file| file.span().contains(span))
     }
 
     /// The names of the top-level types that are in scope, for suggesting one.
@@ -217,7 +224,8 @@ impl Compilation {
     /// Suggests a `using`, if some namespace has a type of this name.
     pub fn missing_using_hint(&self, name: Name, arity: usize) -> Option<String> {
         let fits = |&def: &TypeDefId| self.type_def(def).arity == arity && !self.header(def).has(SymbolFlags::FILE);
-        let home = self.all_namespaces().into_iter().find(|&namespace| self.types_named(namespace, name).iter().any(fits))?;
+        let home =
+            self.all_namespaces().into_iter().find(|&namespace| self.types_named(namespace, name).iter().any(fits))?;
         Some(format!("add `using {};`", self.namespace(home).full_name))
     }
 

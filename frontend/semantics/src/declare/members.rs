@@ -39,8 +39,7 @@ pub(super) struct MemberName<'s> {
 impl Compilation {
     pub(crate) fn declare_members(&self, owner: TypeDefId) -> MemberTable {
         let Some(source) = self.source_type(owner) else { return MemberTable::default() };
-        let (members, initializers, partial_definitions) = Default::default();
-        let mut builder = MemberBuilder { cx: self, owner, source, members, initializers, partial_definitions };
+        let mut builder = MemberBuilder::new(self, owner, source);
         match self.type_def(owner).kind {
             TypeDefKind::Enum => builder.enum_members(source.parts[0]),
             TypeDefKind::Delegate => builder.delegate_members(source.parts[0]),
@@ -54,7 +53,10 @@ impl Compilation {
     /// Records that `syntax`, in the scope `outer`, declares `member`, and gives the scope inside it.
     pub(super) fn enter_member(&self, member: Member, outer: Scope, syntax: &'static ast::Member) -> Scope {
         let is_local = member.as_method().is_some_and(|method| self.method(method).kind == MethodKind::LocalFunction);
-        let scope = Scope { member: if is_local { outer.member } else { Some(member) }, ..outer.with_modifiers(syntax.modifiers) };
+        let scope = Scope {
+            member: if is_local { outer.member } else { Some(member) },
+            ..outer.with_modifiers(syntax.modifiers)
+        };
         self.declarations.members.borrow_mut().insert(member, SourceMember { scope, syntax: Some(syntax) });
         scope
     }
@@ -70,7 +72,10 @@ impl Compilation {
     /// The scope of a source member's body or initializer, with a method's own type parameters in it.
     pub fn member_scope(&self, member: Member) -> Scope {
         let own = self.declarations.members.borrow().get(&member).map(|source| source.scope);
-        own.unwrap_or_else(|| Scope { member: Some(member), ..self.type_scope(member.as_type().unwrap_or_else(|| self.owner(member))) })
+        own.unwrap_or_else(|| Scope {
+            member: Some(member),
+            ..self.type_scope(member.as_type().unwrap_or_else(|| self.owner(member)))
+        })
     }
 
     /// The scope inside the first declaration of a source type.
@@ -92,7 +97,13 @@ impl Compilation {
     }
 
     /// A method that the language implies, and that belongs to no list yet.
-    pub(super) fn new_implied_method(&self, header: Header, kind: MethodKind, signature: Signature, code: MethodCode) -> MethodId {
+    pub(super) fn new_implied_method(
+        &self,
+        header: Header,
+        kind: MethodKind,
+        signature: Signature,
+        code: MethodCode,
+    ) -> MethodId {
         let method = self.new_method(header, kind, Vec::new());
         self.set_signature(method, signature);
         self.set_code(method, code);
@@ -100,7 +111,11 @@ impl Compilation {
     }
 }
 
-impl MemberBuilder<'_> {
+impl<'c> MemberBuilder<'c> {
+    pub fn new(cx: &'c Compilation, owner: TypeDefId, source: &'c SourceType) -> Self {
+        Self { cx, owner, source, members: Vec::new(), initializers: Vec::new(), partial_definitions: Vec::new() }
+    }
+
     pub fn kind(&self) -> TypeDefKind {
         self.cx.type_def(self.owner).kind
     }
@@ -115,7 +130,8 @@ impl MemberBuilder<'_> {
 
     fn class_members(&mut self) {
         let parts = self.source.parts.iter();
-        let written: Vec<_> = parts.flat_map(|part| part.syntax.members.iter().map(|member| (part.scope, member))).collect();
+        let written: Vec<_> =
+            parts.flat_map(|part| part.syntax.members.iter().map(|member| (part.scope, member))).collect();
         self.top_level_method();
         self.primary_constructor();
         self.written_members(&written);
@@ -132,7 +148,8 @@ impl MemberBuilder<'_> {
     }
 
     pub fn written_members(&mut self, written: &[(Scope, &'static ast::Member)]) {
-        let (definitions, others): (Vec<_>, Vec<_>) = written.iter().partition(|(_, member)| super::partial::is_definition(member));
+        let (definitions, others): (Vec<_>, Vec<_>) =
+            written.iter().partition(|(_, member)| super::partial::is_definition(member));
         for (scope, member) in definitions {
             self.partial_definition(scope, member);
         }
@@ -159,7 +176,8 @@ impl MemberBuilder<'_> {
 
     /// The header of a member whose modifiers have been checked.
     pub fn header(&self, name: Name, span: Span, modifiers: Modifiers) -> Header {
-        let default_access = if self.kind() == TypeDefKind::Interface { Accessibility::Public } else { Accessibility::Private };
+        let default_access =
+            if self.kind() == TypeDefKind::Interface { Accessibility::Public } else { Accessibility::Private };
         let access = self.cx.written_access(modifiers, span).unwrap_or(default_access);
         Header { name, owner: Some(self.owner), access, flags: flags_of(modifiers), span, origin: Origin::Source }
     }
@@ -174,7 +192,8 @@ impl MemberBuilder<'_> {
         has_body: bool,
     ) -> (Header, Option<ExplicitInterface>) {
         let (allowed, what) = self.function_modifier_rules(name.interface.is_some(), extra);
-        let mut header = self.header(name.name, name.span, self.cx.allow_modifiers(member.modifiers, allowed, what, name.span));
+        let mut header =
+            self.header(name.name, name.span, self.cx.allow_modifiers(member.modifiers, allowed, what, name.span));
         let explicit = name.interface.as_ref().map(|syntax| {
             let interface = self.cx.bind_declared_type(scope, syntax);
             header.name = Name::new(&format!("{}.{}", self.cx.interface_prefix(interface), name.name));
@@ -196,7 +215,9 @@ impl MemberBuilder<'_> {
             (TypeDefKind::Interface, true) => ((always | M::ABSTRACT) - M::REQUIRED, "an explicit implementation"),
             (TypeDefKind::Struct, true) => ((always | M::READONLY) - M::REQUIRED, "an explicit implementation"),
             (_, true) => (always - M::REQUIRED, "an explicit implementation"),
-            (TypeDefKind::Interface, _) => ((named | M::ABSTRACT | M::VIRTUAL | M::SEALED) - M::REQUIRED, "this member of an interface"),
+            (TypeDefKind::Interface, _) => {
+                ((named | M::ABSTRACT | M::VIRTUAL | M::SEALED) - M::REQUIRED, "this member of an interface")
+            }
             (TypeDefKind::Struct, _) => (named | M::OVERRIDE | M::READONLY, "this member of a struct"),
             (TypeDefKind::Extension, _) => ((always | ACCESS) - M::PARTIAL - M::REQUIRED, "an extension member"),
             _ => (named | M::ABSTRACT | M::VIRTUAL | M::SEALED | M::OVERRIDE, "this member"),
@@ -239,7 +260,13 @@ impl MemberBuilder<'_> {
     }
 
     /// Adds a method whose body lowering writes.
-    pub fn add_synthesized(&mut self, header: Header, kind: MethodKind, signature: Signature, body: Synthesized) -> MethodId {
+    pub fn add_synthesized(
+        &mut self,
+        header: Header,
+        kind: MethodKind,
+        signature: Signature,
+        body: Synthesized,
+    ) -> MethodId {
         let header = Header { flags: header.flags | SymbolFlags::COMPILER_GENERATED, ..header };
         let method = self.cx.new_method(header, kind, Vec::new());
         self.add_method(method, signature, MethodCode::Synthesized(body));

@@ -37,6 +37,7 @@ use std::cell::{Cell, RefCell};
 
 pub use code::*;
 use elsa::{FrozenMap, FrozenVec};
+pub(crate) use interfaces::Implementation;
 pub use operators::operator_name;
 use rclr_syntax::{Name, ast};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -77,6 +78,10 @@ pub(crate) struct Declarations {
     anonymous_delegates: Table<(TypeList, String), TypeDefId>,
     /// Uses of types whose checks wait until every declaration is known.
     unchecked_types: RefCell<Vec<type_binding::TypeUse>>,
+    /// The types with a base that failed to bind.
+    incomplete_types: RefCell<FxHashSet<TypeDefId>>,
+    accessors: Table<MethodId, &'static ast::Accessor>,
+    pub local_functions: RefCell<Vec<MethodId>>,
     hierarchy_is_bound: Cell<bool>,
 }
 
@@ -104,6 +109,10 @@ impl Compilation {
     /// Every type and extension block in source, outer ones first.
     pub fn source_types(&self) -> Vec<TypeDefId> {
         self.declarations.source_types.borrow().clone()
+    }
+
+    pub(crate) fn accessor_syntax(&self, method: MethodId) -> Option<&'static ast::Accessor> {
+        self.declarations.accessors.borrow().get(&method).copied()
     }
 
     /// The declaration of a source member. Accessors and implied members have none of their own.

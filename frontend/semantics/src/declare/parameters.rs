@@ -24,7 +24,8 @@ impl Compilation {
         if syntax.default.is_some() {
             self.declarations.default_values.borrow_mut().insert(id, DefaultValue { scope, syntax, ty });
         }
-        let is_marked_optional = !syntax.attributes.is_empty() && self.has_attribute(id, WellKnownType::OptionalAttribute);
+        let is_marked_optional =
+            !syntax.attributes.is_empty() && self.has_attribute(id, WellKnownType::OptionalAttribute);
         let mut flags = ParamFlags::empty();
         flags.set(ParamFlags::PARAMS, syntax.is_params);
         flags.set(ParamFlags::THIS, syntax.is_this);
@@ -47,7 +48,12 @@ impl Compilation {
     }
 
     /// Without a `result`, the signature returns `void`.
-    pub(super) fn bind_signature(&self, scope: Scope, result: Option<&ast::RefType>, params: &'static [ast::Parameter]) -> Signature {
+    pub(super) fn bind_signature(
+        &self,
+        scope: Scope,
+        result: Option<&ast::RefType>,
+        params: &'static [ast::Parameter],
+    ) -> Signature {
         let return_type = result.map_or_else(|| self.void(), |result| self.bind_declared_type(scope, &result.ty));
         let mut signature = Signature::new(self.bind_params(scope, params, &["param"]), return_type);
         if let Some(result) = result.filter(|result| result.ref_kind.is_by_ref()) {
@@ -96,7 +102,12 @@ impl Compilation {
 
     /// A local function. [`Self::member_scope`] gives the scope inside it. A mistake in its declaration does not depend
     /// on the types being tried for an enclosing lambda, so it is reported whatever becomes of `errors`.
-    pub fn declare_local_function(&self, scope: Scope, member: &'static ast::Member, errors: &mut Vec<Diagnostic>) -> MethodId {
+    pub fn declare_local_function(
+        &self,
+        scope: Scope,
+        member: &'static ast::Member,
+        errors: &mut Vec<Diagnostic>,
+    ) -> MethodId {
         let ast::MemberKind::Method(syntax) = &member.kind else { unreachable!("a local function parses as a method") };
         let ast::Ident { name, span } = syntax.name;
         let allowed = Modifiers::STATIC | Modifiers::ASYNC | Modifiers::UNSAFE | Modifiers::EXTERN;

@@ -7,7 +7,9 @@ use rclr_syntax::ast::{self, MemberKind, Modifiers};
 use super::Scope;
 use super::members::MemberBuilder;
 use super::modifiers::ACCESS;
-use crate::{Compilation, Member, MethodCode, MethodId, MethodKind, Param, ParamFlags, Signature, Symbol, SymbolFlags, TypeMap};
+use crate::{
+    Compilation, Member, MethodCode, MethodId, MethodKind, Param, ParamFlags, Signature, Symbol, SymbolFlags, TypeMap,
+};
 
 pub(super) struct PartialDefinition {
     member: Member,
@@ -47,11 +49,17 @@ impl MemberBuilder<'_> {
         let symbols = self.members.split_off(start);
         for group in symbols.chunk_by(|_, &next| cx.member_syntax(next).is_none()) {
             let member = group[0];
-            let params = cx.signature_like(member, self.self_type(), member).map_or(&[][..], |signature| &signature.params);
+            let params =
+                cx.signature_like(member, self.self_type(), member).map_or(&[][..], |signature| &signature.params);
             if self.find_definition(member, params).is_some() {
                 cx.error(pairing_codes(syntax)[2], cx.header(member).span, "this partial member is already defined");
             } else {
-                self.partial_definitions.push(PartialDefinition { member, syntax, symbols: group.to_vec(), is_implemented: false });
+                self.partial_definitions.push(PartialDefinition {
+                    member,
+                    syntax,
+                    symbols: group.to_vec(),
+                    is_implemented: false,
+                });
             }
         }
     }
@@ -76,10 +84,15 @@ impl MemberBuilder<'_> {
     }
 
     /// If `member` is the implementation of a partial member, merges the definition into it, and gives its syntax.
-    pub fn join_partial_definition(&mut self, member: Member, signature: &mut Signature) -> Option<&'static ast::Member> {
+    pub fn join_partial_definition(
+        &mut self,
+        member: Member,
+        signature: &mut Signature,
+    ) -> Option<&'static ast::Member> {
         let cx = self.cx;
         let header = cx.header(member);
-        let syntax = cx.member_syntax(member).filter(|syntax| header.has(SymbolFlags::PARTIAL) && !is_definition(syntax))?;
+        let syntax =
+            cx.member_syntax(member).filter(|syntax| header.has(SymbolFlags::PARTIAL) && !is_definition(syntax))?;
         let Some(index) = self.find_definition(member, &signature.params) else {
             cx.error(pairing_codes(syntax)[1], header.span, "this partial member has no defining declaration");
             return None;
@@ -102,7 +115,13 @@ impl MemberBuilder<'_> {
         Some(definition.syntax)
     }
 
-    fn check_halves_agree(&self, definition: &PartialDefinition, member: Member, syntax: &ast::Member, signature: &Signature) {
+    fn check_halves_agree(
+        &self,
+        definition: &PartialDefinition,
+        member: Member,
+        syntax: &ast::Member,
+        signature: &Signature,
+    ) {
         let cx = self.cx;
         let differing = definition.syntax.modifiers ^ syntax.modifiers;
         let declared = self.definition_signature(definition.member, member);
@@ -110,7 +129,9 @@ impl MemberBuilder<'_> {
         let (code, what) = match declared {
             _ if differing.contains(Modifiers::STATIC) => (763, "being static"),
             _ if differing.intersects(ACCESS) => (8799, "their accessibility"),
-            _ if differing.intersects(Modifiers::VIRTUAL | Modifiers::OVERRIDE | Modifiers::SEALED | Modifiers::NEW) => {
+            _ if differing
+                .intersects(Modifiers::VIRTUAL | Modifiers::OVERRIDE | Modifiers::SEALED | Modifiers::NEW) =>
+            {
                 (8800, "`virtual`, `override`, `sealed` and `new`")
             }
             _ if differing.contains(Modifiers::READONLY) => (8663, "being `readonly`"),
@@ -131,7 +152,8 @@ impl MemberBuilder<'_> {
     pub fn keep_unimplemented_partials(&mut self) {
         let cx = self.cx;
         for definition in std::mem::take(&mut self.partial_definitions).into_iter().filter(|d| !d.is_implemented) {
-            let may_vanish = matches!(definition.syntax.kind, MemberKind::Method(_)) && !definition.syntax.modifiers.intersects(ACCESS);
+            let may_vanish = matches!(definition.syntax.kind, MemberKind::Method(_))
+                && !definition.syntax.modifiers.intersects(ACCESS);
             if !may_vanish {
                 let header = cx.header(definition.member);
                 cx.error(pairing_codes(definition.syntax)[0], header.span, "this partial member has no implementation");
@@ -154,7 +176,9 @@ impl Compilation {
         let (Member::Method(a), Member::Method(b)) = (a, b) else { return true };
         let (these, those) = (&self.method(a).type_params, &self.method(b).type_params);
         let map = TypeMap::new(these, &self.param_types(those));
-        let agree = |(&x, &y)| self.same_constraints(&self.substitute_constraints(self.constraints(x), &map), self.constraints(y));
+        let agree = |(&x, &y)| {
+            self.same_constraints(&self.substitute_constraints(self.constraints(x), &map), self.constraints(y))
+        };
         self.header(a).is_override() || these.iter().zip(those).all(agree)
     }
 

@@ -57,10 +57,13 @@ impl MemberBuilder<'_> {
         let (mut header, explicit) = self.function_header(outer, member, &name, extra, has_body);
         header.flags.set(SymbolFlags::INDEXER, syntax.parameters.is_some());
 
-        let backing_field = self.needs_backing_field(&header, member, syntax).then(|| self.property_storage(&header, syntax));
+        let backing_field =
+            self.needs_backing_field(&header, member, syntax).then(|| self.property_storage(&header, syntax));
         let accessors = self.declare_accessors(&header, &syntax.accessors, backing_field);
-        let [getter, setter] = [MethodKind::Getter, MethodKind::Setter].map(|kind| self.accessor_of_kind(&accessors, kind));
-        let property = cx.push_property(PropertyDef { header, getter, setter, backing_field, signature: Lazy::default() });
+        let [getter, setter] =
+            [MethodKind::Getter, MethodKind::Setter].map(|kind| self.accessor_of_kind(&accessors, kind));
+        let property =
+            cx.push_property(PropertyDef { header, getter, setter, backing_field, signature: Lazy::default() });
         cx.associate(property.into(), [getter, setter], backing_field);
         cx.note_explicit_interface(property.into(), explicit);
         let scope = cx.enter_member(property.into(), outer, member);
@@ -87,9 +90,14 @@ impl MemberBuilder<'_> {
     }
 
     fn property_signature(&self, scope: Scope, syntax: &'static ast::Property) -> Signature {
-        let mut signature = self.cx.bind_signature(scope, Some(&syntax.ty), syntax.parameters.as_deref().unwrap_or(&[]));
+        let mut signature =
+            self.cx.bind_signature(scope, Some(&syntax.ty), syntax.parameters.as_deref().unwrap_or(&[]));
         if self.cx.is_void(signature.return_type) {
-            self.cx.error(if syntax.parameters.is_some() { 620 } else { 547 }, syntax.name.span, "a property cannot be `void`");
+            self.cx.error(
+                if syntax.parameters.is_some() { 620 } else { 547 },
+                syntax.name.span,
+                "a property cannot be `void`",
+            );
             signature.return_type = TypeId::ERROR;
         }
         signature
@@ -99,12 +107,15 @@ impl MemberBuilder<'_> {
         let may_be_automatic = !header.has(SymbolFlags::ABSTRACT | SymbolFlags::EXTERN | SymbolFlags::INDEXER)
             && (self.kind() != TypeDefKind::Interface || header.is_static())
             && !super::partial::is_definition(member);
-        syntax.uses_backing_field || (may_be_automatic && syntax.accessors.iter().any(|accessor| accessor.body.is_none()))
+        syntax.uses_backing_field
+            || (may_be_automatic && syntax.accessors.iter().any(|accessor| accessor.body.is_none()))
     }
 
     fn property_storage(&self, property: &Header, syntax: &ast::Property) -> FieldId {
-        let is_settable = syntax.uses_backing_field || syntax.accessors.iter().any(|accessor| accessor.kind == AccessorKind::Set);
-        let is_frozen = !property.is_static() && (property.flags | self.owner_header().flags).contains(SymbolFlags::READONLY);
+        let is_settable =
+            syntax.uses_backing_field || syntax.accessors.iter().any(|accessor| accessor.kind == AccessorKind::Set);
+        let is_frozen =
+            !property.is_static() && (property.flags | self.owner_header().flags).contains(SymbolFlags::READONLY);
         self.backing_field(property, is_frozen || !is_settable)
     }
 
@@ -113,7 +124,13 @@ impl MemberBuilder<'_> {
         let mut flags = (property.flags & SymbolFlags::STATIC) | SymbolFlags::COMPILER_GENERATED;
         flags.set(SymbolFlags::READONLY, is_readonly);
         let name = format!("<{}>k__BackingField", property.name);
-        self.cx.push_field(FieldDef::new(Header::synthesized(self.owner, &name, Accessibility::Private, flags, property.span)))
+        self.cx.push_field(FieldDef::new(Header::synthesized(
+            self.owner,
+            &name,
+            Accessibility::Private,
+            flags,
+            property.span,
+        )))
     }
 
     /// Gives `property` and its storage their types, and adds both.
@@ -127,7 +144,14 @@ impl MemberBuilder<'_> {
         self.members.push(property.into());
     }
 
-    fn attach_storage_attributes(&self, scope: Scope, syntax: &'static ast::Member, member: Member, storage: Option<FieldId>, target: &str) {
+    fn attach_storage_attributes(
+        &self,
+        scope: Scope,
+        syntax: &'static ast::Member,
+        member: Member,
+        storage: Option<FieldId>,
+        target: &str,
+    ) {
         let mut targets = vec![target];
         targets.extend(matches!(syntax.kind, ast::MemberKind::EventField(_)).then_some("method"));
         if let Some(field) = storage {
@@ -193,13 +217,25 @@ impl MemberBuilder<'_> {
     }
 
     /// Gives a written accessor its scope and attributes, and says what its code is.
-    fn accessor_code(&self, outer: Scope, method: MethodId, syntax: &'static ast::Accessor, automatic: Option<Synthesized>) -> MethodCode {
+    fn accessor_code(
+        &self,
+        outer: Scope,
+        method: MethodId,
+        syntax: &'static ast::Accessor,
+        automatic: Option<Synthesized>,
+    ) -> MethodCode {
         let scope = self.cx.set_scope(method, outer);
-        let targets: &[_] = if syntax.kind == AccessorKind::Get { &["method", "return"] } else { &["method", "return", "param"] };
+        let targets: &[_] =
+            if syntax.kind == AccessorKind::Get { &["method", "return"] } else { &["method", "return", "param"] };
         self.cx.attach_attributes(scope, &syntax.attributes, method.into(), targets);
         self.cx.attach_targeted(scope, &syntax.attributes, "return", Symbol::Return(method));
         self.cx.declarations.accessors.borrow_mut().insert(method, syntax);
-        syntax.body.as_ref().map(MethodCode::Body).or(automatic.map(MethodCode::Synthesized)).unwrap_or(MethodCode::None)
+        syntax
+            .body
+            .as_ref()
+            .map(MethodCode::Body)
+            .or(automatic.map(MethodCode::Synthesized))
+            .unwrap_or(MethodCode::None)
     }
 
     /// Adds an accessor of the property or event whose signature is `member`.
@@ -223,7 +259,8 @@ impl MemberBuilder<'_> {
     /// `event D E { add { } remove { } }`
     pub fn event(&mut self, outer: Scope, member: &'static ast::Member, syntax: &'static ast::Event) {
         let name = MemberName { interface: &syntax.explicit_interface, name: syntax.name.name, span: syntax.name.span };
-        let (header, explicit) = self.function_header(outer, member, &name, Modifiers::STATIC, !syntax.accessors.is_empty());
+        let (header, explicit) =
+            self.function_header(outer, member, &name, Modifiers::STATIC, !syntax.accessors.is_empty());
         let accessors = self.declare_accessors(&header, &syntax.accessors, None);
         let mut methods = [MethodKind::Adder, MethodKind::Remover].map(|kind| self.accessor_of_kind(&accessors, kind));
         let is_reabstraction = accessors.is_empty() && header.is_abstract();
@@ -248,13 +285,20 @@ impl MemberBuilder<'_> {
             let has_storage = !header.has(SymbolFlags::ABSTRACT | SymbolFlags::EXTERN | SymbolFlags::PARTIAL);
             let storage = has_storage.then(|| {
                 let flags = (header.flags & SymbolFlags::STATIC) | SymbolFlags::COMPILER_GENERATED;
-                self.cx.push_field(FieldDef::new(Header { access: Accessibility::Private, flags, origin: Origin::Synthesized, ..header }))
+                self.cx.push_field(FieldDef::new(Header {
+                    access: Accessibility::Private,
+                    flags,
+                    origin: Origin::Synthesized,
+                    ..header
+                }))
             });
             let methods = self.implied_event_accessors(&header);
-            let (_, scope, signature) = self.add_event(outer, member, header, &syntax.ty.ty, methods.map(Some), storage);
+            let (_, scope, signature) =
+                self.add_event(outer, member, header, &syntax.ty.ty, methods.map(Some), storage);
             for method in methods {
                 self.cx.attach_targeted(scope, &member.attributes, "method", method.into());
-                let code = storage.map_or(MethodCode::None, |field| MethodCode::Synthesized(Synthesized::EventAccessor(field)));
+                let code = storage
+                    .map_or(MethodCode::None, |field| MethodCode::Synthesized(Synthesized::EventAccessor(field)));
                 self.add_accessor(method, &signature, code);
             }
             if let Some((field, value)) = storage.zip(declarator.initializer.as_ref()) {
@@ -305,6 +349,10 @@ fn indexer_name(member: &'static ast::Member, evaluate: impl Fn(&'static ast::Ex
         }
         _ => false,
     };
-    let given = member.attributes.iter().find(is_indexer_name).and_then(|attribute| evaluate(&attribute.arguments.first()?.value));
+    let given = member
+        .attributes
+        .iter()
+        .find(is_indexer_name)
+        .and_then(|attribute| evaluate(&attribute.arguments.first()?.value));
     Name::new(given.as_deref().unwrap_or("Item"))
 }

@@ -62,21 +62,30 @@ impl MemberBuilder<'_> {
     }
 
     fn primary_params(&self) -> Vec<Param> {
-        self.source.primary_constructor.get().map_or_else(Vec::new, |method| self.cx.method_signature(method).params.clone())
+        self.source
+            .primary_constructor
+            .get()
+            .map_or_else(Vec::new, |method| self.cx.method_signature(method).params.clone())
     }
 
     fn equality_contract(&mut self) {
         let cx = self.cx;
         let (access, flags) = self.protected_slot();
         let header = self.implied_header("EqualityContract", access, flags | SymbolFlags::COMPILER_GENERATED);
-        let getter_header = self.automatic(accessor_header(&header, AccessorKind::Get, header.span), MethodKind::Getter);
+        let getter_header =
+            self.automatic(accessor_header(&header, AccessorKind::Get, header.span), MethodKind::Getter);
         let getter = cx.new_method(getter_header, MethodKind::Getter, Vec::new());
-        let definition = PropertyDef { header, getter: Some(getter), setter: None, backing_field: None, signature: Lazy::default() };
+        let definition =
+            PropertyDef { header, getter: Some(getter), setter: None, backing_field: None, signature: Lazy::default() };
         let property = cx.push_property(definition);
         cx.associate(property.into(), [Some(getter), None], None);
         let signature = Signature::new(Vec::new(), cx.well_known_type(WellKnownType::Type, &[], header.span));
         self.add_property(property, signature.clone());
-        self.add_accessor(getter, &signature, MethodCode::Synthesized(Synthesized::Record(RecordMember::EqualityContract)));
+        self.add_accessor(
+            getter,
+            &signature,
+            MethodCode::Synthesized(Synthesized::Record(RecordMember::EqualityContract)),
+        );
     }
 
     fn positional_properties(&mut self, written: &[Member]) {
@@ -109,25 +118,41 @@ impl MemberBuilder<'_> {
             Member::Property(def) => cx.property(def).getter.is_some() || cx.header(def).is_override(),
             _ => member.as_field().is_some(),
         };
-        let has_type = cx.member_type(member, owner).is_some_and(|ty| cx.is_identical(ty, param.ty) || param.ty.is_error());
+        let has_type =
+            cx.member_type(member, owner).is_some_and(|ty| cx.is_identical(ty, param.ty) || param.ty.is_error());
         if !is_readable || !has_type || cx.header(member).is_static() {
             let (name, ty) = (param.name, cx.display(param.ty));
-            let message = format!("to stand for this parameter, `{name}` must be a readable instance property or field of type `{ty}`");
+            let message = format!(
+                "to stand for this parameter, `{name}` must be a readable instance property or field of type `{ty}`"
+            );
             cx.error(8866, cx.param(param.id).span, message);
         }
     }
 
-    fn positional_property(&mut self, index: usize, param: &Param, syntax: &'static ast::Parameter, flags: SymbolFlags) {
+    fn positional_property(
+        &mut self,
+        index: usize,
+        param: &Param,
+        syntax: &'static ast::Parameter,
+        flags: SymbolFlags,
+    ) {
         let cx = self.cx;
         let span = syntax.name.span;
         let header = Header::synthesized(self.owner, &param.name, Accessibility::Public, flags, span);
         let is_mutable = !self.is_class() && !self.owner_header().has(SymbolFlags::READONLY);
         let field = self.backing_field(&header, !is_mutable);
         let set = if is_mutable { AccessorKind::Set } else { AccessorKind::Init };
-        let accessors = [(AccessorKind::Get, MethodKind::Getter), (set, MethodKind::Setter)]
-            .map(|(accessor, kind)| cx.new_method(self.automatic(accessor_header(&header, accessor, span), kind), kind, Vec::new()));
+        let accessors = [(AccessorKind::Get, MethodKind::Getter), (set, MethodKind::Setter)].map(|(accessor, kind)| {
+            cx.new_method(self.automatic(accessor_header(&header, accessor, span), kind), kind, Vec::new())
+        });
         let [getter, setter] = accessors.map(Some);
-        let property = cx.push_property(PropertyDef { header, getter, setter, backing_field: Some(field), signature: Lazy::default() });
+        let property = cx.push_property(PropertyDef {
+            header,
+            getter,
+            setter,
+            backing_field: Some(field),
+            signature: Lazy::default(),
+        });
         cx.associate(property.into(), [getter, setter], Some(field));
 
         let signature = Signature::new(Vec::new(), param.ty);
@@ -147,7 +172,10 @@ impl MemberBuilder<'_> {
             let declared = &cx.method_signature(method).params;
             cx.arity(method.into()) == 0
                 && declared.len() == params.len()
-                && declared.iter().zip(params).all(|(a, &(ref_kind, ty))| a.ref_kind == ref_kind && cx.is_identical(a.ty, ty))
+                && declared
+                    .iter()
+                    .zip(params)
+                    .all(|(a, &(ref_kind, ty))| a.ref_kind == ref_kind && cx.is_identical(a.ty, ty))
         })
     }
 
@@ -161,7 +189,8 @@ impl MemberBuilder<'_> {
         }
         let mut header = self.implied_header(method.name, method.access, method.flags);
         // Printing and deconstructing call getters, which may change a struct.
-        let calls_getters = matches!(method.role, RecordMember::ToString | RecordMember::PrintMembers | RecordMember::Deconstruct);
+        let calls_getters =
+            matches!(method.role, RecordMember::ToString | RecordMember::PrintMembers | RecordMember::Deconstruct);
         if !self.is_class() && !header.is_static() && (!calls_getters || self.all_getters_are_readonly()) {
             header.flags |= SymbolFlags::READONLY;
         }
@@ -171,7 +200,12 @@ impl MemberBuilder<'_> {
             RecordMember::CopyConstructor => MethodKind::Constructor,
             _ => MethodKind::Ordinary,
         };
-        let added = self.add_synthesized(header, kind, Signature::new(params, method.returns), Synthesized::Record(method.role));
+        let added = self.add_synthesized(
+            header,
+            kind,
+            Signature::new(params, method.returns),
+            Synthesized::Record(method.role),
+        );
         if header.is_abstract() {
             cx.set_code(added, MethodCode::None);
         }
@@ -191,23 +225,37 @@ impl MemberBuilder<'_> {
         let returns = cx.method_signature(declared).return_type;
         let is_extensible = header.is_dispatched() && !header.is_sealed();
         let (code, rule) = match implied.role {
-            Equality | Inequality | EqualsObject | EqualsBase => (111, "is supplied by the record, and cannot be declared too".to_owned()),
-            CopyConstructor if self.source.primary_constructor.get() == Some(declared) => (8910, "clashes with the copy constructor".to_owned()),
+            Equality | Inequality | EqualsObject | EqualsBase => {
+                (111, "is supplied by the record, and cannot be declared too".to_owned())
+            }
+            CopyConstructor if self.source.primary_constructor.get() == Some(declared) => {
+                (8910, "clashes with the copy constructor".to_owned())
+            }
             CopyConstructor if self.owner_header().is_sealed() => return,
             CopyConstructor if matches!(header.access, Accessibility::Public | Accessibility::Protected) => return,
             CopyConstructor => (8878, "must be public or protected, since the record is not sealed".to_owned()),
-            ToString | GetHashCode if !header.is_override() => (8869, "must override the method of `object`".to_owned()),
-            GetHashCode if header.is_sealed() && !self.owner_header().is_sealed() => (8870, "cannot be sealed, since the record is not".to_owned()),
+            ToString | GetHashCode if !header.is_override() => {
+                (8869, "must override the method of `object`".to_owned())
+            }
+            GetHashCode if header.is_sealed() && !self.owner_header().is_sealed() => {
+                (8870, "cannot be sealed, since the record is not".to_owned())
+            }
             ToString | GetHashCode => return,
             _ if header.access != implied.access => match implied.access {
                 Accessibility::Public => (8873, "must be public".to_owned()),
                 Accessibility::Private => (8879, "must be private".to_owned()),
                 _ => (8875, "must be protected".to_owned()),
             },
-            _ if returns != implied.returns && !returns.is_error() => (8874, format!("must return `{}`", cx.display(implied.returns))),
+            _ if returns != implied.returns && !returns.is_error() => {
+                (8874, format!("must return `{}`", cx.display(implied.returns)))
+            }
             _ if header.is_static() => (8877, "cannot be static".to_owned()),
-            PrintMembers if implied.flags == SymbolFlags::OVERRIDE && !header.is_override() => (8871, "must override that of the base record".to_owned()),
-            Equals | PrintMembers if !is_extensible && !self.owner_header().is_sealed() => (8872, "must be overridable, since the record is not sealed".to_owned()),
+            PrintMembers if implied.flags == SymbolFlags::OVERRIDE && !header.is_override() => {
+                (8871, "must override that of the base record".to_owned())
+            }
+            Equals | PrintMembers if !is_extensible && !self.owner_header().is_sealed() => {
+                (8872, "must be overridable, since the record is not sealed".to_owned())
+            }
             _ => return,
         };
         cx.error(code, header.span, format!("`{}` {rule}", cx.display_member(declared)));
@@ -222,7 +270,11 @@ impl MemberBuilder<'_> {
         }
         let (access, flags) = self.protected_slot();
         let params = &[("builder", cx.well_known_type(WellKnownType::StringBuilder, &[], self.owner_header().span))];
-        self.implied(RecordMethod { access, flags, ..overriding(RecordMember::PrintMembers, "PrintMembers", params, cx.bool()) });
+        self.implied(RecordMethod {
+            access,
+            flags,
+            ..overriding(RecordMember::PrintMembers, "PrintMembers", params, cx.bool())
+        });
     }
 
     fn equality_members(&mut self) {
@@ -233,13 +285,19 @@ impl MemberBuilder<'_> {
             cx.warn(8851, cx.header(equals).span, "this record defines `Equals` but not `GetHashCode`");
         }
         for (role, name) in [(RecordMember::Inequality, "op_Inequality"), (RecordMember::Equality, "op_Equality")] {
-            self.implied(RecordMethod { flags: SymbolFlags::STATIC, ..overriding(role, name, &[("left", own), ("right", own)], bool) });
+            self.implied(RecordMethod {
+                flags: SymbolFlags::STATIC,
+                ..overriding(role, name, &[("left", own), ("right", own)], bool)
+            });
         }
         self.implied(overriding(RecordMember::GetHashCode, "GetHashCode", &[], cx.int()));
         self.implied(overriding(RecordMember::EqualsObject, "Equals", &[("obj", cx.object())], bool));
         if let Some(base) = self.base_record() {
             let flags = SymbolFlags::OVERRIDE | SymbolFlags::SEALED;
-            self.implied(RecordMethod { flags, ..overriding(RecordMember::EqualsBase, "Equals", &[("other", base)], bool) });
+            self.implied(RecordMethod {
+                flags,
+                ..overriding(RecordMember::EqualsBase, "Equals", &[("other", base)], bool)
+            });
         }
         let flags = if self.owner_header().is_sealed() { SymbolFlags::empty() } else { SymbolFlags::VIRTUAL };
         self.implied(RecordMethod { flags, ..overriding(RecordMember::Equals, "Equals", &[("other", own)], bool) });
@@ -268,6 +326,11 @@ impl MemberBuilder<'_> {
 }
 
 /// A public override, which is what most implied methods are.
-fn overriding<'a>(role: RecordMember, name: &'static str, params: &'a [(&'a str, TypeId)], returns: TypeId) -> RecordMethod<'a> {
+fn overriding<'a>(
+    role: RecordMember,
+    name: &'static str,
+    params: &'a [(&'a str, TypeId)],
+    returns: TypeId,
+) -> RecordMethod<'a> {
     RecordMethod { role, name, access: Accessibility::Public, flags: SymbolFlags::OVERRIDE, params, returns }
 }

@@ -128,7 +128,11 @@ impl Compilation {
         let span = syntax.target.span;
         match self.bind_declared_namespace_or_type(using.scope, &syntax.target) {
             NamespaceOrType::Type(ty) if !ty.is_error() && !syntax.is_static && syntax.alias.is_none() => {
-                let error = rclr_syntax::Diagnostic::error(138, span, format!("`{}` is a type, not a namespace", self.display(ty)));
+                let error = rclr_syntax::Diagnostic::error(
+                    138,
+                    span,
+                    format!("`{}` is a type, not a namespace", self.display(ty)),
+                );
                 self.report(error.with_hint("to use its static members without naming it, write `using static`"));
             }
             NamespaceOrType::Namespace(namespace) if syntax.is_static => {
@@ -152,7 +156,9 @@ impl Compilation {
                     if earlier.chain(shared).any(|other| other.syntax.alias.is_some_and(|a| a.name == alias.name)) {
                         self.error(1537, alias.span, format!("the alias `{}` is already defined here", alias.name));
                     }
-                } else if target.is_some() && earlier.any(|other| is_import(&other) && self.using_target(other) == target) {
+                } else if target.is_some()
+                    && earlier.any(|other| is_import(&other) && self.using_target(other) == target)
+                {
                     self.warn(105, using.syntax.target.span, "an earlier `using` already imports this");
                 }
             }

@@ -4,9 +4,7 @@ use rclr_syntax::{Diagnostic, Name, Span, ast};
 
 use super::lookup::{Found, Lookup};
 use super::{NamespaceOrType, Scope};
-use crate::{
-    CallingConvention, Compilation, FunctionPointer, NamespaceId, RefKind, SpecialType, TypeId, TypeKind,
-};
+use crate::{CallingConvention, Compilation, FunctionPointer, NamespaceId, RefKind, SpecialType, TypeId, TypeKind};
 
 /// A type as the source names it, to be checked against its constraints and for being obsolete.
 pub(super) struct TypeUse {
@@ -33,14 +31,24 @@ impl Compilation {
     }
 
     /// For `typeof` and `nameof`: also accepts `List<>`, giving the definition's own type and `true`.
-    pub fn bind_maybe_unbound_type(&self, scope: Scope, syntax: &ast::Type, errors: &mut Vec<Diagnostic>) -> (TypeId, bool) {
+    pub fn bind_maybe_unbound_type(
+        &self,
+        scope: Scope,
+        syntax: &ast::Type,
+        errors: &mut Vec<Diagnostic>,
+    ) -> (TypeId, bool) {
         self.bind_and_check(scope, errors, |binder| {
             binder.allows_unbound = true;
             (binder.ty(syntax), binder.is_unbound)
         })
     }
 
-    pub fn bind_namespace_or_type(&self, scope: Scope, syntax: &ast::Type, errors: &mut Vec<Diagnostic>) -> NamespaceOrType {
+    pub fn bind_namespace_or_type(
+        &self,
+        scope: Scope,
+        syntax: &ast::Type,
+        errors: &mut Vec<Diagnostic>,
+    ) -> NamespaceOrType {
         self.bind_and_check(scope, errors, |binder| binder.namespace_or_type(syntax))
     }
 
@@ -86,11 +94,17 @@ impl Compilation {
         errors: &mut Vec<Diagnostic>,
         bind: impl FnOnce(&mut TypeBinder<'_>) -> R,
     ) -> (R, Vec<TypeUse>) {
-        let mut binder = TypeBinder { cx: self, scope, errors, uses: Vec::new(), allows_unbound: false, is_unbound: false };
+        let mut binder =
+            TypeBinder { cx: self, scope, errors, uses: Vec::new(), allows_unbound: false, is_unbound: false };
         (bind(&mut binder), binder.uses)
     }
 
-    fn bind_and_check<R>(&self, scope: Scope, errors: &mut Vec<Diagnostic>, bind: impl FnOnce(&mut TypeBinder<'_>) -> R) -> R {
+    fn bind_and_check<R>(
+        &self,
+        scope: Scope,
+        errors: &mut Vec<Diagnostic>,
+        bind: impl FnOnce(&mut TypeBinder<'_>) -> R,
+    ) -> R {
         let (result, uses) = self.bind_unchecked(scope, errors, bind);
         uses.iter().for_each(|type_use| self.check_type_use(type_use, errors));
         result
@@ -143,11 +157,16 @@ impl Compilation {
                 self.check_obsolete(def.into(), scope.member.or(scope.ty.map(Into::into)), span, errors);
             }
             TypeKind::Array { element, .. } if self.may_be_ref_struct(element) => {
-                let message = format!("an array cannot hold `{}`, which lives only on the stack", self.display(element));
+                let message =
+                    format!("an array cannot hold `{}`, which lives only on the stack", self.display(element));
                 errors.push(Diagnostic::error(611, span, message));
             }
             TypeKind::Pointer(pointee) if !self.is_void(pointee) && !self.is_unmanaged(pointee) => {
-                errors.push(Diagnostic::warning(8500, span, format!("this points to the managed type `{}`", self.display(pointee))));
+                errors.push(Diagnostic::warning(
+                    8500,
+                    span,
+                    format!("this points to the managed type `{}`", self.display(pointee)),
+                ));
             }
             _ => {}
         }
@@ -181,7 +200,9 @@ impl Compilation {
         for (index, ident) in names.iter().enumerate().filter_map(|(index, ident)| Some((index, (*ident)?))) {
             let name = ident.name;
             let (code, message) = match Self::tuple_item_position(name) {
-                Some(position) if position != index => (8125, format!("only element {} may be called `{name}`", position + 1)),
+                Some(position) if position != index => {
+                    (8125, format!("only element {} may be called `{name}`", position + 1))
+                }
                 _ if RESERVED.contains(&name.as_str()) => (8126, format!("every tuple already has a member `{name}`")),
                 _ if names[..index].iter().flatten().any(|earlier| earlier.name == name) => {
                     (8127, format!("two elements of this tuple are called `{name}`"))
@@ -296,9 +317,11 @@ impl TypeBinder<'_> {
             NamespaceOrType::Namespace(namespace) => {
                 lookup.in_namespace(namespace).ok_or_else(|| lookup.not_in_namespace(namespace))
             }
-            NamespaceOrType::Type(ty) if cx.is_type_param(ty) => {
-                Err(Diagnostic::error(704, name.span, format!("the type parameter `{}` has no nested types", cx.display(ty))))
-            }
+            NamespaceOrType::Type(ty) if cx.is_type_param(ty) => Err(Diagnostic::error(
+                704,
+                name.span,
+                format!("the type parameter `{}` has no nested types", cx.display(ty)),
+            )),
             NamespaceOrType::Type(ty) => lookup.in_type(ty).ok_or_else(|| {
                 let message = format!("`{}` has no nested type `{}`", cx.display(ty), name.ident.name);
                 lookup.explain_near_miss().unwrap_or_else(|| Diagnostic::error(426, name.span, message))
@@ -381,7 +404,11 @@ impl TypeBinder<'_> {
     fn function_pointer(&mut self, syntax: &ast::FunctionPointerType, span: Span) -> TypeId {
         self.require_unsafe(span);
         if matches!(syntax.returns.ref_kind, RefKind::In | RefKind::Out) {
-            self.fail(8808, syntax.returns.ty.span, "a function pointer returns by value, by `ref` or by `ref readonly`");
+            self.fail(
+                8808,
+                syntax.returns.ty.span,
+                "a function pointer returns by value, by `ref` or by `ref readonly`",
+            );
         }
         self.cx.function_pointer(FunctionPointer {
             convention: self.calling_convention(syntax),
@@ -401,11 +428,13 @@ impl TypeBinder<'_> {
             [only] if only.name == "Fastcall" => return CallingConvention::Fastcall,
             _ => {}
         }
-        let mut marker = |ident: &ast::Ident| {
-            match cx.find_library_type("System.Runtime.CompilerServices", &format!("CallConv{}", ident.name), 0) {
-                Some(def) => cx.self_type(def),
-                None => self.fail(8890, ident.span, format!("there is no calling convention `{}`", ident.name)),
-            }
+        let mut marker = |ident: &ast::Ident| match cx.find_library_type(
+            "System.Runtime.CompilerServices",
+            &format!("CallConv{}", ident.name),
+            0,
+        ) {
+            Some(def) => cx.self_type(def),
+            None => self.fail(8890, ident.span, format!("there is no calling convention `{}`", ident.name)),
         };
         CallingConvention::Unmanaged(cx.type_list(&syntax.conventions.iter().map(&mut marker).collect::<Vec<_>>()))
     }

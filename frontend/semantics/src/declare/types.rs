@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::modifiers::{ACCESS, flags_of};
 use super::{ImportsId, Initializer, Scope};
 use crate::{
-    Accessibility, Bases, Compilation, FieldId, Header, Lazy, MethodId, NamespaceId, Origin, Param, SpecialType, Symbol,
-    SymbolFlags, TypeDef, TypeDefId, TypeDefKind,
+    Accessibility, Bases, Compilation, FieldId, Header, Lazy, MethodId, NamespaceId, Origin, Param, SpecialType,
+    Symbol, SymbolFlags, TypeDef, TypeDefId, TypeDefKind,
 };
 
 /// One declaration of a type; a partial type has several.
@@ -47,7 +47,9 @@ struct NamespaceContents {
 
 fn type_parts(members: &'static [ast::Member], scope: Scope) -> impl Iterator<Item = TypePart> {
     members.iter().filter_map(move |member| match &member.kind {
-        ast::MemberKind::Type(syntax) => Some(TypePart { member, syntax, scope: scope.with_modifiers(member.modifiers) }),
+        ast::MemberKind::Type(syntax) => {
+            Some(TypePart { member, syntax, scope: scope.with_modifiers(member.modifiers) })
+        }
         _ => None,
     })
 }
@@ -80,7 +82,6 @@ impl Compilation {
     fn declare_namespaces(&self, body: &ast::NamespaceBody, outer: NamespaceId) {
         for declaration in &body.namespaces {
             let namespace = declaration.name.iter().fold(outer, |outer, part| self.add_namespace(outer, part.name));
-            self.namespace(namespace).is_in_source.set(true);
             rclr_syntax::with_stack(|| self.declare_namespaces(&declaration.body, namespace));
         }
     }
@@ -99,14 +100,24 @@ impl Compilation {
             let mut level = imports;
             for (index, part) in declaration.name.iter().enumerate() {
                 let usings = declaration.body.usings.iter().filter(|_| index + 1 == declaration.name.len());
-                level = self.add_imports(Some(level), self.add_namespace(self.imports(level).namespace, part.name), usings, None);
+                level = self.add_imports(
+                    Some(level),
+                    self.add_namespace(self.imports(level).namespace, part.name),
+                    usings,
+                    None,
+                );
             }
             rclr_syntax::with_stack(|| self.gather_types(&declaration.body, level, contents));
         }
     }
 
     /// Declares the types of one namespace, or those nested in one type.
-    fn declare_type_group(&self, namespace: NamespaceId, owner: Option<TypeDefId>, parts: &[TypePart]) -> Vec<TypeDefId> {
+    fn declare_type_group(
+        &self,
+        namespace: NamespaceId,
+        owner: Option<TypeDefId>,
+        parts: &[TypePart],
+    ) -> Vec<TypeDefId> {
         let mut types: Vec<Vec<TypePart>> = Vec::new();
         let mut by_name = FxHashMap::default();
         for &part in parts {
@@ -134,12 +145,18 @@ impl Compilation {
             (true, true) => self.error(261, span, format!("the parts of `{name}` must all be the same kind of type")),
             (true, false) | (false, true) if same_kind && can_be_partial => {
                 let plain = if is_partial(part) { first.syntax.name.span } else { span };
-                self.error(260, plain, format!("another declaration of `{name}` is `partial`, so this one must be too"));
+                self.error(
+                    260,
+                    plain,
+                    format!("another declaration of `{name}` is `partial`, so this one must be too"),
+                );
                 return true;
             }
             _ if name.is_empty() => {}
             _ => match owner {
-                Some(owner) => self.error(102, span, format!("`{}` already has a member `{name}`", self.header(owner).name)),
+                Some(owner) => {
+                    self.error(102, span, format!("`{}` already has a member `{name}`", self.header(owner).name))
+                }
                 None if part.member.modifiers.contains(Modifiers::FILE) => {
                     self.error(9071, span, format!("this file already has a type `{name}`"));
                 }
@@ -170,7 +187,13 @@ impl Compilation {
         for part in &mut parts {
             part.scope.ty = Some(def);
             let header_scope = Scope { in_base_list: true, ..part.scope };
-            self.attach_type_params(&own, def.into(), header_scope, &part.syntax.type_parameters, &part.syntax.constraints);
+            self.attach_type_params(
+                &own,
+                def.into(),
+                header_scope,
+                &part.syntax.type_parameters,
+                &part.syntax.constraints,
+            );
             let targets: &[_] = match part.syntax.parameters {
                 Some(_) if kind == TypeDefKind::Delegate => &["type", "return"],
                 Some(_) => &["type", "method"],
@@ -182,7 +205,9 @@ impl Compilation {
         self.add_declared_type(def, SourceType { parts: parts.clone(), ..SourceType::default() });
         let mut nested = rclr_syntax::with_stack(|| self.declare_type_group(namespace, Some(def), &nested_parts));
         for part in &parts {
-            nested.extend(part.syntax.members.iter().filter_map(|member| self.declare_extension_block(member, part.scope)));
+            nested.extend(
+                part.syntax.members.iter().filter_map(|member| self.declare_extension_block(member, part.scope)),
+            );
         }
         self.type_def(def).nested_types.set(nested);
         def
@@ -201,7 +226,8 @@ impl Compilation {
         let first = parts[0].syntax;
         let ast::Ident { name, span } = first.name;
         let (allowed, what, mut flags) = type_modifier_rules(first);
-        let allowed = allowed | ACCESS | Modifiers::FILE | if owner.is_some() { Modifiers::NEW } else { Modifiers::empty() };
+        let allowed =
+            allowed | ACCESS | Modifiers::FILE | if owner.is_some() { Modifiers::NEW } else { Modifiers::empty() };
         let mut access = None;
         for part in parts {
             let modifiers = self.allow_modifiers(part.member.modifiers, allowed, what, part.syntax.name.span);
@@ -232,9 +258,15 @@ impl Compilation {
         let mut declared = self.namespace(NamespaceId::GLOBAL).source_types_named(name).into_iter();
         let declared = declared.find(|&def| self.type_def(def).arity == 0 && !self.header(def).has(SymbolFlags::FILE));
         let def = match declared.map(|def| (def, self.type_def(def))) {
-            Some((def, definition)) if definition.kind == TypeDefKind::Class && !definition.header.has(SymbolFlags::RECORD) => {
+            Some((def, definition))
+                if definition.kind == TypeDefKind::Class && !definition.header.has(SymbolFlags::RECORD) =>
+            {
                 if !definition.header.has(SymbolFlags::PARTIAL) {
-                    self.error(260, definition.header.span, "top-level statements are part of `Program`, so it must be `partial`");
+                    self.error(
+                        260,
+                        definition.header.span,
+                        "top-level statements are part of `Program`, so it must be `partial`",
+                    );
                 }
                 def
             }
@@ -262,7 +294,9 @@ fn type_modifier_rules(syntax: &ast::TypeDeclaration) -> (Modifiers, &'static st
     use Modifiers as M;
     let usual = M::UNSAFE | M::PARTIAL;
     match (syntax.kind, syntax.is_record) {
-        (TypeDeclarationKind::Class, false) => (usual | M::ABSTRACT | M::SEALED | M::STATIC, "a class", SymbolFlags::empty()),
+        (TypeDeclarationKind::Class, false) => {
+            (usual | M::ABSTRACT | M::SEALED | M::STATIC, "a class", SymbolFlags::empty())
+        }
         (TypeDeclarationKind::Class, true) => (usual | M::ABSTRACT | M::SEALED, "a record", SymbolFlags::empty()),
         (TypeDeclarationKind::Struct, false) => (usual | M::READONLY | M::REF, "a struct", SymbolFlags::SEALED),
         (TypeDeclarationKind::Struct, true) => (usual | M::READONLY, "a record struct", SymbolFlags::SEALED),

@@ -48,7 +48,7 @@ impl Compilation {
     fn import_attribute(&self, module: ModuleId, row: &CustomAttributeRow<'static>) -> Option<Attribute> {
         let metadata = self.module(module);
         let class = self.import_type(module, metadata.attribute_type(row))?;
-        let decoder = Decoder { comp: self, module, class };
+        let decoder = Decoder { cx: self, module, class };
         let stored = metadata.attribute_arguments(row, &|ty| decoder.underlying_primitive(ty)).ok()?;
         let types: Vec<_> = metadata.attribute_parameter_types(row).ok()?.iter().map(|ty| decoder.ty(ty)).collect();
         let takes_types = |&constructor: &_| self.signature(constructor).params.iter().map(|p| p.ty).eq(types.clone());
@@ -97,20 +97,20 @@ fn number(ty: SpecialType, stored: &Stored<'_>) -> Option<Constant> {
 
 /// Turns the arguments of one attribute from the loader's terms into the compiler's.
 struct Decoder<'c> {
-    comp: &'c Compilation,
+    cx: &'c Compilation,
     module: ModuleId,
     class: TypeDefId,
 }
 
 impl Decoder<'_> {
     fn ty(&self, stored: &ArgumentType<'_>) -> TypeId {
-        let comp = self.comp;
+        let cx = self.cx;
         match stored {
-            ArgumentType::Primitive(primitive) => comp.special(special_type(*primitive)),
-            ArgumentType::SystemType => comp.well_known_type(WellKnownType::Type, &[], Span::NONE),
-            ArgumentType::Enum(token) => Generics::of(comp, self.module, self.class.into()).type_of_token(*token),
+            ArgumentType::Primitive(primitive) => cx.special(special_type(*primitive)),
+            ArgumentType::SystemType => cx.well_known_type(WellKnownType::Type, &[], Span::NONE),
+            ArgumentType::Enum(token) => Generics::of(cx, self.module, self.class.into()).type_of_token(*token),
             ArgumentType::EnumByName(name) => self.type_named(name).unwrap_or(TypeId::ERROR),
-            ArgumentType::Array(element) => comp.array_of(self.ty(element)),
+            ArgumentType::Array(element) => cx.array_of(self.ty(element)),
         }
     }
 
@@ -119,29 +119,29 @@ impl Decoder<'_> {
         let mut path = name.split(',').next()?.split('+');
         let outermost = path.next()?;
         let (namespace, name) = outermost.rsplit_once('.').unwrap_or(("", outermost));
-        let def = path.try_fold(self.comp.find_imported_type(namespace, name)?, |outer, inner| {
-            self.comp.nested_types(outer).iter().copied().find(|&nested| self.comp.metadata_name(nested) == inner)
+        let def = path.try_fold(self.cx.find_imported_type(namespace, name)?, |outer, inner| {
+            self.cx.nested_types(outer).iter().copied().find(|&nested| self.cx.metadata_name(nested) == inner)
         })?;
-        Some(self.comp.self_type(def))
+        Some(self.cx.self_type(def))
     }
 
     fn underlying_primitive(&self, stored: &ArgumentType<'_>) -> Option<Primitive> {
-        let underlying = self.comp.special_type(self.comp.enum_underlying(self.ty(stored))?)?;
+        let underlying = self.cx.special_type(self.cx.enum_underlying(self.ty(stored))?)?;
         Primitive::ALL.iter().copied().find(|&primitive| special_type(primitive) == underlying)
     }
 
     fn value(&self, ty: TypeId, stored: &Stored<'_>) -> AttributeValue {
-        let comp = self.comp;
+        let cx = self.cx;
         match stored {
             Stored::Null => AttributeValue::Constant(ty, Constant::Null),
             Stored::String(text) => AttributeValue::Constant(ty, Constant::string(text)),
             Stored::Integer(_) | Stored::Real(_) => {
-                let value = comp.special_type(comp.strip_enum(ty)).and_then(|special| number(special, stored));
+                let value = cx.special_type(cx.strip_enum(ty)).and_then(|special| number(special, stored));
                 AttributeValue::Constant(ty, value.unwrap_or(Constant::Null))
             }
             Stored::Type(name) => AttributeValue::Type(self.type_named(name).unwrap_or(TypeId::ERROR)),
             Stored::Array(items) => {
-                let element = comp.array_element(ty).unwrap_or(TypeId::ERROR);
+                let element = cx.array_element(ty).unwrap_or(TypeId::ERROR);
                 AttributeValue::Array(element, items.iter().map(|item| self.value(element, item)).collect())
             }
             Stored::Boxed(actual, value) => self.value(self.ty(actual), value),

@@ -10,7 +10,7 @@ use crate::{
 };
 
 struct MemberImporter<'c> {
-    comp: &'c Compilation,
+    cx: &'c Compilation,
     module: ModuleId,
     metadata: &'c Module<'static>,
     owner: TypeDefId,
@@ -21,7 +21,7 @@ struct MemberImporter<'c> {
 impl Compilation {
     pub(crate) fn import_members(&self, owner: TypeDefId, module: ModuleId, row: u32) -> MemberTable {
         let (metadata, token) = (self.module(module), Token::new(Table::TypeDef, row));
-        let mut importer = MemberImporter { comp: self, module, metadata, owner, methods: FxHashMap::default() };
+        let mut importer = MemberImporter { cx: self, module, metadata, owner, methods: FxHashMap::default() };
         let mut members: Vec<_> = metadata.fields(token).filter_map(|field| importer.field(field)).collect();
         members.extend(metadata.methods(token).filter_map(|method| importer.method(method)));
         members.extend(metadata.properties(token).filter_map(|property| importer.property(property)));
@@ -36,7 +36,7 @@ impl MemberImporter<'_> {
         let row = self.metadata.field(token);
         let is_static = row.flags.contains(FieldFlags::STATIC);
         // A struct's private fields decide whether it is unmanaged, and whether it needs assigning.
-        let shapes_struct = !is_static && self.comp.type_def(self.owner).kind == TypeDefKind::Struct;
+        let shapes_struct = !is_static && self.cx.type_def(self.owner).kind == TypeDefKind::Struct;
         if !is_exported(row.flags.access()) && !shapes_struct {
             return None;
         }
@@ -44,11 +44,11 @@ impl MemberImporter<'_> {
         let is_readonly = row.flags.contains(FieldFlags::INIT_ONLY);
         let is_decimal_constant = is_static
             && is_readonly
-            && self.comp.token_has_attribute(self.module, token, WellKnownType::DecimalConstantAttribute);
+            && self.cx.token_has_attribute(self.module, token, WellKnownType::DecimalConstantAttribute);
         header.flags.set(SymbolFlags::STATIC, is_static);
         header.flags.set(SymbolFlags::READONLY, is_readonly && !is_decimal_constant);
         header.flags.set(SymbolFlags::CONST, row.flags.contains(FieldFlags::LITERAL) || is_decimal_constant);
-        Some(self.comp.push_field(FieldDef::new(header)).into())
+        Some(self.cx.push_field(FieldDef::new(header)).into())
     }
 
     fn method(&mut self, token: Token) -> Option<Member> {
@@ -63,10 +63,10 @@ impl MemberImporter<'_> {
         let mut type_params = Vec::new();
         if first_byte & rclr_loader::element::IS_GENERIC != 0 {
             let rows = self.metadata.generic_params(token);
-            type_params.extend(rows.map(|param| self.comp.import_type_param(self.module, param)));
+            type_params.extend(rows.map(|param| self.cx.import_type_param(self.module, param)));
         }
-        let method = self.comp.push_method(MethodDef::new(header, kind, type_params));
-        self.comp.note_type_param_owner(&self.comp.method(method).type_params, method.into());
+        let method = self.cx.push_method(MethodDef::new(header, kind, type_params));
+        self.cx.note_type_param_owner(&self.cx.method(method).type_params, method.into());
         if kind.is_accessor() {
             self.methods.insert(token, method);
         }
@@ -77,7 +77,7 @@ impl MemberImporter<'_> {
     fn method_modifiers(&self, flags: MethodFlags) -> SymbolFlags {
         let has = |flag| flags.contains(flag);
         let overrides =
-            has(MethodFlags::VIRTUAL) && !has(MethodFlags::NEW_SLOT) && !self.comp.type_def(self.owner).is_interface();
+            has(MethodFlags::VIRTUAL) && !has(MethodFlags::NEW_SLOT) && !self.cx.type_def(self.owner).is_interface();
         let introduces = has(MethodFlags::VIRTUAL) && !overrides && !has(MethodFlags::FINAL);
         let mut modifiers = SymbolFlags::empty();
         modifiers.set(SymbolFlags::STATIC, has(MethodFlags::STATIC));
@@ -100,7 +100,7 @@ impl MemberImporter<'_> {
 
     /// A property or an event takes its modifiers from the more accessible of its accessors.
     fn header_from(&self, accessors: [Option<MethodId>; 2], token: Token, name: &str) -> Option<Header> {
-        let widest = accessors.into_iter().flatten().map(|method| self.comp.header(method)).max_by_key(|h| h.access)?;
+        let widest = accessors.into_iter().flatten().map(|method| self.cx.header(method)).max_by_key(|h| h.access)?;
         let header = imported_header(self.module, token, name, Some(self.owner), rclr_loader::Access::Public);
         Some(Header { access: widest.access, flags: widest.flags, ..header })
     }
@@ -112,14 +112,14 @@ impl MemberImporter<'_> {
         let parameter_count = row.signature.get(1).copied().unwrap_or(0);
         header.flags.set(SymbolFlags::INDEXER, parameter_count > 0);
         let definition = PropertyDef { header, getter, setter, backing_field: None, signature: Lazy::default() };
-        Some(self.comp.associate(self.comp.push_property(definition).into(), accessors, None))
+        Some(self.cx.associate(self.cx.push_property(definition).into(), accessors, None))
     }
 
     fn event(&self, token: Token) -> Option<Member> {
         let accessors @ [adder, remover] = self.accessors(token, [SemanticsFlags::ADD, SemanticsFlags::REMOVE]);
         let header = self.header_from(accessors, token, self.metadata.event(token).name)?;
         let definition = EventDef { header, adder, remover, backing_field: None, ty: Lazy::default() };
-        Some(self.comp.associate(self.comp.push_event(definition).into(), accessors, None))
+        Some(self.cx.associate(self.cx.push_event(definition).into(), accessors, None))
     }
 }
 

@@ -69,7 +69,8 @@ impl Compilation {
         for (index, module) in self.references.modules.iter().enumerate() {
             for full_name in module.namespaces() {
                 let parts = full_name.split('.').filter(|part| !part.is_empty());
-                let namespace = parts.fold(NamespaceId::GLOBAL, |outer, part| self.add_namespace(outer, Name::new(part)));
+                let namespace =
+                    parts.fold(NamespaceId::GLOBAL, |outer, part| self.add_namespace(outer, Name::new(part)));
                 self.namespace(namespace).modules.borrow_mut().push(ModuleId(index as u32));
             }
         }
@@ -113,7 +114,8 @@ impl Compilation {
     /// A top-level type by its metadata name, in whichever module defines it. So forwarders need no following.
     pub(crate) fn find_imported_type(&self, namespace: &str, name: &str) -> Option<TypeDefId> {
         let modules = self.namespace(self.find_namespace(namespace)?).modules.borrow().clone();
-        let found = modules.into_iter().filter_map(|id| self.import_type(id, self.module(id).find_type(namespace, name)?));
+        let found =
+            modules.into_iter().filter_map(|id| self.import_type(id, self.module(id).find_type(namespace, name)?));
         found.min_by_key(|&def| self.header(def).access != Accessibility::Public)
     }
 
@@ -228,6 +230,17 @@ impl Compilation {
             allows_ref_struct: flags.contains(GenericParamFlags::ALLOW_BY_REF_LIKE),
             types: types.filter(|&bound| !(value_type && self.is_special(bound, SpecialType::ValueType))).collect(),
         }
+    }
+
+    /// The interfaces whose method called `name` the imported type `def` implements explicitly.
+    pub(crate) fn imported_overrides(&self, def: TypeDefId, name: &str) -> Vec<crate::TypeId> {
+        let Origin::Imported { module, row } = self.header(def).origin else { return Vec::new() };
+        let (metadata, generics) = (self.module(module), Generics::of(self, module, def.into()));
+        let slots = metadata.method_impls(Token::new(Table::TypeDef, row)).map(|row| match row.declaration {
+            slot if slot.is(Table::MethodDef) => (metadata.member_name(slot), metadata.owner(slot)),
+            slot => (metadata.member_ref(slot).name, metadata.member_ref(slot).parent),
+        });
+        slots.filter(|&(slot, _)| slot == name).map(|(_, interface)| generics.type_of_token(interface)).collect()
     }
 
     pub(crate) fn import_nested_types(&self, module: ModuleId, row: u32) -> Vec<TypeDefId> {

@@ -11,7 +11,7 @@ use crate::{
 
 /// Decodes signatures in one module, with the type parameters that `!0` and `!!0` stand for.
 pub(super) struct Generics<'c> {
-    comp: &'c Compilation,
+    cx: &'c Compilation,
     module: ModuleId,
     of_type: &'c [TypeParamId],
     of_method: &'c [TypeParamId],
@@ -48,37 +48,37 @@ pub(super) fn special_type(primitive: Primitive) -> SpecialType {
 }
 
 impl<'c> Generics<'c> {
-    pub fn of(comp: &'c Compilation, module: ModuleId, member: Member) -> Self {
-        let owner = member.as_type().unwrap_or_else(|| comp.owner(member));
-        let of_method = member.as_method().map_or(&[][..], |method| &comp.method(method).type_params);
-        Self { comp, module, of_type: &comp.type_def(owner).all_type_params, of_method }
+    pub fn of(cx: &'c Compilation, module: ModuleId, member: Member) -> Self {
+        let owner = member.as_type().unwrap_or_else(|| cx.owner(member));
+        let of_method = member.as_method().map_or(&[][..], |method| &cx.method(method).type_params);
+        Self { cx, module, of_type: &cx.type_def(owner).all_type_params, of_method }
     }
 
     /// The type that a `TypeDef`, a `TypeRef` or a `TypeSpec` names.
     pub fn type_of_token(&self, token: Token) -> TypeId {
-        let metadata = self.comp.module(self.module);
+        let metadata = self.cx.module(self.module);
         if !token.is(Table::TypeSpec) {
-            return self.comp.import_type(self.module, token).map_or(TypeId::ERROR, |def| self.comp.self_type(def));
+            return self.cx.import_type(self.module, token).map_or(TypeId::ERROR, |def| self.cx.self_type(def));
         }
         metadata.type_signature(metadata.type_spec(token).signature).map_or(TypeId::ERROR, |sig| self.ty(&sig))
     }
 
     fn ty(&self, sig: &TypeSig) -> TypeId {
-        let comp = self.comp;
+        let cx = self.cx;
         let param = |params: &[TypeParamId], index: u32| {
-            params.get(index as usize).map_or(TypeId::ERROR, |&param| comp.param_type(param))
+            params.get(index as usize).map_or(TypeId::ERROR, |&param| cx.param_type(param))
         };
         match sig {
-            TypeSig::Primitive(primitive) => comp.special(special_type(*primitive)),
+            TypeSig::Primitive(primitive) => cx.special(special_type(*primitive)),
             TypeSig::Named { token, arguments, .. } => {
                 let args: Vec<_> = arguments.iter().map(|argument| self.ty(argument)).collect();
-                comp.import_type(self.module, *token).map_or(TypeId::ERROR, |def| comp.named_type(def, &args))
+                cx.import_type(self.module, *token).map_or(TypeId::ERROR, |def| cx.named_type(def, &args))
             }
             TypeSig::TypeParam(index) => param(self.of_type, *index),
             TypeSig::MethodParam(index) => param(self.of_method, *index),
-            TypeSig::Vector(element) => comp.array_of(self.ty(element)),
-            TypeSig::Array(element, shape) => comp.array_type(self.ty(element), shape.rank),
-            TypeSig::Pointer(pointee) => comp.pointer_to(self.ty(pointee)),
+            TypeSig::Vector(element) => cx.array_of(self.ty(element)),
+            TypeSig::Array(element, shape) => cx.array_type(self.ty(element), shape.rank),
+            TypeSig::Pointer(pointee) => cx.pointer_to(self.ty(pointee)),
             TypeSig::FunctionPointer(signature) => self.function_pointer(signature),
             TypeSig::Modified { inner, .. } | TypeSig::Pinned(inner) => self.ty(inner),
             TypeSig::ByRef(_) => TypeId::ERROR,
@@ -101,20 +101,22 @@ impl<'c> Generics<'c> {
     fn function_pointer(&self, signature: &MethodSig) -> TypeId {
         let passing = |slot: &Slot, readonly| match () {
             () if !slot.by_ref => RefKind::None,
-            () if self.comp.has_custom_modifier(&slot.modifiers, WellKnownType::InAttribute) => readonly,
-            () if self.comp.has_custom_modifier(&slot.modifiers, WellKnownType::OutAttribute) => RefKind::Out,
+            () if self.cx.has_custom_modifier(&slot.modifiers, WellKnownType::InAttribute) => readonly,
+            () if self.cx.has_custom_modifier(&slot.modifiers, WellKnownType::OutAttribute) => RefKind::Out,
             () => RefKind::Ref,
         };
         let params = signature.params.iter().map(|param| self.slot(param));
         let returns = self.slot(&signature.returns);
         let refinements: Vec<_> = returns.modifiers.iter().filter(|m| !m.required).map(|m| m.ty).collect();
-        self.comp.function_pointer(FunctionPointer {
+        self.cx.function_pointer(FunctionPointer {
             convention: match signature.convention {
                 rclr_loader::CallingConvention::Cdecl => CallingConvention::Cdecl,
                 rclr_loader::CallingConvention::Stdcall => CallingConvention::Stdcall,
                 rclr_loader::CallingConvention::Thiscall => CallingConvention::Thiscall,
                 rclr_loader::CallingConvention::Fastcall => CallingConvention::Fastcall,
-                rclr_loader::CallingConvention::Unmanaged => CallingConvention::Unmanaged(self.comp.type_list(&refinements)),
+                rclr_loader::CallingConvention::Unmanaged => {
+                    CallingConvention::Unmanaged(self.cx.type_list(&refinements))
+                }
                 _ => CallingConvention::Managed,
             },
             params: params.map(|slot| (passing(&slot, RefKind::In), slot.ty)).collect(),
@@ -136,7 +138,7 @@ impl<'c> Generics<'c> {
 
     fn param(&self, sig: &TypeSig, token: Token) -> Param {
         use rclr_loader::ParamFlags as Stored;
-        let row = self.comp.module(self.module).param(token);
+        let row = self.cx.module(self.module).param(token);
         let Slot { ty, by_ref, modifiers } = self.slot(sig);
         let ref_kind = match by_ref {
             false => RefKind::None,
@@ -147,7 +149,7 @@ impl<'c> Generics<'c> {
         };
         let mut flags = ParamFlags::empty();
         flags.set(ParamFlags::OPTIONAL, row.flags.contains(Stored::OPTIONAL));
-        for name in self.comp.attribute_names(self.module, token) {
+        for name in self.cx.attribute_names(self.module, token) {
             let is = |known: WellKnownType| name == (known.namespace(), known.metadata_name());
             if is(WellKnownType::ParamArrayAttribute) || is(WellKnownType::ParamCollectionAttribute) {
                 flags |= ParamFlags::PARAMS;
@@ -156,20 +158,20 @@ impl<'c> Generics<'c> {
             }
         }
         let origin = Origin::Imported { module: self.module, row: token.row() };
-        let id = self.comp.push_param(ParamDef { span: Span::NONE, origin, default_value: Lazy::default() });
+        let id = self.cx.push_param(ParamDef { span: Span::NONE, origin, default_value: Lazy::default() });
         Param { id, name: Name::new(row.name), ty: self.with_tuple_names(ty, token), ref_kind, flags, modifiers }
     }
 
     fn has(&self, token: Token, attribute: WellKnownType) -> bool {
-        self.comp.token_has_attribute(self.module, token, attribute)
+        self.cx.token_has_attribute(self.module, token, attribute)
     }
 
     fn with_tuple_names(&self, ty: TypeId, token: Token) -> TypeId {
-        let comp = self.comp;
-        if !comp.type_contains(ty, &mut |part| comp.is_tuple(part)) {
+        let cx = self.cx;
+        if !cx.type_contains(ty, &mut |part| cx.is_tuple(part)) {
             return ty;
         }
-        let attribute = comp.token_attributes(self.module, token, WellKnownType::TupleElementNamesAttribute).pop();
+        let attribute = cx.token_attributes(self.module, token, WellKnownType::TupleElementNamesAttribute).pop();
         let Some(AttributeValue::Array(_, names)) = attribute.and_then(|mut attribute| attribute.args.pop()) else {
             return ty;
         };
@@ -178,12 +180,12 @@ impl<'c> Generics<'c> {
 
     /// Deals `names` out to the tuples in `ty`, outer ones first.
     fn name_tuples(&self, ty: TypeId, names: &mut dyn Iterator<Item = Option<Name>>) -> TypeId {
-        let count = self.comp.tuple_elements(ty).map_or(0, |elements| elements.len());
+        let count = self.cx.tuple_elements(ty).map_or(0, |elements| elements.len());
         let own: Vec<_> = (0..count).map(|_| names.next().flatten()).collect();
-        let named = self.comp.map_parts(ty, |part| self.name_tuples(part, names));
-        match self.comp.kind(named) {
+        let named = self.cx.map_parts(ty, |part| self.name_tuples(part, names));
+        match self.cx.kind(named) {
             TypeKind::Named { def, args, .. } => {
-                self.comp.intern(TypeKind::Named { def, args, names: self.comp.intern_tuple_names(&own) })
+                self.cx.intern(TypeKind::Named { def, args, names: self.cx.intern_tuple_names(&own) })
             }
             _ => named,
         }

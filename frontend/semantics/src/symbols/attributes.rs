@@ -96,7 +96,9 @@ impl Compilation {
     pub fn has_attribute(&self, symbol: impl Into<Symbol>, known: WellKnownType) -> bool {
         let symbol = symbol.into();
         match self.origin(symbol) {
-            Origin::Imported { module, row } => self.has_imported_attribute(symbol, module, row, known),
+            Origin::Imported { module, row } => {
+                self.token_has_attribute(module, self.attribute_parent(symbol, module, row), known)
+            }
             _ => self.has_declared_attribute(symbol, known),
         }
     }
@@ -105,7 +107,9 @@ impl Compilation {
     pub fn find_attributes(&self, symbol: impl Into<Symbol>, known: WellKnownType) -> Vec<Attribute> {
         let symbol = symbol.into();
         match self.origin(symbol) {
-            Origin::Imported { module, row } => self.import_attributes(symbol, module, row, known),
+            Origin::Imported { module, row } => {
+                self.token_attributes(module, self.attribute_parent(symbol, module, row), known)
+            }
             _ => self.find_declared_attributes(symbol, known),
         }
     }

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
-    Constant, EventId, FieldId, FieldSignature, Lazy, Member, MethodId, MethodRef, ModuleId, NamespaceId, ParamDef,
-    ParamId, PropertyId, Signature, SpecialType, TypeDefId, TypeId, TypeParamId,
+    Constant, EventId, FieldId, FieldSignature, Lazy, Member, MethodId, MethodRef, ModuleId, Namespace, NamespaceId,
+    ParamDef, ParamId, PropertyId, Signature, SpecialType, TypeDefId, TypeId, TypeParamId,
 };
 use crate::Compilation;
 
@@ -125,19 +125,14 @@ impl Header {
         self.has(SymbolFlags::VIRTUAL | SymbolFlags::ABSTRACT | SymbolFlags::OVERRIDE)
     }
 
+    /// Whether another assembly may use it, given that it may use the declaring type.
+    pub fn is_exported(&self) -> bool {
+        matches!(self.access, Accessibility::Public | Accessibility::Protected | Accessibility::ProtectedInternal)
+    }
+
     pub fn is_imported(&self) -> bool {
         matches!(self.origin, Origin::Imported { .. })
     }
-}
-
-#[derive(Debug)]
-pub struct Namespace {
-    pub name: Name,
-    /// The dotted name; empty for the global namespace.
-    pub full_name: Name,
-    pub parent: Option<NamespaceId>,
-    pub(crate) children: RefCell<FxHashMap<Name, NamespaceId>>,
-    pub(crate) source_types: RefCell<FxHashMap<Name, SmallVec<[TypeDefId; 1]>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -110,12 +110,16 @@ impl Compilation {
             allows_ref_struct: false,
             types: Vec::new(),
         };
+        self.try_constraints(param).unwrap_or(&NONE)
+    }
+
+    /// `None` while the constraints of `param` are themselves being bound.
+    pub(crate) fn try_constraints(&self, param: TypeParamId) -> Option<&Constraints> {
         let definition = self.type_param(param);
-        let constraints = definition.constraints.force(|| match definition.origin {
+        definition.constraints.force(|| match definition.origin {
             Origin::Imported { module, row } => self.import_constraints(param, module, row),
             _ => self.declare_constraints(param),
-        });
-        constraints.unwrap_or(&NONE)
+        })
     }
 
     /// For a type parameter, the most derived class that every argument derives from (§15.2.5). Else `ty` itself.

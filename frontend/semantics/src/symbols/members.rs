@@ -3,13 +3,13 @@
 use rclr_syntax::Name;
 
 use super::{
-    Constant, EventId, EventRef, FieldId, FieldRef, FieldSignature, Member, MemberTable, MethodId, MethodKind,
+    Constant, EventId, EventRef, FieldId, FieldRef, FieldSignature, Header, Member, MemberTable, MethodId, MethodKind,
     MethodRef, Origin, ParamId, PropertyId, PropertyRef, Signature, SymbolFlags, TypeDefId, TypeId, TypeMap,
 };
 use crate::{Compilation, WellKnownType};
 
-/// The signature of a member whose own signature is needed to bind it, which only a faulty program has.
-static CIRCULAR: Signature = Signature {
+/// The signature of a member that is asked about while it is still being declared.
+static UNKNOWN: Signature = Signature {
     params: Vec::new(),
     return_type: TypeId::ERROR,
     return_ref: super::RefKind::None,
@@ -20,15 +20,20 @@ impl MemberTable {
     /// The name under which indexers are found, whatever their name in metadata.
     pub const INDEXER: &str = "this[]";
 
-    pub fn add(&mut self, comp: &Compilation, member: Member) {
-        let header = comp.header(member);
-        let is_indexer = header.has(SymbolFlags::INDEXER) && !header.has(SymbolFlags::EXPLICIT_IMPLEMENTATION);
-        let name = if is_indexer { Name::new(Self::INDEXER) } else { header.name };
-        self.in_order.push(member);
+    pub fn new(cx: &Compilation, in_order: Vec<Member>) -> Self {
+        let mut table = Self { in_order, ..Self::default() };
         // A field-like event's storage shares the event's name, and is reached only through the event.
-        if !member.as_field().is_some_and(|field| comp.field(field).associated.get().is_some()) {
-            self.by_name.entry(name).or_default().push(member);
+        let is_storage =
+            |member: Member| member.as_field().is_some_and(|field| cx.field(field).associated.get().is_some());
+        for &member in table.in_order.iter().filter(|&&member| !is_storage(member)) {
+            table.by_name.entry(Self::key(cx.header(member))).or_default().push(member);
         }
+        table
+    }
+
+    pub fn key(header: &Header) -> Name {
+        let is_indexer = header.has(SymbolFlags::INDEXER) && !header.has(SymbolFlags::EXPLICIT_IMPLEMENTATION);
+        if is_indexer { Name::new(Self::INDEXER) } else { header.name }
     }
 }
 
@@ -63,7 +68,7 @@ impl Compilation {
         let definition = self.type_def(def);
         let nested = definition.nested_types.force(|| match definition.header.origin {
             Origin::Imported { module, row } => self.import_nested_types(module, row),
-            _ => self.declared_nested_types(def),
+            _ => Vec::new(),
         });
         nested.map_or(&[], |types| types)
     }
@@ -132,11 +137,13 @@ impl Compilation {
     /// The signature of `method` as declared.
     pub fn method_signature(&self, method: MethodId) -> &Signature {
         let definition = self.method(method);
-        let signature = definition.signature.force(|| match definition.header.origin {
-            Origin::Imported { module, row } => self.import_method_signature(method, module, row),
-            _ => self.declare_method_signature(method),
-        });
-        signature.unwrap_or(&CIRCULAR)
+        let signature = match definition.header.origin {
+            Origin::Imported { module, row } => {
+                definition.signature.force(|| self.import_method_signature(method, module, row))
+            }
+            _ => definition.signature.get(),
+        };
+        signature.unwrap_or(&UNKNOWN)
     }
 
     /// The signature of `method` with its type arguments substituted.
@@ -150,11 +157,11 @@ impl Compilation {
     /// The type and the parameters of `property` as declared.
     pub fn declared_property_signature(&self, property: PropertyId) -> &Signature {
         let definition = self.property(property);
-        let signature = definition.signature.force(|| match definition.header.origin {
-            Origin::Imported { .. } => self.signature_from_accessors(property),
-            _ => self.declare_property_signature(property),
-        });
-        signature.unwrap_or(&CIRCULAR)
+        let signature = match definition.header.origin {
+            Origin::Imported { .. } => definition.signature.force(|| self.signature_from_accessors(property)),
+            _ => definition.signature.get(),
+        };
+        signature.unwrap_or(&UNKNOWN)
     }
 
     /// The type and the parameters of `property` with type arguments substituted.
@@ -171,7 +178,7 @@ impl Compilation {
         map: impl FnOnce() -> TypeMap,
     ) -> &'a Signature {
         let (_, owner, type_args) = key;
-        if (type_args.is_empty() && self.type_args(owner).is_empty()) || std::ptr::eq(declared, &CIRCULAR) {
+        if (type_args.is_empty() && self.type_args(owner).is_empty()) || std::ptr::eq(declared, &UNKNOWN) {
             return declared;
         }
         let cache = &self.caches.signatures;
@@ -214,14 +221,16 @@ impl Compilation {
 
     /// The type of `field` as declared.
     pub fn field_signature(&self, field: FieldId) -> &FieldSignature {
-        static CIRCULAR: FieldSignature =
+        static UNKNOWN: FieldSignature =
             FieldSignature { ty: TypeId::ERROR, ref_kind: super::RefKind::None, modifiers: Vec::new() };
         let definition = self.field(field);
-        let signature = definition.signature.force(|| match definition.header.origin {
-            Origin::Imported { module, row } => self.import_field_signature(field, module, row),
-            _ => self.declare_field_signature(field),
-        });
-        signature.unwrap_or(&CIRCULAR)
+        let signature = match definition.header.origin {
+            Origin::Imported { module, row } => {
+                definition.signature.force(|| self.import_field_signature(field, module, row))
+            }
+            _ => definition.signature.get(),
+        };
+        signature.unwrap_or(&UNKNOWN)
     }
 
     pub fn field_type(&self, field: FieldRef) -> TypeId {
@@ -234,7 +243,7 @@ impl Compilation {
             (Origin::Imported { .. }, Some(adder)) => {
                 self.method_signature(adder).params.first().map_or(TypeId::ERROR, |handler| handler.ty)
             }
-            _ => self.declare_event_type(event),
+            _ => TypeId::ERROR,
         });
         ty.copied().unwrap_or(TypeId::ERROR)
     }
@@ -250,10 +259,13 @@ impl Compilation {
             return None;
         }
         let value = definition.value.force(|| match definition.header.origin {
-            Origin::Imported { module, row } => self.import_field_constant(field, module, row),
+            Origin::Imported { module, row } => self.import_constant(field.into(), module, row),
             _ => self.evaluate_constant(field),
         });
-        value.cloned().unwrap_or_else(|| self.report_circular_constant(field))
+        if value.is_none() {
+            self.report_circular_constant(field);
+        }
+        value.cloned().flatten()
     }
 
     /// The default value of an optional parameter. `Null` also stands for the `default` of a struct, and the value
@@ -261,95 +273,10 @@ impl Compilation {
     pub fn default_value(&self, param: ParamId) -> Option<Constant> {
         let definition = self.param(param);
         let value = definition.default_value.force(|| match definition.origin {
-            Origin::Imported { module, row } => self.import_default_value(param, module, row),
+            Origin::Imported { module, row } => self.import_constant(param.into(), module, row),
             _ => self.evaluate_default_value(param),
         });
         value.cloned().flatten()
-    }
-
-    /// The method that the override `method` overrides directly, with the same type arguments.
-    pub fn overridden_method(&self, method: MethodRef) -> Option<MethodRef> {
-        let definition = self.method(method.def);
-        if !definition.header.is_override() {
-            return None;
-        }
-        let overridden = (*definition.overridden.force(|| self.find_overridden_method(method.def))?)?;
-        let owner = self.substitute(overridden.owner, &self.type_map(method.owner));
-        Some(MethodRef { def: overridden.def, owner, type_args: method.type_args })
-    }
-
-    /// The declaration that introduced the slot which `method` fills.
-    pub fn least_overridden_method(&self, method: MethodRef) -> MethodRef {
-        std::iter::successors(Some(method), |&method| self.overridden_method(method)).last().unwrap_or(method)
-    }
-
-    pub fn overridden_property(&self, property: PropertyRef) -> Option<PropertyRef> {
-        let (member, owner) = self.overridden_member(property.def.into(), property.owner)?;
-        Some(PropertyRef { def: member.as_property()?, owner })
-    }
-
-    pub fn overridden_event(&self, event: EventRef) -> Option<EventRef> {
-        let (member, owner) = self.overridden_member(event.def.into(), event.owner)?;
-        Some(EventRef { def: member.as_event()?, owner })
-    }
-
-    /// What `member` of `owner` overrides directly, and the base class that declares it.
-    pub fn overridden_member(&self, member: Member, owner: TypeId) -> Option<(Member, TypeId)> {
-        if !self.header(member).is_override() {
-            return None;
-        }
-        let (overridden, base) = self.find_overridden(member)?;
-        Some((overridden, self.substitute(base, &self.type_map(owner))))
-    }
-
-    fn find_overridden_method(&self, method: MethodId) -> Option<MethodRef> {
-        let definition = self.method(method);
-        let Some(associated) = definition.associated.get() else {
-            let (overridden, owner) = self.find_overridden(method.into())?;
-            return Some(MethodRef::new(overridden.as_method()?, owner));
-        };
-        match (self.find_overridden(associated)?, definition.kind) {
-            ((Member::Property(def), owner), MethodKind::Getter) => self.getter(PropertyRef { def, owner }),
-            ((Member::Property(def), owner), _) => self.setter(PropertyRef { def, owner }),
-            ((Member::Event(def), owner), MethodKind::Adder) => self.adder(EventRef { def, owner }),
-            ((Member::Event(def), owner), _) => self.remover(EventRef { def, owner }),
-            _ => None,
-        }
-    }
-
-    /// The nearest member of a base class that has the name and the parameters of `member` and is visible to it.
-    pub(crate) fn find_overridden(&self, member: Member) -> Option<(Member, TypeId)> {
-        let within = self.owner(member);
-        let own_type = self.self_type(within);
-        self.self_and_bases(own_type).skip(1).find_map(|base| {
-            let matches = |&candidate: &Member| {
-                std::mem::discriminant(&candidate) == std::mem::discriminant(&member)
-                    && (self.header(member).is_imported() || self.is_accessible(candidate, Some(within), None))
-                    && self.same_parameters((member, own_type), (candidate, base))
-            };
-            self.namesakes(self.def_of(base)?, member).iter().copied().find(matches).map(|found| (found, base))
-        })
-    }
-
-    /// The members of `def` that have the name of `member`; for an indexer, the indexers.
-    pub(crate) fn namesakes(&self, def: TypeDefId, member: Member) -> &[Member] {
-        let header = self.header(member);
-        self.members_named(
-            def,
-            if header.has(SymbolFlags::INDEXER) { Name::new(MemberTable::INDEXER) } else { header.name },
-        )
-    }
-
-    /// The signature of a method or a property of `owner`, in terms of the method type parameters of `like`.
-    pub(crate) fn signature_like(&self, member: Member, owner: TypeId, like: Member) -> Option<&Signature> {
-        match member {
-            Member::Method(def) => {
-                let type_args = like.as_method().map(|like| self.param_types(&self.method(like).type_params));
-                Some(self.signature(MethodRef { def, owner, type_args: type_args.unwrap_or_default() }))
-            }
-            Member::Property(def) => Some(self.property_signature(PropertyRef { def, owner })),
-            _ => None,
-        }
     }
 
     /// How many type parameters `member` declares.
@@ -361,27 +288,35 @@ impl Compilation {
         }
     }
 
-    /// Whether two members, each seen through a type, agree in arity and in the types and passing of parameters.
-    pub fn same_parameters(&self, a: (Member, TypeId), b: (Member, TypeId)) -> bool {
-        self.parameters_match(a, b, |left, right| left == right || (left.is_readonly() && right.is_readonly()))
+    /// The type of a field, a property or an event of `owner`.
+    pub fn member_type(&self, member: Member, owner: TypeId) -> Option<TypeId> {
+        match member {
+            Member::Field(def) => Some(self.field_type(FieldRef { def, owner })),
+            Member::Property(def) => Some(self.property_type(PropertyRef { def, owner })),
+            Member::Event(def) => Some(self.event_type(EventRef { def, owner })),
+            Member::Method(_) | Member::Type(_) => None,
+        }
     }
 
-    pub(crate) fn parameters_match(
-        &self,
-        (a, a_owner): (Member, TypeId),
-        (b, b_owner): (Member, TypeId),
-        same_passing: impl Fn(super::RefKind, super::RefKind) -> bool,
-    ) -> bool {
-        if self.arity(a) != self.arity(b) {
-            return false;
+    /// The `get` and `set` accessors that a property itself declares, or the `add` and `remove` of an event.
+    pub fn accessors(&self, member: Member) -> [Option<MethodId>; 2] {
+        match member {
+            Member::Property(id) => [self.property(id).getter, self.property(id).setter],
+            Member::Event(id) => [self.event(id).adder, self.event(id).remover],
+            _ => [None; 2],
         }
-        let left = self.signature_like(a, a_owner, a).map_or(&[][..], |signature| &signature.params);
-        let right = self.signature_like(b, b_owner, a).map_or(&[][..], |signature| &signature.params);
-        left.len() == right.len()
-            && left
-                .iter()
-                .zip(right)
-                .all(|(x, y)| same_passing(x.ref_kind, y.ref_kind) && self.is_identical(x.ty, y.ty))
+    }
+
+    /// Points the accessors and the storage of a property or an event back at it.
+    pub(crate) fn associate(
+        &self,
+        member: Member,
+        accessors: [Option<MethodId>; 2],
+        storage: Option<FieldId>,
+    ) -> Member {
+        accessors.into_iter().flatten().for_each(|accessor| self.method(accessor).associated.set(Some(member)));
+        storage.inspect(|&field| self.field(field).associated.set(Some(member)));
+        member
     }
 
     /// A modifier that source spells as a keyword and metadata as an attribute.
@@ -414,7 +349,7 @@ impl Compilation {
         self.has_custom_modifier(&self.field_signature(field).modifiers, WellKnownType::IsVolatile)
     }
 
-    fn has_custom_modifier(&self, modifiers: &[super::CustomModifier], known: WellKnownType) -> bool {
+    pub(crate) fn has_custom_modifier(&self, modifiers: &[super::CustomModifier], known: WellKnownType) -> bool {
         modifiers.iter().any(|modifier| self.is_well_known(modifier.ty, known))
     }
 

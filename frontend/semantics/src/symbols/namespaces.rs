@@ -54,7 +54,8 @@ impl Compilation {
     pub(crate) fn add_namespace(&self, parent: NamespaceId, name: Name) -> NamespaceId {
         let outer = self.namespace(parent);
         *outer.children.borrow_mut().entry(name).or_insert_with(|| {
-            let full_name = if outer.parent.is_some() { Name::new(&format!("{}.{name}", outer.full_name)) } else { name };
+            let full_name =
+                if outer.parent.is_some() { Name::new(&format!("{}.{name}", outer.full_name)) } else { name };
             self.push_namespace(Namespace::new(name, full_name, Some(parent)))
         })
     }
@@ -89,7 +90,8 @@ impl Compilation {
     pub fn types_named(&self, namespace: NamespaceId, name: Name) -> Rc<[TypeDefId]> {
         let definition = self.namespace(namespace);
         let mut by_name = definition.by_name.borrow_mut();
-        let find = || [definition.source_types_named(name), self.imported_types_named(namespace, &name)].concat().into();
+        let find =
+            || [definition.source_types_named(name), self.imported_types_named(namespace, &name)].concat().into();
         by_name.entry(name).or_insert_with(find).clone()
     }
 

@@ -142,9 +142,11 @@ impl Compilation {
         self.declarations.method_impls.borrow_mut().entry(body).or_default().push(declaration);
     }
 
-    /// The members of `def`, then those that were added to it.
+    /// What the assembly holds of `def`: its members, then those that were added to it.
     pub fn all_members(&self, def: TypeDefId) -> Vec<Member> {
-        [self.members(def), &self.type_def(def).added_members.borrow()].concat()
+        let mut members = [self.members(def), &self.type_def(def).added_members.borrow()].concat();
+        members.retain(|&member| self.is_emitted(member));
+        members
     }
 
     /// Every type that goes into the assembly, each before those nested in it.
@@ -152,8 +154,7 @@ impl Compilation {
         let mut types = self.declarations.top_level_types.borrow().clone();
         let mut next = 0;
         while let Some(&outer) = types.get(next) {
-            let nested = self.all_members(outer).into_iter().filter_map(Member::as_type);
-            types.extend(nested.filter(|&def| self.type_def(def).kind != TypeDefKind::Extension));
+            types.extend(self.all_members(outer).into_iter().filter_map(Member::as_type));
             next += 1;
         }
         types
