@@ -1,7 +1,7 @@
 //! `condition ? a : b` (§12.18).
 //!
-//! If one arm converts to the other's type, the expression has that type. If none does, or if that type is of no use
-//! where the expression stands, both arms are converted to the target type instead.
+//! If one arm converts to the other's type, the expression has that type. If neither does, both arms wait to be
+//! converted to the target type.
 
 use rclr_syntax::{Span, ast};
 
@@ -32,11 +32,11 @@ impl Binder<'_> {
             return self.bad_with([condition.into()].into_iter().chain(arms), span).into();
         }
         let natural_type = self.common_arm_type(&arms);
-        let is_constant = condition.constant.is_some() && arms.iter().all(|arm| arm.constant().is_some());
+        
         let unbound = UnboundConditional { condition, arms, natural_type, span };
         match natural_type {
-            Some(ty) if is_constant => self.convert_conditional(unbound, ty).into(),
-            _ => Operand::Conditional(Box::new(unbound)),
+            Some(ty) => self.convert_conditional(unbound, ty).into(),
+            None => Operand::Conditional(Box::new(unbound)),
         }
     }
 

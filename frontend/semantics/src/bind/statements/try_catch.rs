@@ -60,8 +60,7 @@ impl Binder<'_> {
 
     pub(super) fn bind_throw(&mut self, exception: Option<&'static ast::Expr>, span: Span) -> StmtKind {
         if exception.is_none() && !self.context.in_catch {
-            let code = if self.context.in_finally && self.context.in_outer_catch { 724 } else { 156 };
-            self.error(code, span, "`throw;` rethrows what was caught, so it must be directly in a `catch` clause");
+            self.error(156, span, "`throw;` rethrows what was caught, so it must be directly in a `catch` clause");
         }
         StmtKind::Throw(exception.map(|exception| self.bind_exception(exception)))
     }
