@@ -41,4 +41,6 @@ well_known_members! {
     GenericEnumerableGetEnumerator = IEnumerableT "GetEnumerator()",
     GenericEnumeratorCurrent = IEnumeratorT "get_Current()",
     FormattableStringCreate = FormattableStringFactory "Create(string, object[])",
+    RuntimeHelpersInitializeArray = RuntimeHelpers "InitializeArray(Array, RuntimeFieldHandle)",
+    ReadOnlySpanFromPointer = ReadOnlySpan ".ctor(void*, int)",
 }
