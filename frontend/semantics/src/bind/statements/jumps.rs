@@ -46,7 +46,10 @@ impl Binder<'_> {
     /// Keeps the value for the lambda whose return type is being inferred.
     fn note_returned_value(&mut self, value: &'static ast::Expr) -> Expr {
         let operand = match &value.kind {
-            ast::ExprKind::Ref(variable) => self.bind_operand(variable),
+            ast::ExprKind::Ref(variable) => {
+                self.function.return_ref = crate::RefKind::Ref;
+                self.bind_operand(variable)
+            }
             _ => self.bind_operand(value),
         };
         self.function.returned.push(operand);

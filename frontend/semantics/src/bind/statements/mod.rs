@@ -126,7 +126,7 @@ impl Binder<'_> {
         self.use_as_statement(operand, expr)
     }
 
-    fn use_as_statement(&mut self, operand: Operand, expr: &ast::Expr) -> Expr {
+    pub(crate) fn use_as_statement(&mut self, operand: Operand, expr: &ast::Expr) -> Expr {
         let is_nameof = operand.constant().is_some() && matches!(expr.kind, ast::ExprKind::Call { .. });
         if (is_nameof || !has_effect(expr)) && !operand.is_error(self.cx) {
             let message = "this computes a value and drops it; a statement must assign, call, increment, await or create";

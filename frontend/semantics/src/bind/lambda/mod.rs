@@ -1,0 +1,179 @@
+//! Lambdas and anonymous methods (§12.19).
+//!
+//! A lambda's body means nothing until its parameters have types, and those come from whichever delegate type it is
+//! converted to. So [`UnboundLambda`] only remembers the syntax and the scope, and [`trial`] binds the body on demand.
+
+mod trial;
+
+use std::rc::Rc;
+
+use rclr_syntax::{Diagnostic, Name, Span, ast};
+use trial::Trials;
+
+use super::{Binder, Context, Operand, ScopeId};
+use crate::bound::{Expr, ExprKind};
+use crate::inference::target_signature;
+use crate::{Param, RefKind, Signature, TypeId, WellKnownType};
+
+pub(crate) struct UnboundLambda {
+    pub span: Span,
+    pub explicit_return: Option<(RefKind, TypeId)>,
+    source: Source,
+    /// The parameters, if all their types are written.
+    explicit: Option<Vec<Param>>,
+    scope: ScopeId,
+    context: Context,
+    trials: Trials,
+}
+
+/// Binds the body of a made-up lambda, given reads of its parameters.
+pub(super) type BodyBuilder = Rc<dyn Fn(&mut Binder<'_>, &[Expr]) -> Operand>;
+
+enum Source {
+    Written(&'static ast::Lambda),
+    /// A clause of a query.
+    Synthetic(Vec<(Name, Span)>, BodyBuilder),
+}
+
+impl UnboundLambda {
+    fn syntax(&self) -> Option<&'static ast::Lambda> {
+        if let Source::Written(syntax) = self.source { Some(syntax) } else { None }
+    }
+
+    /// How many parameters it has. `delegate { }` takes any number.
+    pub fn arity(&self) -> Option<usize> {
+        match &self.source {
+            Source::Written(syntax) if syntax.form == ast::LambdaForm::DelegateWithoutParameters => None,
+            Source::Written(syntax) => Some(syntax.parameters.len()),
+            Source::Synthetic(names, _) => Some(names.len()),
+        }
+    }
+
+    pub fn explicit_parameters(&self) -> Option<&[Param]> {
+        self.explicit.as_deref()
+    }
+
+    pub fn is_async(&self) -> bool {
+        self.has(ast::Modifiers::ASYNC)
+    }
+
+    fn has(&self, modifier: ast::Modifiers) -> bool {
+        self.syntax().is_some_and(|syntax| syntax.modifiers.contains(modifier))
+    }
+
+    /// Where errors about the lambda as a whole point.
+    fn arrow(&self) -> Span {
+        self.syntax().map_or(self.span, |syntax| syntax.arrow)
+    }
+}
+
+impl Binder<'_> {
+    pub(super) fn bind_lambda(&mut self, syntax: &'static ast::Lambda, span: Span) -> Operand {
+        let typed = syntax.parameters.iter().filter(|it| it.ty.is_some()).count();
+        if typed != 0 && let Some(untyped) = syntax.parameters.iter().find(|it| it.ty.is_none()) {
+            return self.fail(748, untyped.span, "either every parameter of a lambda has a type, or none has").into();
+        }
+        if let Some(optional) = syntax.parameters.iter().find(|it| it.ty.is_none() && it.default.is_some()) {
+            return self.fail(9098, optional.name.span, "a parameter with a default value needs a type").into();
+        }
+        let explicit = (syntax.parameters.iter())
+            .map(|param| {
+                let ty = self.bind_type(param.ty.as_ref()?);
+                Some(self.cx.declare_lambda_param(self.type_scope(), param, ty))
+            })
+            .collect();
+        let explicit_return = syntax.return_type.as_ref().map(|it| (it.ref_kind, self.bind_type(&it.ty)));
+        Operand::Lambda(Rc::new(UnboundLambda { explicit, explicit_return, ..self.unbound(Source::Written(syntax), span) }))
+    }
+
+    pub(super) fn synthetic_lambda(&mut self, parameters: Vec<(Name, Span)>, span: Span, body: BodyBuilder) -> Operand {
+        Operand::Lambda(Rc::new(self.unbound(Source::Synthetic(parameters, body), span)))
+    }
+
+    fn unbound(&self, source: Source, span: Span) -> UnboundLambda {
+        let (scope, context) = (self.scope, self.context);
+        UnboundLambda { span, explicit_return: None, source, explicit: None, scope, context, trials: Trials::default() }
+    }
+
+    /// Whether the lambda has the shape of the delegate type `to`, and its body binds for it without an error (§10.7.1).
+    pub(super) fn lambda_converts(&mut self, lambda: &UnboundLambda, to: TypeId) -> bool {
+        target_signature(self.cx, to).is_some_and(|target| {
+            self.shape_mismatch(lambda, target, &String::new).is_none() && self.body_suits(lambda, target)
+        })
+    }
+
+    pub(super) fn convert_lambda(&mut self, lambda: &UnboundLambda, to: TypeId) -> Expr {
+        let cx = self.cx;
+        if cx.is_well_known(to, WellKnownType::ExpressionT)
+            || cx.is_well_known(to, WellKnownType::Expression)
+            || cx.is_well_known(to, WellKnownType::LambdaExpression)
+        {
+            return self.fail_with(Diagnostic::unsupported(lambda.span, "expression trees"));
+        }
+        let Some(target) = target_signature(cx, to) else {
+            return match self.conversions().is_reference_or_identity(cx.special(crate::SpecialType::MulticastDelegate), to) {
+                true => self.fail(8917, lambda.arrow(), "no delegate type can be inferred for this lambda"),
+                false => self.fail(1660, lambda.arrow(), format!("`{}` is not a delegate type, so a lambda cannot become one", cx.display(to))),
+            };
+        };
+        if let Some(diagnostic) = self.shape_mismatch(lambda, target, &|| cx.display(to)) {
+            return self.fail_with(diagnostic);
+        }
+        match self.finish_lambda(lambda, target) {
+            Some(function) => Expr::new(ExprKind::Lambda(Box::new(function)), to, lambda.span),
+            None => self.bad(lambda.span),
+        }
+    }
+
+    /// How the parameters or the result differ from the delegate's, whatever the body is.
+    fn shape_mismatch(&self, lambda: &UnboundLambda, target: &Signature, name: &dyn Fn() -> String) -> Option<Diagnostic> {
+        let (cx, arrow) = (self.cx, lambda.arrow());
+        let error = |code, span, problem: &str| Some(Diagnostic::error(code, span, format!("`{}` {problem}", name())));
+        match lambda.arity() {
+            None if target.params.iter().any(|it| it.ref_kind == RefKind::Out) => {
+                return error(1688, arrow, "has an `out` parameter, so the anonymous method must list its parameters");
+            }
+            Some(arity) if arity != target.params.len() => return error(1593, arrow, "has another number of parameters"),
+            _ => {}
+        }
+        let written = lambda.syntax().map_or(&[][..], |syntax| &syntax.parameters);
+        for (at, (own, wanted)) in written.iter().zip(&target.params).enumerate() {
+            let ty = lambda.explicit.as_ref().map_or(wanted.ty, |explicit| explicit[at].ty);
+            if !cx.is_identical(ty, wanted.ty) && !ty.is_error() && !wanted.ty.is_error() {
+                return error(1661, arrow, &format!("takes `{}` where the lambda takes `{}`", cx.display(wanted.ty), cx.display(ty)));
+            }
+            match (own.ref_kind, wanted.ref_kind) {
+                (own, wanted) if own == wanted => {}
+                (RefKind::In | RefKind::RefReadonly, RefKind::Ref | RefKind::In | RefKind::RefReadonly) => {}
+                (_, RefKind::None) => return error(1677, own.span, "takes this parameter by value"),
+                (_, kind) => return error(1676, own.span, &format!("takes this parameter with `{}`", kind.prefix().trim_end())),
+            }
+        }
+        let result = target.return_type;
+        if let Some((ref_kind, ty)) = lambda.explicit_return
+            && (ref_kind != target.return_ref || !cx.is_identical(ty, result))
+        {
+            return error(8934, arrow, "does not have the lambda's return type");
+        }
+        let may_be_async = cx.is_void(result) || result.is_error() || self.awaited_result(result).is_some();
+        if lambda.is_async() && !may_be_async {
+            return error(4010, arrow, "returns neither `void` nor a task, as an `async` lambda must");
+        }
+        None
+    }
+
+    /// What an async function that returns the task type `ty` gives to `return`: `void` for a plain task.
+    fn awaited_result(&self, ty: TypeId) -> Option<TypeId> {
+        let cx = self.cx;
+        let has_builder = |def| cx.has_attribute(def, WellKnownType::AsyncMethodBuilderAttribute);
+        let is_task = || cx.is_well_known(ty, WellKnownType::Task) || cx.def_of(ty).is_some_and(has_builder);
+        cx.task_result(ty).or_else(|| is_task().then(|| cx.void()))
+    }
+
+    /// The signature of the lambda's natural type, which needs the types of all parameters.
+    pub(super) fn lambda_signature(&mut self, lambda: &UnboundLambda) -> Option<Signature> {
+        let params = lambda.explicit.clone().filter(|_| lambda.arity().is_some())?;
+        let result = self.infer_lambda_result(lambda, &params);
+        Some(Signature { return_ref: result.ref_kind, ..Signature::new(params, result.ty?) })
+    }
+}

@@ -1,0 +1,107 @@
+//! Errors for names that mean nothing, with a guess at what was meant.
+
+use rclr_syntax::{Diagnostic, Name, Span, ast};
+
+use super::lookup::Miss;
+use crate::bind::calls::Receiver;
+use crate::bind::{Binder, MethodGroup};
+use crate::bound::Expr;
+use crate::overloads::Candidate;
+use crate::{Member, TypeId};
+
+impl Binder<'_> {
+    pub(super) fn fail_on_unknown_name(&mut self, syntax: &ast::SimpleName) -> Expr {
+        let (cx, name, span) = (self.cx, syntax.ident.name, syntax.ident.span);
+        if self.is_top_level_local(name) {
+            return self.fail(8801, span, format!("`{name}` belongs to the top-level statements, and cannot be used here"));
+        }
+        let types = self.context.names.ty.into_iter().flat_map(|def| cx.enclosing_types(def));
+        let members = types.flat_map(|def| self.member_names(cx.self_type(def)));
+        let hint = cx.missing_using_hint(name, syntax.type_args.len()).or_else(|| nearest(name, self.local_names().chain(members)));
+        self.fail_with(Diagnostic { hint, ..Diagnostic::error(103, span, format!("nothing called `{name}` is in scope here")) })
+    }
+
+    fn is_top_level_local(&self, name: Name) -> bool {
+        let declares = |statement: &ast::Stmt| match &statement.kind {
+            ast::StmtKind::Local(local) | ast::StmtKind::Const(local) => local.declarators.iter().any(|it| it.name.name == name),
+            ast::StmtKind::LocalFunction(function) => matches!(&function.kind, ast::MemberKind::Method(it) if it.name.name == name),
+            _ => false,
+        };
+        self.cx.units.iter().flat_map(|unit| &unit.statements).any(declares)
+    }
+
+    fn member_names(&self, ty: TypeId) -> Vec<Name> {
+        let cx = self.cx;
+        let interfaces = cx.all_interfaces(ty);
+        let inherited = interfaces.iter().copied().filter(|_| !cx.is_class(ty) && !cx.is_struct(ty));
+        let members = cx.self_and_bases(ty).chain(inherited).filter_map(|ty| cx.def_of(ty)).flat_map(|def| cx.members(def));
+        let is_usable = |member: &&Member| cx.can_be_named(**member) && cx.is_accessible(**member, self.context.names.ty, None);
+        members.filter(is_usable).map(|&member| cx.header(member).name).collect()
+    }
+
+    pub(in crate::bind) fn fail_on_missing_member(&mut self, group: &MethodGroup, near_miss: Option<(Miss, Candidate)>) -> Expr {
+        let (cx, name, span) = (self.cx, group.name, group.name_span);
+        let ty = group.receiver.ty().unwrap_or(TypeId::ERROR);
+        if let Some(miss) = near_miss {
+            return self.fail_on_near_miss(miss, group.receiver.value().map(|value| value.ty), span);
+        }
+        let code = match &group.receiver {
+            Receiver::Type(ty) if cx.is_type_param(*ty) => 704,
+            Receiver::Type(_) | Receiver::Base(_) => 117,
+            _ => 1061,
+        };
+        let sizes = ["Length", "Count"].map(Name::new);
+        let names = self.member_names(ty);
+        let synonym = sizes.iter().find(|size| sizes.contains(&name) && names.contains(size));
+        let hint = synonym.map(|size| format!("did you mean `{size}`?")).or_else(|| nearest(name, names.into_iter()));
+        let message = format!("`{}` has no member called `{name}`", cx.display(ty));
+        self.fail_with(Diagnostic { hint, ..Diagnostic::error(code, span, message) })
+    }
+
+    pub(in crate::bind) fn fail_on_near_miss(&mut self, (miss, it): (Miss, Candidate), through: Option<TypeId>, span: Span) -> Expr {
+        let cx = self.cx;
+        let name = cx.display_member_of(it.member, it.owner);
+        let (code, message) = match (miss, through) {
+            (Miss::Inaccessible, Some(ty)) if self.can_access(it, None) => {
+                (1540, format!("`{name}` is protected, so this class cannot use it on a `{}`", cx.display(ty)))
+            }
+            (Miss::Inaccessible, _) => (122, format!("`{name}` is not accessible from here")),
+            (Miss::NotInvocable, _) => (1955, format!("`{name}` is not a method, so it cannot be called")),
+            (Miss::Special, _) => (571, format!("`{name}` is an accessor or an operator, and cannot be called by name")),
+            (Miss::WrongArity, _) => match (cx.arity(it.member), it.member) {
+                (0, Member::Method(_) | Member::Type(_)) => (308, format!("`{name}` takes no type arguments")),
+                (0, _) => (307, format!("`{name}` takes no type arguments")),
+                (arity, _) => (305, format!("`{name}` takes {arity} type argument{}", if arity == 1 { "" } else { "s" })),
+            },
+        };
+        self.fail(code, span, message)
+    }
+}
+
+/// Suggests the known name that is closest to `name`, if a slip of the fingers could explain the difference.
+fn nearest(name: Name, known: impl Iterator<Item = Name>) -> Option<String> {
+    let wanted = name.to_lowercase();
+    let distances = known.filter(|&it| it != name).map(|it| (strsim::osa_distance(&wanted, &it.to_lowercase()), it.as_str()));
+    let (distance, best) = distances.min()?;
+    (distance <= wanted.len() / 3).then(|| format!("did you mean `{best}`?"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn suggest(name: &str, known: &[&str]) -> Option<String> {
+        nearest(Name::new(name), known.iter().map(|it| Name::new(it)))
+    }
+
+    #[test]
+    fn suggests_a_name_with_swapped_letters_or_another_case() {
+        assert_eq!(suggest("Lenght", &["Rank", "Length"]).as_deref(), Some("did you mean `Length`?"));
+        assert_eq!(suggest("x", &["X", "y"]).as_deref(), Some("did you mean `X`?"));
+    }
+
+    #[test]
+    fn keeps_quiet_when_nothing_is_close() {
+        assert_eq!(suggest("x", &["y", "total"]), None);
+    }
+}

@@ -1,0 +1,209 @@
+//! The names that a body declares: locals, parameters, local functions, range variables and labels (§7.3, §7.7).
+//!
+//! Scopes form a tree, and lookup walks from the current one towards the root. They are never removed, because a
+//! lambda is bound later than it is met, and perhaps several times, in the scope where it was written.
+
+use rclr_syntax::{Diagnostic, Name, Span};
+use rustc_hash::FxHashMap;
+
+use super::Binder;
+use crate::bound::{Expr, Label, LabelId, Local, LocalId, LocalKind};
+use crate::{MethodId, TypeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ScopeId(usize);
+
+impl ScopeId {
+    pub const ROOT: Self = Self(0);
+}
+
+#[derive(Default)]
+pub(super) struct LocalScope {
+    parent: Option<ScopeId>,
+    /// Set on the scope that holds a function's parameters.
+    pub boundary: Option<Boundary>,
+    names: FxHashMap<Name, (LocalName, Span)>,
+    labels: FxHashMap<Name, LabelId>,
+    locals: Vec<LocalId>,
+}
+
+/// The edge of a function. Names inside may shadow those outside, and using one from outside captures it.
+#[derive(Clone, Copy)]
+pub(super) struct Boundary {
+    pub is_static: bool,
+    pub is_lambda: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum LocalName {
+    /// A local's scope is its whole block, but it cannot be used before its declaration.
+    Reserved,
+    Variable(LocalId),
+    Function(MethodId),
+    RangeVariable(Box<Expr>),
+}
+
+/// The functions that lie between a use of a name and its declaration.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Crossing {
+    pub is_captured: bool,
+    /// The innermost of them that is `static`.
+    pub static_function: Option<Boundary>,
+}
+
+impl Crossing {
+    fn leave(&mut self, scope: &LocalScope) {
+        self.is_captured |= scope.boundary.is_some();
+        self.static_function = self.static_function.or(scope.boundary.filter(|boundary| boundary.is_static));
+    }
+}
+
+impl Binder<'_> {
+    /// Runs `bind` in a new scope, and gives the locals that were declared in it.
+    pub(super) fn in_scope<R>(&mut self, bind: impl FnOnce(&mut Self) -> R) -> (R, Vec<LocalId>) {
+        let (outer, inner) = (self.scope, ScopeId(self.scopes.len()));
+        self.scopes.push(LocalScope { parent: Some(outer), ..LocalScope::default() });
+        self.scope = inner;
+        let result = bind(self);
+        self.scope = outer;
+        (result, std::mem::take(&mut self.scopes[inner.0].locals))
+    }
+
+    pub(super) fn current_scope(&mut self) -> &mut LocalScope {
+        &mut self.scopes[self.scope.0]
+    }
+
+    fn scopes_from(&self, start: ScopeId) -> impl Iterator<Item = &LocalScope> {
+        std::iter::successors(Some(&self.scopes[start.0]), |scope| scope.parent.map(|parent| &self.scopes[parent.0]))
+    }
+
+    /// The current scope and those around it, as far as the edge of the current function.
+    fn function_scopes(&self) -> impl Iterator<Item = &LocalScope> {
+        let mut is_inside = true;
+        self.scopes_from(self.scope).take_while(move |scope| std::mem::replace(&mut is_inside, scope.boundary.is_none()))
+    }
+
+    pub(super) fn find_local(&self, name: Name) -> Option<(LocalName, Crossing)> {
+        let mut crossing = Crossing::default();
+        for scope in self.scopes_from(self.scope) {
+            if let Some((found, _)) = scope.names.get(&name) {
+                return Some((found.clone(), crossing));
+            }
+            crossing.leave(scope);
+        }
+        None
+    }
+
+    /// The functions between here and the member's own body, which is where `this` is declared.
+    pub(super) fn crossing_to_member(&self) -> Crossing {
+        let mut crossing = Crossing::default();
+        self.scopes_from(self.scope).for_each(|scope| crossing.leave(scope));
+        crossing
+    }
+
+    pub(super) fn local_names(&self) -> impl Iterator<Item = Name> {
+        self.scopes_from(self.scope).flat_map(|scope| scope.names.keys().copied())
+    }
+
+    /// Announces a local that a later statement of the current block declares.
+    pub(super) fn reserve_local(&mut self, name: Name, span: Span) {
+        self.current_scope().names.entry(name).or_insert((LocalName::Reserved, span));
+    }
+
+    pub(super) fn declare_local(&mut self, name: Name, span: Span, ty: TypeId, kind: LocalKind) -> LocalId {
+        let local = self.tables.add_local(Local::new(name, ty, kind, span));
+        self.declare(name, span, LocalName::Variable(local));
+        if kind != LocalKind::Parameter {
+            self.current_scope().locals.push(local);
+        }
+        local
+    }
+
+    /// Puts a local that already exists in the current scope. False if its name was taken there.
+    pub(super) fn expose_local(&mut self, local: LocalId) -> bool {
+        let Local { name, span, .. } = self.tables[local];
+        self.current_scope().names.insert(name, (LocalName::Variable(local), span)).is_none()
+    }
+
+    /// Puts `locals` in the current scope only while `bind` runs, as those of a `case` label are for its section.
+    pub(super) fn with_locals_exposed<R>(&mut self, locals: &[LocalId], bind: impl FnOnce(&mut Self) -> R) -> R {
+        locals.iter().for_each(|&local| _ = self.expose_local(local));
+        let result = bind(self);
+        for &local in locals {
+            let name = self.tables[local].name;
+            self.current_scope().names.remove(&name);
+        }
+        result
+    }
+
+    pub(super) fn declare_local_function(&mut self, name: Name, span: Span, function: MethodId) {
+        self.declare(name, span, LocalName::Function(function));
+    }
+
+    /// Makes `name` stand for `value`: a parameter of a query's lambda, or a member of one.
+    pub(super) fn declare_range_variable(&mut self, name: Name, span: Span, value: Expr) {
+        self.current_scope().names.insert(name, (LocalName::RangeVariable(Box::new(value)), span));
+    }
+
+    fn declare(&mut self, name: Name, span: Span, meaning: LocalName) {
+        if name.is_empty() {
+            return;
+        }
+        let was_reserved = match self.current_scope().names.get(&name) {
+            Some(&(LocalName::Reserved, reserved)) if reserved == span => true,
+            Some((_, other)) => {
+                let later = if other.start > span.start { *other } else { span };
+                return self.error(128, later, format!("`{name}` is already declared in this scope"));
+            }
+            None => false,
+        };
+        if self.function_scopes().skip(1).any(|scope| scope.names.contains_key(&name)) {
+            self.report_shadowing(name, span);
+        } else if !was_reserved && let Some(inner) = self.declared_in_closed_scope(name) {
+            self.report_shadowing(name, inner);
+        }
+        self.current_scope().names.insert(name, (meaning, span));
+    }
+
+    /// Where a scope that is nested in the current one, and has already ended, declared `name`. Variables that
+    /// expressions declare are not reserved, so this is how a clash with an earlier, inner one comes to light.
+    fn declared_in_closed_scope(&self, name: Name) -> Option<Span> {
+        let current = &self.scopes[self.scope.0];
+        let is_nested = |start| {
+            let mut chain = self.scopes_from(ScopeId(start)).take_while(|scope| scope.boundary.is_none());
+            chain.any(|scope| scope.parent.is_some_and(|parent| std::ptr::eq(&self.scopes[parent.0], current)))
+        };
+        /// Looking no further keeps a method with thousands of blocks linear.
+        const RECENT_SCOPES: usize = 256;
+        let mut recent = (self.scope.0 + 1..self.scopes.len()).rev().take(RECENT_SCOPES);
+        recent.find_map(|index| self.scopes[index].names.get(&name).filter(|_| is_nested(index)).map(|found| found.1))
+    }
+
+    fn report_shadowing(&mut self, name: Name, span: Span) {
+        let message = format!("`{name}` cannot be declared here, because a scope around this one also declares it");
+        self.report(Diagnostic::error(136, span, message).with_hint("rename one of the two"));
+    }
+
+    pub(super) fn local(&self, local: LocalId) -> &Local {
+        &self.tables[local]
+    }
+
+    pub(super) fn local_mut(&mut self, local: LocalId) -> &mut Local {
+        &mut self.tables[local]
+    }
+
+    pub(super) fn declare_label(&mut self, name: Name, span: Span) -> LabelId {
+        if self.current_scope().labels.contains_key(&name) {
+            self.error(140, span, format!("the label `{name}` is already declared in this block"));
+        } else if self.find_label(name).is_some() {
+            self.error(158, span, format!("the label `{name}` is also declared in a block around this one"));
+        }
+        let label = self.tables.add_label(Label { name, span: Some(span) });
+        self.current_scope().labels.entry(name).or_insert(label);
+        label
+    }
+
+    pub(super) fn find_label(&self, name: Name) -> Option<LabelId> {
+        self.function_scopes().find_map(|scope| scope.labels.get(&name).copied())
+    }
+}
