@@ -11,15 +11,18 @@
 
 #![forbid(unsafe_code)]
 
+mod bind;
 pub mod bound;
 mod checks;
 mod compilation;
 pub mod constants;
+mod conversions;
 mod declare;
+mod flow;
 mod import;
+mod inference;
 mod metadata;
-mod pending;
-use pending::{bind, conversions, flow};
+mod overloads;
 mod symbols;
 mod well_known;
 

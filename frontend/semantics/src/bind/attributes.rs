@@ -2,13 +2,22 @@
 
 use rclr_syntax::ast;
 
+use super::Binder;
 use super::body::with_binder;
 use super::names::Query;
-use super::Binder;
 use crate::bound::{CollectionElement, CollectionTarget, Expr, ExprKind};
-use crate::{Accessibility, Attribute, AttributeValue, Compilation, Member, NamedArgument, Scope, SpecialType, Symbol, TypeId, WellKnownType};
+use crate::{
+    Accessibility, Attribute, AttributeValue, Compilation, Member, NamedArgument, Scope, SpecialType, Symbol, TypeId,
+    WellKnownType,
+};
 
-pub(crate) fn bind_attribute(cx: &Compilation, scope: Scope, user: Symbol, ty: TypeId, syntax: &'static ast::Attribute) -> Option<Attribute> {
+pub(crate) fn bind_attribute(
+    cx: &Compilation,
+    scope: Scope,
+    user: Symbol,
+    ty: TypeId,
+    syntax: &'static ast::Attribute,
+) -> Option<Attribute> {
     let member = match user {
         Symbol::Member(member) => Some(member),
         Symbol::Return(method) => Some(method.into()),
@@ -19,12 +28,22 @@ pub(crate) fn bind_attribute(cx: &Compilation, scope: Scope, user: Symbol, ty: T
         let arguments = binder.bind_arguments(&syntax.arguments);
         let (constructor, mut arguments) = binder.resolve_constructor(ty, arguments, syntax.span)?;
         arguments.sort_by_key(|argument| argument.parameter);
-        if let Some(param) = cx.signature(constructor).params.iter().find(|it| !binder.is_attribute_type(it.ty) || it.ref_kind.is_by_ref()) {
-            binder.error(181, syntax.name.span, format!("an attribute's parameter cannot have the type `{}`", cx.display(param.ty)));
+        if let Some(param) = cx
+            .signature(constructor)
+            .params
+            .iter()
+            .find(|it| !binder.is_attribute_type(it.ty) || it.ref_kind.is_by_ref())
+        {
+            binder.error(
+                181,
+                syntax.name.span,
+                format!("an attribute's parameter cannot have the type `{}`", cx.display(param.ty)),
+            );
             return None;
         }
         let args: Vec<_> = arguments.iter().map(|argument| binder.attribute_value(&argument.value)).collect();
-        let named: Vec<_> = (0..syntax.assignments.len()).map(|at| binder.bind_named_argument(ty, &syntax.assignments, at)).collect();
+        let named: Vec<_> =
+            (0..syntax.assignments.len()).map(|at| binder.bind_named_argument(ty, &syntax.assignments, at)).collect();
         let (args, named) = (args.into_iter().collect::<Option<_>>()?, named.into_iter().collect::<Option<_>>()?);
         Some(Attribute { constructor, args, named, span: syntax.span })
     })
@@ -45,7 +64,11 @@ impl Binder<'_> {
             Symbol::Return(method) => signature_of(method.into()),
             Symbol::Param(id) => {
                 let members = self.context.names.ty.map_or(&[][..], |def| cx.members(def));
-                let own = members.iter().copied().filter_map(signature_of).find(|it| it.params.iter().any(|param| param.id == id));
+                let own = members
+                    .iter()
+                    .copied()
+                    .filter_map(signature_of)
+                    .find(|it| it.params.iter().any(|param| param.id == id));
                 // A lambda or a local function is not among the members, so its parameters are taken on trust.
                 if own.is_none() {
                     return Some(cx.object());
@@ -57,7 +80,12 @@ impl Binder<'_> {
         signature?.params.iter().find(|param| param.name == name).map(|param| param.ty)
     }
 
-    fn bind_named_argument(&mut self, attribute: TypeId, all: &'static [(ast::Ident, ast::Expr)], at: usize) -> Option<NamedArgument> {
+    fn bind_named_argument(
+        &mut self,
+        attribute: TypeId,
+        all: &'static [(ast::Ident, ast::Expr)],
+        at: usize,
+    ) -> Option<NamedArgument> {
         let (cx, (ast::Ident { name, span }, value)) = (self.cx, (all[at].0, &all[at].1));
         if all[..at].iter().any(|(earlier, _)| earlier.name == name) {
             self.error(643, span, format!("`{name}` is set twice"));
@@ -66,14 +94,22 @@ impl Binder<'_> {
             self.error(246, span, format!("`{}` has no field or property called `{name}`", cx.display(attribute)));
             return None;
         };
-        let is_open = |member: Member| cx.header(member).access == Accessibility::Public && !cx.header(member).is_static();
+        let is_open =
+            |member: Member| cx.header(member).access == Accessibility::Public && !cx.header(member).is_static();
         let is_settable = match (found.member, found.property()) {
             (Member::Field(field), _) => !cx.field(field).is_readonly(),
-            (_, Some(property)) => [cx.getter(property), cx.setter(property)].iter().all(|it| it.is_some_and(|it| is_open(it.def.into()))),
+            (_, Some(property)) => {
+                [cx.getter(property), cx.setter(property)].iter().all(|it| it.is_some_and(|it| is_open(it.def.into())))
+            }
             _ => false,
         };
-        let Some(ty) = self.type_of_member(found).filter(|_| is_settable && is_open(found.member)) else {
-            self.error(617, span, format!("`{name}` is not a public instance field or property that can be read and set"));
+        let Some(ty) = cx.member_type(found.member, found.owner).filter(|_| is_settable && is_open(found.member))
+        else {
+            self.error(
+                617,
+                span,
+                format!("`{name}` is not a public instance field or property that can be read and set"),
+            );
             return None;
         };
         if !self.is_attribute_type(ty) {
@@ -81,7 +117,12 @@ impl Binder<'_> {
             return None;
         }
         let value = self.bind_converted(value, ty);
-        Some(NamedArgument { name, is_field: found.member.as_field().is_some(), ty, value: self.attribute_value(&value)? })
+        Some(NamedArgument {
+            name,
+            is_field: found.member.as_field().is_some(),
+            ty,
+            value: self.attribute_value(&value)?,
+        })
     }
 
     /// §22.2.4
@@ -102,22 +143,32 @@ impl Binder<'_> {
             Some(AttributeValue::Array(cx.vector_element(value.ty)?, values))
         };
         match (&value.kind, &value.constant) {
-            (ExprKind::NewArray { sizes, elements: Some(elements) }, _) if sizes.len() == 1 => return array(elements.iter().collect()),
-            (ExprKind::NewArray { sizes, .. }, _) if matches!(&sizes[..], [size] if size.constant.as_ref().and_then(|it| it.as_integer()) == Some(0)) => {
+            (ExprKind::NewArray { sizes, elements: Some(elements) }, _) if sizes.len() == 1 => {
+                return array(elements.iter().collect());
+            }
+            (ExprKind::NewArray { sizes, .. }, _) if matches!(&sizes[..], [size] if size.constant.as_ref().and_then(|it| it.as_integer()) == Some(0)) =>
+            {
                 return array(Vec::new());
             }
             (ExprKind::Collection(collection), _) if matches!(collection.target, CollectionTarget::Array) => {
-                let plain = collection.elements.iter().map(|it| if let CollectionElement::Value(it) = it { Some(it) } else { None });
+                let plain = collection
+                    .elements
+                    .iter()
+                    .map(|it| if let CollectionElement::Value(it) = it { Some(it) } else { None });
                 if let Some(elements) = plain.collect() {
                     return array(elements);
                 }
             }
-            (_, Some(constant)) if self.is_attribute_type(value.ty) => return Some(AttributeValue::Constant(value.ty, constant.clone())),
+            (_, Some(constant)) if self.is_attribute_type(value.ty) => {
+                return Some(AttributeValue::Constant(value.ty, constant.clone()));
+            }
             (ExprKind::TypeOf(ty), _) if cx.type_contains(*ty, &mut |part| cx.is_type_param(part)) => {
                 self.error(416, value.span, "an attribute's argument cannot mention a type parameter");
                 return None;
             }
-            (ExprKind::TypeOf(ty), _) => return Some(AttributeValue::Type(cx.unbound_definition(*ty).map_or(*ty, |def| cx.self_type(def)))),
+            (ExprKind::TypeOf(ty), _) => {
+                return Some(AttributeValue::Type(cx.unbound_definition(*ty).map_or(*ty, |def| cx.self_type(def))));
+            }
             (ExprKind::Convert { operand, .. }, _) if value.ty == cx.object() => return self.attribute_value(operand),
             _ if value.ty.is_error() => return None,
             _ => {}

@@ -42,7 +42,12 @@ impl Binder<'_> {
         if is_completed.expr.ty != cx.bool() {
             return self.fail(4011, span, format!("the `IsCompleted` of the awaiter `{}` must be a `bool`", name()));
         }
-        if !cx.all_interfaces(awaiter).iter().chain([&awaiter]).any(|&it| cx.is_well_known(it, WellKnownType::INotifyCompletion)) {
+        if !cx
+            .all_interfaces(awaiter)
+            .iter()
+            .chain([&awaiter])
+            .any(|&it| cx.is_well_known(it, WellKnownType::INotifyCompletion))
+        {
             return self.fail(4027, span, format!("the awaiter `{}` does not implement `INotifyCompletion`", name()));
         }
         let get_result = self.call_template(awaiter, "GetResult", span);
@@ -58,10 +63,13 @@ impl Binder<'_> {
     pub(super) fn obstacle_to_await(&self, span: Span) -> Option<Diagnostic> {
         let error = |code, place: &str| Some(Diagnostic::error(code, span, format!("`await` cannot be used {place}")));
         let is_void = self.function.return_type.is_some_and(|ty| self.cx.is_void(ty));
-        let needs_async = |code, hint: &str| error(code, "in a function that is not `async`").map(|it| it.with_hint(hint));
+        let needs_async =
+            |code, hint: &str| error(code, "in a function that is not `async`").map(|it| it.with_hint(hint));
         match self.function.kind {
             FunctionKind::Initializer => error(1992, "outside a method"),
-            _ if self.initialized.is_some() && self.function.kind == FunctionKind::Method => error(1992, "in an initializer"),
+            _ if self.initialized.is_some() && self.function.kind == FunctionKind::Method => {
+                error(1992, "in an initializer")
+            }
             FunctionKind::Lambda if !self.function.is_async => needs_async(4034, "write `async` before the lambda"),
             _ if !self.function.is_async && is_void => needs_async(4033, "mark it `async`, and make it return `Task`"),
             _ if !self.function.is_async => needs_async(4032, "mark it `async`, and make it return `Task<...>`"),

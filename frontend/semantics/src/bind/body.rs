@@ -14,14 +14,16 @@ pub(crate) fn bind_body(cx: &Compilation, method: MethodId) -> Body {
     let (is_static, is_async) = (header.is_static(), header.has(SymbolFlags::ASYNC));
     let this = if is_static { This::Static } else { This::Available };
     let mut binder = Binder::new(cx, Some(method.into()), Context::new(cx.member_scope(method.into()), this));
-    binder.function = FunctionState { is_async, ..FunctionState::new(FunctionKind::Method, Some(return_type), return_ref) };
+    binder.function =
+        FunctionState { is_async, ..FunctionState::new(FunctionKind::Method, Some(return_type), return_ref) };
     let ((parameters, code), _) = binder.in_scope(|binder| {
         let parameters = binder.declare_parameters(&signature.params);
         (parameters, binder.bind_code(method))
     });
     let yields = binder.check_iterator(&parameters, header.span);
     let span = header.span;
-    let function = Function { method: Some(method), parameters, return_type, return_ref, is_async, is_static, yields, code, span };
+    let function =
+        Function { method: Some(method), parameters, return_type, return_ref, is_async, is_static, yields, code, span };
     cx.report_all(binder.diagnostics);
     Body { tables: binder.tables, function }
 }
@@ -51,16 +53,26 @@ pub(crate) fn bind_constant(
 }
 
 /// The default value of a parameter of type `ty`, in the form that [`Compilation::default_value`] gives.
-pub(crate) fn bind_default_value(cx: &Compilation, scope: Scope, syntax: &'static ast::Parameter, ty: TypeId) -> Option<Constant> {
+pub(crate) fn bind_default_value(
+    cx: &Compilation,
+    scope: Scope,
+    syntax: &'static ast::Parameter,
+    ty: TypeId,
+) -> Option<Constant> {
     let default = syntax.default.as_ref()?;
     with_binder(cx, scope, None, |binder| {
         let operand = binder.bind_operand(default);
         if binder.implicit_conversion(&operand, ty).is_none_or(|kind| kind.is_user_defined()) {
-            let message = format!("{} is no default value for a parameter of type `{}`", binder.describe(&operand), cx.display(ty));
+            let message = format!(
+                "{} is no default value for a parameter of type `{}`",
+                binder.describe(&operand),
+                cx.display(ty)
+            );
             binder.error(1750, syntax.name.span, message);
             return None;
         }
-        let is_constant = operand.constant().is_some() || matches!(&operand, Operand::Interpolated(text) if text.constant);
+        let is_constant =
+            operand.constant().is_some() || matches!(&operand, Operand::Interpolated(text) if text.constant);
         let converted = binder.convert(operand, ty);
         let value = match &converted.kind {
             ExprKind::Convert { operand, conversion: crate::bound::Conversion::Wrap, .. } => operand,
@@ -70,15 +82,24 @@ pub(crate) fn bind_default_value(cx: &Compilation, scope: Scope, syntax: &'stati
             (_, Some(constant)) => return Some(constant.clone()),
             (ExprKind::Default, _) if value.ty == ty || !cx.is_nullable(ty) => return Some(Constant::Null),
             _ if value.ty.is_error() => {}
-            _ if is_constant => binder.error(1763, syntax.name.span, format!("the default of a `{}` can only be null", cx.display(ty))),
-            _ => binder.error(1736, default.span, "a default value must be a constant, `default` or a struct's `new()`"),
+            _ if is_constant => {
+                binder.error(1763, syntax.name.span, format!("the default of a `{}` can only be null", cx.display(ty)))
+            }
+            _ => {
+                binder.error(1736, default.span, "a default value must be a constant, `default` or a struct's `new()`")
+            }
         }
         None
     })
 }
 
 /// Runs `bind` for an expression that is outside any method, and reports what it finds.
-pub(super) fn with_binder<R>(cx: &Compilation, scope: Scope, user: Option<Member>, bind: impl FnOnce(&mut Binder) -> R) -> R {
+pub(super) fn with_binder<R>(
+    cx: &Compilation,
+    scope: Scope,
+    user: Option<Member>,
+    bind: impl FnOnce(&mut Binder) -> R,
+) -> R {
     let mut binder = Binder::new(cx, user, Context::new(scope, This::Static));
     let result = bind(&mut binder);
     cx.report_all(binder.diagnostics);
@@ -100,7 +121,9 @@ impl Binder<'_> {
     fn bind_code(&mut self, method: MethodId) -> Stmt {
         let span = self.cx.header(method).span;
         match self.cx.method_code(method) {
-            MethodCode::Body(body) if self.member_kind() == Some(MethodKind::Destructor) => self.bind_finalizer(method, body),
+            MethodCode::Body(body) if self.member_kind() == Some(MethodKind::Destructor) => {
+                self.bind_finalizer(method, body)
+            }
             MethodCode::Body(body) => self.bind_function_body(body),
             MethodCode::Constructor { initializer, body } => self.bind_constructor(method, initializer, body),
             MethodCode::PrimaryConstructor { base_arguments, base_span } => {
@@ -121,14 +144,22 @@ impl Binder<'_> {
         let (cx, span) = (self.cx, syntax.span());
         let body = self.bind_function_body(syntax);
         let mut bases = cx.self_and_bases(cx.self_type(cx.owner(method))).skip(1);
-        let is_finalizer = |it: &crate::MethodRef| cx.header(it.def).is_dispatched() && cx.signature(*it).params.is_empty();
-        let Some(inherited) = bases.find_map(|base| cx.methods_named(base, "Finalize").find(is_finalizer)) else { return body };
+        let is_finalizer =
+            |it: &crate::MethodRef| cx.header(it.def).is_dispatched() && cx.signature(*it).params.is_empty();
+        let Some(inherited) = bases.find_map(|base| cx.methods_named(base, "Finalize").find(is_finalizer)) else {
+            return body;
+        };
         let finally = Some(self.call_on_this(inherited, Vec::new(), span.last_byte()));
         Stmt::new(StmtKind::Try(Box::new(Try { body, catches: Vec::new(), finally, is_fault: false })), span)
     }
 
     /// A call of exactly `method` on the current object.
-    pub(super) fn call_on_this(&self, method: crate::MethodRef, arguments: Vec<crate::bound::Argument>, span: Span) -> Stmt {
+    pub(super) fn call_on_this(
+        &self,
+        method: crate::MethodRef,
+        arguments: Vec<crate::bound::Argument>,
+        span: Span,
+    ) -> Stmt {
         let receiver = Some(Expr::new(ExprKind::This, method.owner, span));
         let call = crate::bound::Call { receiver, method, arguments, dispatch: crate::bound::Dispatch::Direct };
         Expr::new(ExprKind::Call(Box::new(call)), self.cx.void(), span).into_stmt()

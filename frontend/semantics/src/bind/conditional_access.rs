@@ -6,17 +6,28 @@ use super::{Binder, Operand};
 use crate::bound::{Expr, ExprKind, Template};
 
 impl Binder<'_> {
-    pub(super) fn bind_conditional_access(&mut self, receiver: &'static ast::Expr, access: &'static ast::Expr, span: Span) -> Expr {
+    pub(super) fn bind_conditional_access(
+        &mut self,
+        receiver: &'static ast::Expr,
+        access: &'static ast::Expr,
+        span: Span,
+    ) -> Expr {
         let cx = self.cx;
         let receiver = self.bind_unchecked(receiver);
         let receiver = self.receiver_value(receiver, "?");
         if cx.is_non_nullable_value_type(receiver.ty) || cx.is_pointer(receiver.ty) {
-            return self.fail(23, span, format!("`?` cannot be applied to `{}`, which is never null", cx.display(receiver.ty)));
+            return self.fail(
+                23,
+                span,
+                format!("`?` cannot be applied to `{}`, which is never null", cx.display(receiver.ty)),
+            );
         }
         let access = Template::new(cx.strip_nullable(receiver.ty), receiver.span, |present| {
             self.conditional_receiver = Some(present);
             match self.bind_operand(access) {
-                Operand::MethodGroup(group) => self.fail(8978, group.span, "a method cannot be null, so `?.` must call it"),
+                Operand::MethodGroup(group) => {
+                    self.fail(8978, group.span, "a method cannot be null, so `?.` must call it")
+                }
                 value => self.natural(value),
             }
         });

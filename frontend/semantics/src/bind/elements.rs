@@ -10,7 +10,12 @@ use crate::overloads::{self, Failure, Request};
 use crate::{MemberTable, SpecialType, TypeId, TypeKind, WellKnownType};
 
 impl Binder<'_> {
-    pub(super) fn bind_element_access(&mut self, target: &'static ast::Expr, arguments: &'static [ast::Argument], span: Span) -> Expr {
+    pub(super) fn bind_element_access(
+        &mut self,
+        target: &'static ast::Expr,
+        arguments: &'static [ast::Argument],
+        span: Span,
+    ) -> Expr {
         if matches!(target.kind, ast::ExprKind::Base) {
             let (base, arguments) = (self.bind_base(target.span), self.bind_arguments(arguments));
             return self.access_indexer(Receiver::Base(Box::new(base)), arguments, span);
@@ -49,16 +54,32 @@ impl Binder<'_> {
         }
     }
 
-    fn access_array(&mut self, array: Expr, (element, rank): (TypeId, u32), arguments: Vec<Argument>, span: Span) -> Expr {
+    fn access_array(
+        &mut self,
+        array: Expr,
+        (element, rank): (TypeId, u32),
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Expr {
         if arguments.len() != rank as usize {
-            return self.fail(22, span, format!("this array takes {rank} {}", if rank == 1 { "index" } else { "indices" }));
+            return self.fail(
+                22,
+                span,
+                format!("this array takes {rank} {}", if rank == 1 { "index" } else { "indices" }),
+            );
         }
         let convert = |argument: Argument| match self.integer_index_type(&argument.value) {
-            None if rank == 1 && let Some(ty) = self.position_type(&argument.value, false) => self.convert(argument.value, ty),
+            None if rank == 1
+                && let Some(ty) = self.position_type(&argument.value, false) =>
+            {
+                self.convert(argument.value, ty)
+            }
             ty => self.convert(argument.value, ty.unwrap_or(self.cx.int())),
         };
         let indices: Vec<_> = arguments.into_iter().map(convert).collect();
-        for index in indices.iter().filter(|it| it.constant.as_ref().and_then(|it| it.as_integer()).is_some_and(|it| it < 0)) {
+        for index in
+            indices.iter().filter(|it| it.constant.as_ref().and_then(|it| it.as_integer()).is_some_and(|it| it < 0))
+        {
             self.warning(251, index.span, "this index is negative, but arrays start at 0");
         }
         let ty = if self.cx.is_well_known(indices[0].ty, WellKnownType::Range) { array.ty } else { element };
@@ -74,7 +95,8 @@ impl Binder<'_> {
     /// `Index` or `Range`, if the value converts to one; before those `int`, if that is allowed.
     fn position_type(&mut self, value: &Operand, allows_int: bool) -> Option<TypeId> {
         let cx = self.cx;
-        let library = [WellKnownType::Index, WellKnownType::Range].into_iter().filter_map(|known| cx.find_well_known_type(known));
+        let library =
+            [WellKnownType::Index, WellKnownType::Range].into_iter().filter_map(|known| cx.find_well_known_type(known));
         let mut types = allows_int.then(|| cx.int()).into_iter().chain(library.map(|def| cx.self_type(def)));
         types.find(|&ty| self.implicit_conversion(value, ty).is_some())
     }
@@ -110,7 +132,9 @@ impl Binder<'_> {
         let request = Request::new(&arguments);
         let form = match overloads::resolve(self, &found.members, request) {
             Ok(form) => form,
-            Err(Failure::Rejected(_)) if let Some(access) = self.implicit_indexer(&receiver, &arguments, span) => return access,
+            Err(Failure::Rejected(_)) if let Some(access) = self.implicit_indexer(&receiver, &arguments, span) => {
+                return access;
+            }
             Err(_) if found.members.is_empty() => {
                 return match found.near_miss {
                     Some(miss) => self.fail_on_near_miss(miss, through, span),
@@ -124,10 +148,13 @@ impl Binder<'_> {
         };
         let (member, owner) = (form.candidate.member, form.candidate.owner);
         self.check_obsolete(member, span);
-        let Some((property, (mut receiver, dispatch))) = form.candidate.property().zip(self.receiver_for(receiver, member, owner, span)) else {
+        let Some((property, (mut receiver, dispatch))) =
+            form.candidate.property().zip(self.receiver_for(receiver, member, owner, span))
+        else {
             return self.bad(span);
         };
-        let arguments = self.pass_arguments(&form, arguments, Site { receiver: &mut receiver, is_extension: false, span });
+        let arguments =
+            self.pass_arguments(&form, arguments, Site { receiver: &mut receiver, is_extension: false, span });
         self.access_property(receiver, property, arguments, dispatch, span)
     }
 
@@ -142,7 +169,8 @@ impl Binder<'_> {
         let length = self.length_of(receiver.ty, span)?;
         let start = PlaceholderId::fresh();
         let count = cx.is_well_known(position, WellKnownType::Range).then(PlaceholderId::fresh);
-        let bounds = [start].into_iter().chain(count).map(|id| Argument::value(Expr::placeholder(id, cx.int(), span))).collect();
+        let bounds =
+            [start].into_iter().chain(count).map(|id| Argument::value(Expr::placeholder(id, cx.int(), span))).collect();
         let slice = Name::new(if cx.is_special(receiver.ty, SpecialType::String) { "Substring" } else { "Slice" });
         let access = Template::try_new(receiver.ty, span, |input| match count {
             Some(_) => self.try_call_instance(input, slice, &[], bounds, span),

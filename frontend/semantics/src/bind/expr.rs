@@ -61,10 +61,7 @@ impl Binder<'_> {
                 let found = self.cx.bind_alias_qualified(self.type_scope(), *alias, name, &mut self.diagnostics);
                 Meaning::of(found, syntax.span)
             }
-            Syntax::PredefinedType(keyword) => {
-                let ty = ast::Type { kind: ast::TypeKind::Predefined(*keyword), span: syntax.span };
-                Meaning::Type(self.bind_type(&ty), syntax.span)
-            }
+            Syntax::PredefinedType(keyword) => Meaning::Type(self.cx.predefined_type(*keyword), syntax.span),
             _ => Meaning::Value(self.bind_untyped(syntax)),
         })
     }
@@ -83,7 +80,9 @@ impl Binder<'_> {
             Syntax::Interpolated(parts) => self.bind_interpolation(parts, span),
             Syntax::Tuple(elements) => self.bind_tuple(elements, span),
             Syntax::Binary { .. } => self.bind_binary(syntax),
-            Syntax::Conditional { condition, when_true, when_false } => self.bind_conditional(condition, [when_true, when_false], span),
+            Syntax::Conditional { condition, when_true, when_false } => {
+                self.bind_conditional(condition, [when_true, when_false], span)
+            }
             Syntax::Switch { operand, keyword, arms } => self.bind_switch_expression(operand, *keyword, arms, span),
             Syntax::New(creation) => self.bind_object_creation(creation, span),
             Syntax::StackAlloc(allocation) => self.bind_stackalloc(allocation, span),

@@ -22,7 +22,7 @@ mod lambda;
 mod names;
 mod operand;
 mod operators;
-mod patterns;
+pub(crate) mod patterns;
 mod pointers;
 mod query;
 mod scope;
@@ -37,18 +37,19 @@ pub(crate) use calls::MethodGroup;
 pub(crate) use creation::CollectionElement;
 use creation::{UnboundCollection, UnboundNew, UnboundStackAlloc};
 use interpolation::UnboundInterpolation;
-use operators::UnboundConditional;
-use patterns::UnboundSwitch;
-use tuples::UnboundTuple;
 pub(crate) use lambda::UnboundLambda;
 pub(crate) use operand::{Argument, EventAccess, LambdaResult, Meaning, Operand, Oracle};
+use operators::UnboundConditional;
+use patterns::UnboundSwitch;
 pub(crate) use pointers::pointer_signature;
 use rclr_syntax::{Diagnostic, Span, ast};
 use scope::{Boundary, LocalScope, ScopeId};
+use tuples::UnboundTuple;
 use value_checks::Use;
 
 use crate::bound::{Expr, ExprKind, LabelId, LocalId, Tables};
 use crate::conversions::Conversions;
+use crate::overloads::Best;
 use crate::{Compilation, Member, RefKind, Scope, Symbol, TypeId};
 
 pub(crate) struct Binder<'c> {
@@ -155,7 +156,16 @@ impl Context {
 impl FunctionState {
     fn new(kind: FunctionKind, return_type: Option<TypeId>, return_ref: RefKind) -> Self {
         let (returned, switches) = (Vec::new(), Vec::new());
-        Self { kind, return_type, return_ref, is_async: false, is_static: false, is_iterator: false, returned, switches }
+        Self {
+            kind,
+            return_type,
+            return_ref,
+            is_async: false,
+            is_static: false,
+            is_iterator: false,
+            returned,
+            switches,
+        }
     }
 }
 

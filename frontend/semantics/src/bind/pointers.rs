@@ -56,7 +56,8 @@ impl Binder<'_> {
                 variable
             }
             ast::ExprKind::Name(_) | ast::ExprKind::Member { .. } | ast::ExprKind::PointerMember { .. } => {
-                let (value, _) = self.speculate(|binder| binder.in_scope(|binder| binder.bind_unchecked(initializer)).0);
+                let (value, _) =
+                    self.speculate(|binder| binder.in_scope(|binder| binder.bind_unchecked(initializer)).0);
                 matches!(value, Operand::Typed(Expr { kind: ExprKind::AddressOf(_), .. })).then_some(())?;
                 let ExprKind::AddressOf(buffer) = self.bind_value(initializer).kind else { return None };
                 *buffer
@@ -89,7 +90,11 @@ impl Binder<'_> {
 
     fn warn_if_managed(&mut self, ty: TypeId, span: Span) {
         if !self.cx.is_unmanaged(ty) {
-            self.warning(8500, span, format!("`{}` holds references, which a pointer does not keep alive", self.cx.display(ty)));
+            self.warning(
+                8500,
+                span,
+                format!("`{}` holds references, which a pointer does not keep alive", self.cx.display(ty)),
+            );
         }
     }
 
@@ -146,7 +151,11 @@ impl Binder<'_> {
             return Expr::literal(Constant::I32(size as i32), cx.int(), span);
         }
         if !self.context.is_unsafe && !ty.is_error() {
-            self.error(233, span, format!("the size of `{}` depends on the platform, so only unsafe code can ask", cx.display(ty)));
+            self.error(
+                233,
+                span,
+                format!("the size of `{}` depends on the platform, so only unsafe code can ask", cx.display(ty)),
+            );
         }
         self.warn_if_managed(ty, span);
         Expr::new(ExprKind::SizeOf(ty), cx.int(), span)

@@ -80,7 +80,8 @@ impl Binder<'_> {
     /// The current scope and those around it, as far as the edge of the current function.
     fn function_scopes(&self) -> impl Iterator<Item = &LocalScope> {
         let mut is_inside = true;
-        self.scopes_from(self.scope).take_while(move |scope| std::mem::replace(&mut is_inside, scope.boundary.is_none()))
+        self.scopes_from(self.scope)
+            .take_while(move |scope| std::mem::replace(&mut is_inside, scope.boundary.is_none()))
     }
 
     pub(super) fn find_local(&self, name: Name) -> Option<(LocalName, Crossing)> {

@@ -69,7 +69,11 @@ impl Binder<'_> {
         let expr = match operand {
             Operand::MethodGroup(group) if purpose.changes() => {
                 let code = if purpose.is_assignment() { 1656 } else { 1657 };
-                return self.fail(code, group.span, format!("`{}` is a method, so it cannot be {}", group.name, purpose.verb()));
+                return self.fail(
+                    code,
+                    group.span,
+                    format!("`{}` is a method, so it cannot be {}", group.name, purpose.verb()),
+                );
             }
             Operand::Event(event) => self.event_storage(*event),
             other if other.ty(self.cx).is_none() => Expr::new(ExprKind::Default, self.cx.object(), other.span()),
@@ -97,7 +101,9 @@ impl Binder<'_> {
             ExprKind::ImplicitIndexer(indexer) => self.obstacle(&indexer.access.expr, purpose),
             ExprKind::Property(access) if !self.returns_by_ref(access) => self.obstacle_to_property(access, purpose),
             _ if purpose == Use::Read => None,
-            ExprKind::ArrayLength(_) if purpose.is_assignment() => Some((200, "the length of an array cannot change".into())),
+            ExprKind::ArrayLength(_) if purpose.is_assignment() => {
+                Some((200, "the length of an array cannot change".into()))
+            }
             _ => self.obstacle_to_variable(expr, purpose, false),
         }
     }
@@ -155,16 +161,20 @@ impl Binder<'_> {
             ExprKind::Property(access) => access.getter.map_or(Storage::Value, returned),
             ExprKind::ImplicitIndexer(indexer) => return self.storage(&indexer.access.expr),
             ExprKind::PointerCall { pointer, .. } => match cx.kind(pointer.ty) {
-                crate::TypeKind::FunctionPointer(it) if it.return_ref.is_by_ref() => reference(it.return_ref, || "the result".into()),
+                crate::TypeKind::FunctionPointer(it) if it.return_ref.is_by_ref() => {
+                    reference(it.return_ref, || "the result".into())
+                }
                 _ => Storage::Value,
             },
             ExprKind::Conditional { then, otherwise, is_ref: true, .. } => {
                 return self.storage(if self.allows(then, Use::Ref) { otherwise } else { then });
             }
             ExprKind::RefAssign { target: value, .. } | ExprKind::Aliased { value, .. } => return self.storage(value),
-            ExprKind::This | ExprKind::Indirection(_) | ExprKind::Placeholder(_) | ExprKind::Discard | ExprKind::Error(_) => {
-                Storage::Writable
-            }
+            ExprKind::This
+            | ExprKind::Indirection(_)
+            | ExprKind::Placeholder(_)
+            | ExprKind::Discard
+            | ExprKind::Error(_) => Storage::Writable,
             _ => Storage::Value,
         })
     }
@@ -202,7 +212,9 @@ impl Binder<'_> {
 
     /// Whether this code is constructing `receiver`, or the static part of `owner` if there is no receiver.
     fn is_initializing(&self, receiver: Option<&Expr>, owner: TypeDefId) -> bool {
-        let Some(method) = self.member.and_then(|it| it.as_method()).filter(|_| self.function.kind == FunctionKind::Method) else {
+        let Some(method) =
+            self.member.and_then(|it| it.as_method()).filter(|_| self.function.kind == FunctionKind::Method)
+        else {
             return false;
         };
         match (receiver.map(|it| &it.kind), self.cx.method(method).kind) {
@@ -218,7 +230,9 @@ impl Binder<'_> {
 
     fn obstacle_to_ref_assignment(&self, expr: &Expr) -> Option<(u16, String)> {
         match &expr.kind {
-            ExprKind::Local(local) if self.tables[*local].is_ref() && self.tables[*local].kind == LocalKind::Foreach => {
+            ExprKind::Local(local)
+                if self.tables[*local].is_ref() && self.tables[*local].kind == LocalKind::Foreach =>
+            {
                 Some((1656, "the variable of a `foreach` cannot be made to refer to something else".into()))
             }
             ExprKind::Local(local) if self.tables[*local].is_ref() => None,
@@ -239,28 +253,44 @@ impl Binder<'_> {
     fn obstacle_to_property(&self, access: &PropertyAccess, purpose: Use) -> Option<(u16, String)> {
         let cx = self.cx;
         let problem = |code, what: &str| {
-            Some((code, format!("`{}` {what}", cx.display_member_of(access.property.def.into(), access.property.owner))))
+            Some((
+                code,
+                format!("`{}` {what}", cx.display_member_of(access.property.def.into(), access.property.owner)),
+            ))
         };
         let through = access.receiver.as_ref().filter(|_| access.dispatch != Dispatch::Direct).map(|it| it.ty);
         let is_hidden = |accessor: MethodRef| !self.can_access(Candidate::from(accessor), through);
         let receiver = access.receiver.as_ref();
         match (purpose, access.getter) {
-            (Use::Ref | Use::Out, _) => return problem(206, "is a property, not a variable, so it cannot be passed by reference"),
+            (Use::Ref | Use::Out, _) => {
+                return problem(206, "is a property, not a variable, so it cannot be passed by reference");
+            }
             (Use::ReadonlyRef, _) => return problem(8156, "is a property, not a variable, so nothing can refer to it"),
             (Use::AddressOf, _) => return problem(211, "is a property, not a variable, so it has no address"),
             (Use::Assign, _) => {}
             (_, None) => return problem(154, "has no `get`, so it cannot be read"),
-            (_, Some(getter)) if is_hidden(getter) => return problem(271, "has a `get` that is not accessible from here"),
+            (_, Some(getter)) if is_hidden(getter) => {
+                return problem(271, "has a `get` that is not accessible from here");
+            }
             (Use::Read, _) => return None,
             _ => {}
         }
-        let (owner, has_storage) = (cx.owner(access.property.def), cx.property(access.property.def).backing_field.is_some());
+        let (owner, has_storage) =
+            (cx.owner(access.property.def), cx.property(access.property.def).backing_field.is_some());
         let is_initializing = self.is_initializing(receiver, owner);
         match access.setter {
-            None if has_storage && is_initializing && self.context.names.ty == Some(owner) && self.member_kind() != Some(MethodKind::Setter) => None,
+            None if has_storage
+                && is_initializing
+                && self.context.names.ty == Some(owner)
+                && self.member_kind() != Some(MethodKind::Setter) =>
+            {
+                None
+            }
             None => problem(200, "has no `set`, so it cannot be assigned"),
             Some(setter) if is_hidden(setter) => problem(272, "has a `set` that is not accessible from here"),
-            Some(setter) if cx.is_init_only(setter.def) && !is_initializing && !receiver.is_some_and(is_under_construction) => {
+            Some(setter)
+                if cx.is_init_only(setter.def) && !is_initializing && !receiver.is_some_and(is_under_construction) =>
+            {
                 problem(8852, "is `init` only, so it can be assigned only while its object is being created")
             }
             Some(setter) if cx.is_readonly_method(setter.def) => None,

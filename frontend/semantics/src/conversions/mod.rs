@@ -194,7 +194,11 @@ impl<'c> Conversions<'c> {
         if from.len() != to.len() {
             return None;
         }
-        from.into_iter().zip(to).map(|(from, to)| element(self, from, to)).collect::<Option<_>>().map(ConversionKind::Tuple)
+        from.into_iter()
+            .zip(to)
+            .map(|(from, to)| element(self, from, to))
+            .collect::<Option<_>>()
+            .map(ConversionKind::Tuple)
     }
 
     fn implicit_pointer(self, from: TypeId, to: TypeId) -> bool {

@@ -43,9 +43,7 @@ impl Conversions<'_> {
             },
             TypeKind::Named { .. } if cx.is_special(to, SpecialType::Object) => true,
             TypeKind::Named { .. } if cx.is_interface(to) => self.has_interface(from, to, depth),
-            TypeKind::Named { .. } => {
-                cx.self_and_bases(from).any(|base| self.is_variance_convertible(base, to, depth))
-            }
+            TypeKind::Named { .. } => cx.self_and_bases(from).any(|base| self.is_variance_convertible(base, to, depth)),
             TypeKind::Pointer(_) | TypeKind::FunctionPointer(_) | TypeKind::Error => false,
         }
     }

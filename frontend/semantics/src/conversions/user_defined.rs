@@ -62,7 +62,8 @@ impl Conversions<'_> {
         let is_near = |ty, end| is_related(ty, end) || is_related(cx.strip_nullable(ty), end);
         let mut applicable = Operators::new();
         for operator in self.declared_operators(source.ty, target, &names[usize::from(!is_checked)..]) {
-            let takes_source = source.ty.is_some_and(|ty| is_near(ty, operator.from)) || (source.converts)(operator.from);
+            let takes_source =
+                source.ty.is_some_and(|ty| is_near(ty, operator.from)) || (source.converts)(operator.from);
             if takes_source && is_near(target, operator.to) {
                 applicable.push(self.lifted(operator, source.ty, target).unwrap_or_else(|| UserDefined {
                     from: source.ty.map_or(operator.from, |ty| self.nullable_like(operator.from, ty)),
@@ -100,7 +101,8 @@ impl Conversions<'_> {
                     let signature = cx.signature(method);
                     let [parameter] = &signature.params[..] else { continue };
                     let (from, to) = (parameter.ty, signature.return_type);
-                    let is_known = |known: &UserDefined| (known.method.owner, known.from, known.to) == (owner, from, to);
+                    let is_known =
+                        |known: &UserDefined| (known.method.owner, known.from, known.to) == (owner, from, to);
                     if !operators.iter().any(is_known) {
                         let constrained_to = constrained_to.filter(|_| cx.is_interface(owner));
                         operators.push(UserDefined { method, constrained_to, is_lifted: false, from, to });

@@ -12,7 +12,7 @@ mod unused;
 pub(crate) use fields::warn_of_unused_fields;
 
 use crate::Compilation;
-use crate::bound::{Body, Expr, ExprKind, Stmt, Unpack};
+use crate::bound::{Body, Expr, ExprKind, Function, Stmt, StmtKind, Tables, Unpack};
 
 /// Reports what is wrong with the flow of `body`, and completes a struct constructor that leaves fields unassigned.
 pub(crate) fn analyze(cx: &Compilation, body: &mut Body) {
@@ -26,6 +26,23 @@ pub(crate) fn analyze(cx: &Compilation, body: &mut Body) {
         let clear = Expr::new(ExprKind::This, ty, span).assign(Expr::new(ExprKind::Default, ty, span));
         *code = Stmt::block(Vec::new(), vec![clear.into_stmt(), code.take()], code.span);
     }
+}
+
+/// Whether a lambda that must return a value can run off its end, which rules out the delegate type it is tried with.
+pub(crate) fn can_reach_end(cx: &Compilation, tables: &mut Tables, lambda: &Function) -> bool {
+    let mut last = &lambda.code;
+    while let StmtKind::Block { statements, .. } = &last.kind
+        && let Some(inner) = statements.last()
+    {
+        last = inner;
+    }
+    if matches!(last.kind, StmtKind::Return(_) | StmtKind::Throw(_)) {
+        return false;
+    }
+    let body = Body { tables: std::mem::take(tables), function: lambda.clone() };
+    let lacks_return = assignment::check(cx, &body).diagnostics.iter().any(|it| it.code == rclr_syntax::Code::Cs(1643));
+    *tables = body.tables;
+    lacks_return
 }
 
 /// Calls `visit` on each variable that a deconstruction stores into.

@@ -118,7 +118,8 @@ impl Inference<'_, '_> {
         if let Some((from, to)) = cx.nullable_underlying(from).zip(cx.nullable_underlying(to)) {
             return self.infer(bound, from, to);
         }
-        if let Some((from, to)) = cx.tuple_elements(from).zip(cx.tuple_elements(to)).filter(|(a, b)| a.len() == b.len()) {
+        if let Some((from, to)) = cx.tuple_elements(from).zip(cx.tuple_elements(to)).filter(|(a, b)| a.len() == b.len())
+        {
             return from.into_iter().zip(to).for_each(|(from, to)| self.infer(bound, from, to));
         }
         if let Some((variance, from, to)) = self.element_types(bound, from, to) {
@@ -126,7 +127,9 @@ impl Inference<'_, '_> {
         }
         match (cx.kind(from), cx.kind(to)) {
             (TypeKind::Pointer(from), TypeKind::Pointer(to)) => self.infer(Bound::Exact, from, to),
-            (TypeKind::FunctionPointer(from), TypeKind::FunctionPointer(to)) if from.params.len() == to.params.len() => {
+            (TypeKind::FunctionPointer(from), TypeKind::FunctionPointer(to))
+                if from.params.len() == to.params.len() =>
+            {
                 let vary = |by_ref, variance| if by_ref { Bound::Exact } else { bound.under(variance) };
                 for (&(ref_kind, from), &(_, to)) in from.params.iter().zip(&to.params) {
                     self.infer_argument(vary(ref_kind.is_by_ref(), Variance::Contravariant), from, to);

@@ -78,18 +78,23 @@ impl<'a> Inference<'a, '_> {
             return;
         }
         match value {
-            Operand::Lambda(_) | Operand::MethodGroup(_) | Operand::AddressOfGroup(_) => self.function(value, parameter),
+            Operand::Lambda(_) | Operand::MethodGroup(_) | Operand::AddressOfGroup(_) => {
+                self.function(value, parameter)
+            }
             Operand::Collection(collection) => {
                 let Some(element_type) = self.oracle.element_type(cx.strip_nullable(parameter)) else { return };
                 for element in &collection.elements {
                     match element {
                         CollectionElement::Value(value) => self.first_phase(value, element_type, bound),
-                        CollectionElement::Spread { element_type: ty, .. } => self.infer(Bound::Lower, *ty, element_type),
+                        CollectionElement::Spread { element_type: ty, .. } => {
+                            self.infer(Bound::Lower, *ty, element_type)
+                        }
                     }
                 }
             }
             Operand::Tuple(tuple)
-                if let Some(types) = cx.tuple_elements(parameter).filter(|types| types.len() == tuple.elements.len()) =>
+                if let Some(types) =
+                    cx.tuple_elements(parameter).filter(|types| types.len() == tuple.elements.len()) =>
             {
                 tuple.elements.iter().zip(types).for_each(|(element, ty)| self.first_phase(element, ty, bound));
             }
@@ -164,7 +169,8 @@ impl<'a> Inference<'a, '_> {
     fn result_type(&mut self, function: &PendingFunction) -> Option<TypeId> {
         let known = self.unknowns.iter().filter_map(|unknown| unknown.param.zip(unknown.fixed));
         let (params, args): (Vec<_>, Vec<_>) = known.unzip();
-        let parameters: Vec<Param> = self.cx.substitute_signature(&function.target, &TypeMap::new(&params, &args)).params;
+        let parameters: Vec<Param> =
+            self.cx.substitute_signature(&function.target, &TypeMap::new(&params, &args)).params;
         match function.value {
             Operand::Lambda(lambda) => self.oracle.lambda_result(lambda, &parameters).ty,
             Operand::MethodGroup(group) | Operand::AddressOfGroup(group) => {
@@ -179,7 +185,9 @@ impl<'a> Inference<'a, '_> {
         let mut pairs = Vec::new();
         for function in &self.functions {
             for dependent in self.unfixed_in(function.target.return_type) {
-                pairs.extend(function.input_types().flat_map(|ty| self.unfixed_in(ty)).map(|needed| (dependent, needed)));
+                pairs.extend(
+                    function.input_types().flat_map(|ty| self.unfixed_in(ty)).map(|needed| (dependent, needed)),
+                );
             }
         }
         pairs

@@ -86,8 +86,9 @@ fn try_form<'c>(
         return Err(Rejection::TypeArgumentCount);
     }
     let positions = match_arguments(declared, request, is_expanded)?;
-    let mut form = Applicable { candidate, params: declared.clone(), positions, expanded: None, conversions: SmallVec::new() };
-    let mut expand = |oracle: &mut dyn Oracle<'c>, form: &mut Applicable| {
+    let mut form =
+        Applicable { candidate, params: declared.clone(), positions, expanded: None, conversions: SmallVec::new() };
+    let expand = |oracle: &mut dyn Oracle<'c>, form: &mut Applicable| {
         let collection = form.params.last().filter(|_| is_expanded).map(|param| param.ty);
         let element = |ty| cx.vector_element(ty).or_else(|| oracle.element_type(ty)).unwrap_or(TypeId::ERROR);
         form.expanded = collection.map(element);
@@ -156,11 +157,16 @@ fn infer_type_args<'c>(
         (is_by_ref || argument.ref_kind.is_by_ref(), form.target(index))
     };
     let inputs = arguments.iter().enumerate().map(input).zip(arguments);
-    let inputs: Vec<_> = inputs.map(|((is_by_ref, parameter), it)| Input { value: &it.value, is_by_ref, parameter }).collect();
+    let inputs: Vec<_> =
+        inputs.map(|((is_by_ref, parameter), it)| Input { value: &it.value, is_by_ref, parameter }).collect();
     inference::infer(oracle, type_params, &inputs).into_iter().collect()
 }
 
-fn convert_arguments<'c>(oracle: &mut dyn Oracle<'c>, form: &mut Applicable, request: Request) -> Result<(), Rejection> {
+fn convert_arguments<'c>(
+    oracle: &mut dyn Oracle<'c>,
+    form: &mut Applicable,
+    request: Request,
+) -> Result<(), Rejection> {
     let mut unsuited = Vec::new();
     for (index, argument) in request.arguments.iter().enumerate() {
         let (param, target) = (&form.params[form.positions[index]], form.target(index));
@@ -206,7 +212,9 @@ fn argument_conversion<'c>(
 ) -> Option<ConversionKind> {
     let cx = oracle.compilation();
     match (argument.ref_kind, passing) {
-        (RefKind::None, RefKind::None | RefKind::In | RefKind::RefReadonly) => oracle.conversion(&argument.value, target),
+        (RefKind::None, RefKind::None | RefKind::In | RefKind::RefReadonly) => {
+            oracle.conversion(&argument.value, target)
+        }
         // The compiler makes a handler in a variable of its own, so it can pass that by reference.
         (RefKind::None, RefKind::Ref) if matches!(argument.value, Operand::Interpolated(_)) => {
             oracle.conversion(&argument.value, target).filter(|kind| matches!(kind, ConversionKind::Handler))

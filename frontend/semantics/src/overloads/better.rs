@@ -28,7 +28,12 @@ pub(super) fn is_better_member<'c>(
 ) -> bool {
     let cx = oracle.compilation();
     let each = arguments.iter().enumerate().map(|(at, argument)| {
-        compare_conversions(oracle, &argument.value, (a.target(at), &a.conversions[at]), (b.target(at), &b.conversions[at]))
+        compare_conversions(
+            oracle,
+            &argument.value,
+            (a.target(at), &a.conversions[at]),
+            (b.target(at), &b.conversions[at]),
+        )
     });
     let ordering = match dominates(each) {
         Some(Equal) => break_tie(cx, arguments, a, b),
@@ -172,7 +177,12 @@ fn compare_by_conversion(cx: &Compilation, a: TypeId, b: TypeId) -> Ordering {
 }
 
 /// The better conversion from a collection expression.
-fn compare_collections<'c>(oracle: &mut dyn Oracle<'c>, elements: &[CollectionElement], a: TypeId, b: TypeId) -> Ordering {
+fn compare_collections<'c>(
+    oracle: &mut dyn Oracle<'c>,
+    elements: &[CollectionElement],
+    a: TypeId,
+    b: TypeId,
+) -> Ordering {
     let cx = oracle.compilation();
     let (a_element, b_element) = (oracle.element_type(cx.strip_nullable(a)), oracle.element_type(cx.strip_nullable(b)));
     let by_type = compare_collection_types(cx, a, b, a_element.zip(b_element));
@@ -200,8 +210,20 @@ fn compare_collection_types(cx: &Compilation, a: TypeId, b: TypeId, elements: Op
     match (rank(a), rank(b)) {
         (0, 0) => compare_by_conversion(cx, a, b),
         _ if !elements.is_some_and(|(a, b)| cx.is_identical(a, b)) => Equal,
-        (0, _) => if is_array_like(a) { Less } else { Equal },
-        (_, 0) => if is_array_like(b) { Greater } else { Equal },
+        (0, _) => {
+            if is_array_like(a) {
+                Less
+            } else {
+                Equal
+            }
+        }
+        (_, 0) => {
+            if is_array_like(b) {
+                Greater
+            } else {
+                Equal
+            }
+        }
         (a, b) => a.cmp(&b),
     }
 }

@@ -154,7 +154,8 @@ pub(crate) fn resolve_among<'c>(
     if applicable.len() > 1 {
         remove_outranked(cx, &mut applicable);
     }
-    let beats = |a: usize, b: usize| better::is_better_member(oracle, request.arguments, &applicable[a], &applicable[b]);
+    let beats =
+        |a: usize, b: usize| better::is_better_member(oracle, request.arguments, &applicable[a], &applicable[b]);
     match best_of(applicable.len(), beats) {
         Best::One(index) => Ok(applicable.swap_remove(index)),
         Best::Ambiguous(a, b) => Err(Failure::Ambiguous(applicable[a].candidate, applicable[b].candidate)),
@@ -173,7 +174,8 @@ fn remove_outranked(cx: &Compilation, applicable: &mut Vec<Applicable>) {
     let outranks = |other: &Candidate, it: &Candidate| {
         class_of(other) == class_of(it) && cx.overload_priority(other.member) > cx.overload_priority(it.member)
     };
-    let mut is_kept = originals.iter().map(|it| !originals.iter().any(|other| is_hidden_by(it, other) || outranks(other, it)));
+    let mut is_kept =
+        originals.iter().map(|it| !originals.iter().any(|other| is_hidden_by(it, other) || outranks(other, it)));
     applicable.retain(|_| is_kept.next().unwrap_or(true));
 }
 
@@ -215,10 +217,14 @@ pub(crate) fn best_signature<'c>(oracle: &mut dyn Oracle<'c>, operands: &[&Opera
     let mut convert = |types: &[TypeId]| -> Option<SmallVec<[ConversionKind; 2]>> {
         operands.iter().zip(types).map(|(operand, &ty)| oracle.conversion(operand, ty)).collect()
     };
-    let applicable: Vec<_> = signatures.iter().enumerate().filter_map(|(at, types)| Some((at, convert(types)?))).collect();
+    let applicable: Vec<_> =
+        signatures.iter().enumerate().filter_map(|(at, types)| Some((at, convert(types)?))).collect();
     let beats = |a: usize, b: usize| {
         let side = |which: usize, at: usize| (signatures[applicable[which].0][at], &applicable[which].1[at]);
-        let each = operands.iter().enumerate().map(|(at, it)| better::compare_conversions(oracle, it, side(a, at), side(b, at)));
+        let each = operands
+            .iter()
+            .enumerate()
+            .map(|(at, it)| better::compare_conversions(oracle, it, side(a, at), side(b, at)));
         better::dominates(each) == Some(std::cmp::Ordering::Greater)
     };
     match best_of(applicable.len(), beats) {

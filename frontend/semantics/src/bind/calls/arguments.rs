@@ -31,7 +31,9 @@ impl Binder<'_> {
             (RefKind::Out, ast::ExprKind::Declaration { is_scoped, ty, designation }) => {
                 self.declare_out_variable(ty, designation, *is_scoped, span)
             }
-            (RefKind::Out, ast::ExprKind::Name(name)) if name.ident.name == "_" && !self.is_declared(name) => Operand::Discard(span),
+            (RefKind::Out, ast::ExprKind::Name(name)) if name.ident.name == "_" && !self.is_declared(name) => {
+                Operand::Discard(span)
+            }
             (RefKind::Out, _) => self.bind_place(&syntax.value, Use::Out).into(),
             (RefKind::Ref, _) => self.bind_place(&syntax.value, Use::Ref).into(),
             (RefKind::In | RefKind::RefReadonly, _) => self.bind_place(&syntax.value, Use::ReadonlyRef).into(),
@@ -39,7 +41,13 @@ impl Binder<'_> {
         Argument { name: syntax.name, ref_kind, value, span }
     }
 
-    fn declare_out_variable(&mut self, ty: &ast::Type, designation: &ast::Designation, is_scoped: bool, span: Span) -> Operand {
+    fn declare_out_variable(
+        &mut self,
+        ty: &ast::Type,
+        designation: &ast::Designation,
+        is_scoped: bool,
+        span: Span,
+    ) -> Operand {
         let ty = (!self.is_var(ty)).then(|| self.bind_type(ty));
         let name = match designation {
             ast::Designation::Single(name) => name,
@@ -57,12 +65,22 @@ impl Binder<'_> {
     }
 
     /// As [`Self::pass_arguments`], where there is no receiver.
-    pub(in crate::bind) fn pass_plain_arguments(&mut self, form: &Applicable, arguments: Vec<Argument>, span: Span) -> Vec<bound::Argument> {
+    pub(in crate::bind) fn pass_plain_arguments(
+        &mut self,
+        form: &Applicable,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Vec<bound::Argument> {
         self.pass_arguments(form, arguments, Site { receiver: &mut None, is_extension: false, span })
     }
 
     /// Converts the arguments, gathers those of a `params` parameter, and adds the default values.
-    pub(in crate::bind) fn pass_arguments(&mut self, form: &Applicable, arguments: Vec<Argument>, site: Site) -> Vec<bound::Argument> {
+    pub(in crate::bind) fn pass_arguments(
+        &mut self,
+        form: &Applicable,
+        arguments: Vec<Argument>,
+        site: Site,
+    ) -> Vec<bound::Argument> {
         let texts: smallvec::SmallVec<[Span; 4]> = arguments.iter().map(|argument| argument.span).collect();
         let mut passed: Vec<bound::Argument> = Vec::with_capacity(form.params.len());
         let (mut elements, mut first_element) = (Vec::new(), None);
@@ -80,14 +98,22 @@ impl Binder<'_> {
                     let extra = self.handler_inputs(form, param, &mut passed, site.receiver, text.span);
                     self.convert_to_handler(*text, param.ty, extra)
                 }
-                _ => self.pass(argument, param, kind, site.is_extension && index == 0 && self.takes_receiver(form.candidate)),
+                _ => self.pass(
+                    argument,
+                    param,
+                    kind,
+                    site.is_extension && index == 0 && self.takes_receiver(form.candidate),
+                ),
             };
             passed.push(bound::Argument { value, ref_kind: param.ref_kind, parameter });
         }
         if form.expanded.is_some() {
             let parameter = form.params.len() - 1;
             let value = self.create_params_collection(form.params[parameter].ty, elements, site.span);
-            passed.insert(first_element.unwrap_or(passed.len()), bound::Argument { value, ref_kind: RefKind::None, parameter });
+            passed.insert(
+                first_element.unwrap_or(passed.len()),
+                bound::Argument { value, ref_kind: RefKind::None, parameter },
+            );
         }
         for (parameter, param) in form.params.iter().enumerate() {
             if passed.len() < form.params.len() && !passed.iter().any(|it| it.parameter == parameter) {
@@ -105,17 +131,22 @@ impl Binder<'_> {
     fn pass(&mut self, argument: Argument, param: &Param, kind: &ConversionKind, is_receiver: bool) -> Expr {
         let span = argument.value.span();
         match (argument.ref_kind, param.ref_kind, &argument.value) {
-            (RefKind::None, RefKind::Ref, Operand::Typed(receiver)) if is_receiver => drop(self.check_use(receiver, Use::Ref)),
+            (RefKind::None, RefKind::Ref, Operand::Typed(receiver)) if is_receiver => {
+                drop(self.check_use(receiver, Use::Ref))
+            }
             (RefKind::None, RefKind::RefReadonly, value) if !is_receiver => {
                 let is_variable = matches!(value, Operand::Typed(value) if self.allows(value, Use::ReadonlyRef));
-                let (code, advice) = if is_variable { (9192, "write `in` or `ref`") } else { (9193, "pass a variable") };
+                let (code, advice) =
+                    if is_variable { (9192, "write `in` or `ref`") } else { (9193, "pass a variable") };
                 self.warning(code, span, format!("the parameter `{}` is `ref readonly`, so {advice}", param.name));
             }
             (RefKind::Ref, RefKind::In, _) => self.warning(9191, span, "this `ref` only means `in`, so write that"),
             _ => {}
         }
         match argument.value {
-            Operand::Typed(variable) if param.ref_kind.is_by_ref() && matches!(kind, ConversionKind::Identity) => variable,
+            Operand::Typed(variable) if param.ref_kind.is_by_ref() && matches!(kind, ConversionKind::Identity) => {
+                variable
+            }
             value => self.apply_conversion(value, kind.clone(), param.ty, span),
         }
     }
@@ -138,8 +169,14 @@ impl Binder<'_> {
             };
             let value = match (given, position) {
                 (Some(value), _) => alias(value),
-                (None, Some(at)) if !form.positions.contains(&at) => self.omitted_argument(&form.params[at], form, &[], span),
-                _ => self.fail(8950, span, format!("the argument for `{name}` must come before this string, which needs it")),
+                (None, Some(at)) if !form.positions.contains(&at) => {
+                    self.omitted_argument(&form.params[at], form, &[], span)
+                }
+                _ => self.fail(
+                    8950,
+                    span,
+                    format!("the argument for `{name}` must come before this string, which needs it"),
+                ),
             };
             let ref_kind = position.map_or(RefKind::None, |at| form.params[at].ref_kind);
             inputs.push(Argument::passed(ref_kind, value));
@@ -180,7 +217,7 @@ impl Binder<'_> {
         let cx = self.cx;
         let missing = cx.find_library_type("System.Reflection", "Missing", 0).map(|def| cx.self_type(def));
         match missing.and_then(|ty| cx.field_named(ty, "Value")) {
-            Some(field) => self.convert(Expr::field(None, field, field.owner, span), cx.object()),
+            Some(field) => self.convert(Expr::field(None, field, field.owner, span).into(), cx.object()),
             None => self.fail_with(rclr_syntax::Diagnostic::unsupported(span, "`System.Reflection.Missing`")),
         }
     }
@@ -194,7 +231,11 @@ impl Binder<'_> {
         };
         let name = cx.header(associated.unwrap_or(member)).name;
         // An explicit implementation is named without its interface.
-        Some(name.rsplit_once('.').filter(|(interface, _)| !interface.is_empty()).map_or(name, |(_, own)| Name::new(own)))
+        Some(
+            name.rsplit_once('.')
+                .filter(|(interface, _)| !interface.is_empty())
+                .map_or(name, |(_, own)| Name::new(own)),
+        )
     }
 }
 

@@ -36,7 +36,9 @@ impl Rejection {
 impl Binder<'_> {
     pub(in crate::bind) fn report_failure(&mut self, callee: Callee, failure: Failure, request: Request, span: Span) {
         let cx = self.cx;
-        if request.arguments.iter().any(|it| it.value.is_error(cx)) || request.type_args.iter().any(|&ty| cx.has_error(ty)) {
+        if request.arguments.iter().any(|it| it.value.is_error(cx))
+            || request.type_args.iter().any(|&ty| cx.has_error(ty))
+        {
             return;
         }
         let mut rejected = match failure {
@@ -96,7 +98,8 @@ impl Binder<'_> {
 
     pub(in crate::bind) fn fail_as_ambiguous(&mut self, first: Candidate, second: Candidate, span: Span) -> Expr {
         let (first, second) = (self.display_candidate(first), self.display_candidate(second));
-        let diagnostic = Diagnostic::error(121, span, format!("`{first}` and `{second}` fit these arguments equally well"));
+        let diagnostic =
+            Diagnostic::error(121, span, format!("`{first}` and `{second}` fit these arguments equally well"));
         self.fail_with(diagnostic.with_hint("cast an argument to the type that one of them takes"))
     }
 
@@ -104,15 +107,27 @@ impl Binder<'_> {
         self.error(122, span, format!("`{}` is not accessible from here", self.display_candidate(candidate)));
     }
 
-    fn report_rejection(&mut self, callee: Callee, candidate: Candidate, rejection: Rejection, request: Request, span: Span) {
+    fn report_rejection(
+        &mut self,
+        callee: Callee,
+        candidate: Candidate,
+        rejection: Rejection,
+        request: Request,
+        span: Span,
+    ) {
         let (cx, name) = (self.cx, self.display_candidate(candidate));
-        let label = |at: usize| request.arguments[at].name.map_or((String::new(), span), |it| (it.name.to_string(), it.span));
+        let label =
+            |at: usize| request.arguments[at].name.map_or((String::new(), span), |it| (it.name.to_string(), it.span));
         match rejection {
             Rejection::Arguments(unsuited) => {
                 for (at, param) in unsuited {
                     match request.has_receiver && at == 0 {
                         true => self.report_unsuited_receiver(&request.arguments[0], &param, &name),
-                        false => self.report_unsuited(&request.arguments[at], at + usize::from(!request.has_receiver), &param),
+                        false => self.report_unsuited(
+                            &request.arguments[at],
+                            at + usize::from(!request.has_receiver),
+                            &param,
+                        ),
                     }
                 }
             }
@@ -121,7 +136,8 @@ impl Binder<'_> {
                 cx.check_constraints(&params, &map, &|| name.clone(), span, &mut self.diagnostics);
             }
             Rejection::Inference => {
-                let has_errors = |it: &Argument| matches!(&it.value, Operand::Lambda(lambda) if self.report_lambda_errors(lambda));
+                let has_errors =
+                    |it: &Argument| matches!(&it.value, Operand::Lambda(lambda) if self.report_lambda_errors(lambda));
                 if !request.arguments.iter().any(has_errors) {
                     let message = format!("the type arguments of `{name}` cannot be inferred from these arguments");
                     self.report(Diagnostic::error(411, span, message).with_hint("write them out, between `<` and `>`"));
@@ -129,8 +145,13 @@ impl Binder<'_> {
             }
             Rejection::Repeated(at) => {
                 let (label, span) = label(at);
-                let is_named_twice = request.arguments[..at].iter().any(|it| it.label() == request.arguments[at].label());
-                self.error(if is_named_twice { 1740 } else { 1744 }, span, format!("`{label}` already has an argument"));
+                let is_named_twice =
+                    request.arguments[..at].iter().any(|it| it.label() == request.arguments[at].label());
+                self.error(
+                    if is_named_twice { 1740 } else { 1744 },
+                    span,
+                    format!("`{label}` already has an argument"),
+                );
             }
             Rejection::UnknownName(at) => {
                 let (label, span) = label(at);
@@ -139,7 +160,11 @@ impl Binder<'_> {
             }
             Rejection::OutOfPosition(at) => {
                 let (label, span) = label(at);
-                self.error(8323, span, format!("`{label}` is out of its place, so the arguments after it need names too"));
+                self.error(
+                    8323,
+                    span,
+                    format!("`{label}` is out of its place, so the arguments after it need names too"),
+                );
             }
             Rejection::Missing(param) => {
                 self.error(7036, span, format!("`{name}` needs an argument for its parameter `{}`", param.name));
@@ -182,17 +207,29 @@ impl Binder<'_> {
         match (argument.ref_kind, param.ref_kind) {
             _ if cx.has_error(param.ty) => self.discard(argument.value.clone()),
             (given, wanted @ (RefKind::Ref | RefKind::Out)) if given != wanted => {
-                self.error(1620, span, format!("argument {number} must be passed with `{}`", wanted.prefix().trim_end()));
+                self.error(
+                    1620,
+                    span,
+                    format!("argument {number} must be passed with `{}`", wanted.prefix().trim_end()),
+                );
             }
-            (given @ (RefKind::Ref | RefKind::In), RefKind::None) | (given @ RefKind::Out, RefKind::None | RefKind::In | RefKind::RefReadonly) => {
-                self.error(1615, span, format!("argument {number} cannot be passed with `{}`", given.prefix().trim_end()));
+            (given @ (RefKind::Ref | RefKind::In), RefKind::None)
+            | (given @ RefKind::Out, RefKind::None | RefKind::In | RefKind::RefReadonly) => {
+                self.error(
+                    1615,
+                    span,
+                    format!("argument {number} cannot be passed with `{}`", given.prefix().trim_end()),
+                );
             }
             _ if explains_itself => drop(self.convert(argument.value.clone(), param.ty)),
             _ => {
                 let (given, wanted) = (self.describe(&argument.value), cx.display(param.ty));
-                let message = format!("argument {number} is {given}, but the parameter `{}` takes `{wanted}`", param.name);
-                let is_castable = !argument.ref_kind.is_by_ref() && self.explicit_conversion(&argument.value, param.ty).is_some();
-                let hint = is_castable.then(|| format!("write `({wanted})` before the argument, if that is what you mean"));
+                let message =
+                    format!("argument {number} is {given}, but the parameter `{}` takes `{wanted}`", param.name);
+                let is_castable =
+                    !argument.ref_kind.is_by_ref() && self.explicit_conversion(&argument.value, param.ty).is_some();
+                let hint =
+                    is_castable.then(|| format!("write `({wanted})` before the argument, if that is what you mean"));
                 self.report(Diagnostic { hint, ..Diagnostic::error(1503, span, message) });
             }
         }

@@ -6,11 +6,11 @@
 use rclr_syntax::Span;
 
 use super::{MethodGroup, Receiver};
+use crate::TypeId;
 use crate::bind::{Argument, Binder, Operand};
 use crate::bound::{Dispatch, Expr, ExprKind, PropertyAccess};
 use crate::inference::{self, Input};
 use crate::overloads::{self, Applicable, Candidate, Failure, Request};
-use crate::TypeId;
 
 impl Binder<'_> {
     /// The accessible extension members that go with the group's kind of receiver, the nearest scope first.
@@ -42,7 +42,8 @@ impl Binder<'_> {
     /// The static methods behind the extension operators called `name`, the nearest scope first.
     pub(in crate::bind) fn extension_scopes(&self, name: rclr_syntax::Name) -> Vec<Vec<crate::MethodId>> {
         let cx = self.cx;
-        let implementation = |member: crate::Member| Some(cx.extension_implementation(cx.method_ref(member.as_method()?)).def);
+        let implementation =
+            |member: crate::Member| Some(cx.extension_implementation(cx.method_ref(member.as_method()?)).def);
         let levels = cx.extension_members(self.type_scope(), name).into_iter();
         levels.map(|level| level.into_iter().filter_map(implementation).collect()).collect()
     }
@@ -59,14 +60,20 @@ impl Binder<'_> {
         let levels = self.extension_levels(group);
         let has_properties = levels.iter().flatten().any(|it| it.property().is_some());
         for level in levels.iter().filter(|_| has_properties) {
-            let is_usable = |it: &Candidate| it.property().is_some_and(|it| !is_invoked || cx.is_delegate(cx.property_type(it)));
+            let is_usable =
+                |it: &Candidate| it.property().is_some_and(|it| !is_invoked || cx.is_delegate(cx.property_type(it)));
             let properties: Vec<_> = level.iter().copied().filter(is_usable).collect();
             let has_method = level.iter().any(|&it| it.method().is_some() && self.may_extend(it, &receiver[0].value));
             match overloads::resolve(self, &properties, Request { has_receiver: true, ..Request::new(&receiver) }) {
                 Ok(form) if !has_method => return Some(self.access_extension_property(group, &form).into()),
                 Err(Failure::Rejected(_)) if has_method => break,
                 Err(Failure::Rejected(_)) => {}
-                _ => return Some(self.fail(9339, group.span, format!("several extension members are called `{}`", group.name)).into()),
+                _ => {
+                    return Some(
+                        self.fail(9339, group.span, format!("several extension members are called `{}`", group.name))
+                            .into(),
+                    );
+                }
             }
         }
         let mut methods = levels.into_iter().flatten().filter(|it| it.method().is_some());
@@ -75,9 +82,14 @@ impl Binder<'_> {
     }
 
     /// The type arguments of an extension member, as far as its receiver tells them.
-    pub(in crate::bind) fn infer_from_receiver(&mut self, extension: Candidate, receiver: &Operand) -> Vec<Option<TypeId>> {
+    pub(in crate::bind) fn infer_from_receiver(
+        &mut self,
+        extension: Candidate,
+        receiver: &Operand,
+    ) -> Vec<Option<TypeId>> {
         let input = Input { value: receiver, is_by_ref: false, parameter: extension.params(self.cx)[0].ty };
-        inference::infer(self, &extension.type_params(self.cx), &[input])
+        let type_params = extension.type_params(self.cx);
+        inference::infer(self, &type_params, &[input])
     }
 
     /// Whether the receiver suits an extension member, whatever the other arguments are.
@@ -111,7 +123,8 @@ impl Binder<'_> {
         self.settle_extension_receiver(group.receiver.clone(), &mut receiver);
         let site = super::arguments::Site { receiver: &mut None, is_extension: true, span };
         let arguments = self.pass_arguments(form, vec![receiver], site);
-        let [getter, setter] = [cx.getter(property), cx.setter(property)].map(|it| Some(cx.extension_implementation(it?)));
+        let [getter, setter] =
+            [cx.getter(property), cx.setter(property)].map(|it| Some(cx.extension_implementation(it?)));
         let access = PropertyAccess { receiver: None, property, getter, setter, arguments, dispatch: Dispatch::Normal };
         Expr::new(ExprKind::Property(Box::new(access)), cx.property_type(property), span)
     }

@@ -5,9 +5,9 @@ mod errors;
 mod extensions;
 mod group;
 
-pub(crate) use group::{MethodGroup, Receiver};
 pub(super) use arguments::Site;
 pub(super) use errors::Callee;
+pub(crate) use group::{MethodGroup, Receiver};
 use rclr_syntax::{Name, Span, ast};
 
 use super::names::MemberName;
@@ -24,7 +24,12 @@ pub(super) struct Selection<'c> {
 }
 
 impl<'c> Binder<'c> {
-    pub(super) fn bind_call(&mut self, target: &'static ast::Expr, arguments: &'static [ast::Argument], span: Span) -> Expr {
+    pub(super) fn bind_call(
+        &mut self,
+        target: &'static ast::Expr,
+        arguments: &'static [ast::Argument],
+        span: Span,
+    ) -> Expr {
         let callee = match (&target.kind, arguments) {
             (ast::ExprKind::Name(name), [only]) if name.ident.name == "nameof" && !self.is_declared(name) => {
                 return self.bind_nameof(&only.value, span);
@@ -50,8 +55,12 @@ impl<'c> Binder<'c> {
     fn invoke(&mut self, callee: Operand, arguments: Vec<Argument>, span: Span) -> Expr {
         let cx = self.cx;
         let callee = match self.readable(callee) {
-            Operand::MethodGroup(group) => return self.call_group(std::rc::Rc::unwrap_or_clone(group), arguments, span),
-            other if other.ty(cx).is_none() => return self.fail(149, other.span(), "only a method or a delegate can be called"),
+            Operand::MethodGroup(group) => {
+                return self.call_group(std::rc::Rc::unwrap_or_clone(group), arguments, span);
+            }
+            other if other.ty(cx).is_none() => {
+                return self.fail(149, other.span(), "only a method or a delegate can be called");
+            }
             other => self.natural(other),
         };
         match cx.kind(callee.ty) {
@@ -74,7 +83,11 @@ impl<'c> Binder<'c> {
         let selection = match self.select(&group, &mut arguments, None) {
             Ok(selection) => selection,
             Err(failure) => {
-                let request = Request { type_args: &group.type_args, has_receiver: arguments.len() > written, ..Request::new(&arguments) };
+                let request = Request {
+                    type_args: &group.type_args,
+                    has_receiver: arguments.len() > written,
+                    ..Request::new(&arguments)
+                };
                 self.report_failure(Callee::Group(&group), failure, request, group.name_span);
                 return self.bad(span);
             }
@@ -91,7 +104,8 @@ impl<'c> Binder<'c> {
                 None => return self.abandon(arguments, span),
             },
         };
-        let site = arguments::Site { receiver: &mut receiver, is_extension: selection.is_extension, span: group.name_span };
+        let site =
+            arguments::Site { receiver: &mut receiver, is_extension: selection.is_extension, span: group.name_span };
         let arguments = self.pass_arguments(&selection.form, arguments, site);
         let call = Call { receiver, method, arguments, dispatch };
         self.require_unsafe_for(Expr::new(ExprKind::Call(Box::new(call)), self.cx.signature(method).return_type, span))
@@ -106,7 +120,12 @@ impl<'c> Binder<'c> {
         suits_delegate: Option<&dyn Fn(&Applicable) -> bool>,
     ) -> Result<Selection<'c>, Failure> {
         let resolve = |binder: &mut Self, candidates: &[Candidate], arguments: &[Argument], has_receiver| {
-            let request = Request { arguments, type_args: &group.type_args, has_receiver, is_for_delegate: suits_delegate.is_some() };
+            let request = Request {
+                arguments,
+                type_args: &group.type_args,
+                has_receiver,
+                is_for_delegate: suits_delegate.is_some(),
+            };
             let form = overloads::resolve_among(binder, candidates, request, suits_delegate.unwrap_or(&|_| true))?;
             Ok(Selection { form, is_extension: has_receiver })
         };
@@ -136,7 +155,9 @@ impl<'c> Binder<'c> {
     /// The method that a call of `candidate` really calls.
     pub(super) fn callee(&mut self, candidate: Candidate, span: Span) -> Option<MethodRef> {
         let (cx, method) = (self.cx, candidate.method()?);
-        if cx.header(method.def).name == "Finalize" && cx.is_special(cx.least_overridden_method(method).owner, crate::SpecialType::Object) {
+        if cx.header(method.def).name == "Finalize"
+            && cx.is_special(cx.least_overridden_method(method).owner, crate::SpecialType::Object)
+        {
             self.error(245, span, "only the garbage collector calls a finalizer");
             return None;
         }
@@ -147,18 +168,29 @@ impl<'c> Binder<'c> {
         Some(if candidate.is_in_extension_block(cx) { cx.extension_implementation(method) } else { method })
     }
 
-    fn call_pointer(&mut self, pointer: Expr, kind: &crate::FunctionPointer, arguments: Vec<Argument>, span: Span) -> Expr {
+    fn call_pointer(
+        &mut self,
+        pointer: Expr,
+        kind: &crate::FunctionPointer,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Expr {
         let cx = self.cx;
         let signature = pointer_signature(cx, kind, span);
         if signature.params.len() != arguments.len() {
-            return self.fail(8756, span, format!("`{}` does not take {} arguments", cx.display(pointer.ty), arguments.len()));
+            return self.fail(
+                8756,
+                span,
+                format!("`{}` does not take {} arguments", cx.display(pointer.ty), arguments.len()),
+            );
         }
         if let Some(name) = arguments.iter().find_map(|it| it.name) {
             return self.fail(8904, name.span, "the parameters of a function pointer have no names");
         }
         // Overload resolution wants a method, so the pointer's signature is given one.
         let Some(owner) = self.context.names.ty else { return self.bad(span) };
-        let header = crate::Header::synthesized(owner, "Invoke", crate::Accessibility::Public, crate::SymbolFlags::STATIC, span);
+        let header =
+            crate::Header::synthesized(owner, "Invoke", crate::Accessibility::Public, crate::SymbolFlags::STATIC, span);
         let method = cx.new_method(header, MethodKind::Ordinary, Vec::new());
         cx.set_signature(method, signature);
         let call = self.call_group(MethodGroup::of(cx, Receiver::None, cx.method_ref(method), span), arguments, span);
@@ -167,7 +199,12 @@ impl<'c> Binder<'c> {
     }
 
     /// The constructor that `new ty(arguments)` calls.
-    pub(super) fn resolve_constructor(&mut self, ty: TypeId, arguments: Vec<Argument>, span: Span) -> Option<(MethodRef, Vec<bound::Argument>)> {
+    pub(super) fn resolve_constructor(
+        &mut self,
+        ty: TypeId,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Option<(MethodRef, Vec<bound::Argument>)> {
         self.resolve_constructor_through(ty, Some(ty), arguments, span)
     }
 
@@ -186,8 +223,12 @@ impl<'c> Binder<'c> {
             Ok(form) => form,
             Err(failure) => {
                 match overloads::resolve(self, &hidden, request) {
-                    Ok(form) if matches!(failure, Failure::Rejected(_)) => self.report_inaccessible(form.candidate, span),
-                    Err(other) if accessible.is_empty() => self.report_failure(Callee::Constructor(ty), other, request, span),
+                    Ok(form) if matches!(failure, Failure::Rejected(_)) => {
+                        self.report_inaccessible(form.candidate, span)
+                    }
+                    Err(other) if accessible.is_empty() => {
+                        self.report_failure(Callee::Constructor(ty), other, request, span)
+                    }
                     _ => self.report_failure(Callee::Constructor(ty), failure, request, span),
                 }
                 return None;
@@ -207,12 +248,26 @@ impl<'c> Binder<'c> {
 /// Calls that the language makes on the user's behalf: `GetEnumerator`, `Add`, `Select` and so on.
 impl Binder<'_> {
     /// `receiver.name<type_args>(arguments)`
-    pub(super) fn call_member(&mut self, receiver: Expr, name: Name, type_args: &[TypeId], arguments: Vec<Argument>, span: Span) -> Expr {
+    pub(super) fn call_member(
+        &mut self,
+        receiver: Expr,
+        name: Name,
+        type_args: &[TypeId],
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Expr {
         let callee = self.invoked_member(Receiver::Value(Box::new(receiver)), name, type_args, span);
         self.invoke(callee, arguments, span)
     }
 
-    pub(super) fn call_static(&mut self, ty: TypeId, name: Name, type_args: &[TypeId], arguments: Vec<Argument>, span: Span) -> Expr {
+    pub(super) fn call_static(
+        &mut self,
+        ty: TypeId,
+        name: Name,
+        type_args: &[TypeId],
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Expr {
         let callee = self.invoked_member(Receiver::Type(ty), name, type_args, span);
         self.invoke(callee, arguments, span)
     }
@@ -222,13 +277,27 @@ impl Binder<'_> {
     }
 
     /// As [`Self::call_member`], if there is such a method. Otherwise reports nothing.
-    pub(super) fn try_call_member(&mut self, receiver: Expr, name: Name, type_args: &[TypeId], arguments: Vec<Argument>, span: Span) -> Option<Expr> {
+    pub(super) fn try_call_member(
+        &mut self,
+        receiver: Expr,
+        name: Name,
+        type_args: &[TypeId],
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Option<Expr> {
         let group = MethodGroup { may_extend: true, ..self.instance_group(receiver, name, type_args, span) };
         self.try_call(group, arguments)
     }
 
     /// As [`Self::try_call_member`], without extension methods.
-    pub(super) fn try_call_instance(&mut self, receiver: Expr, name: Name, type_args: &[TypeId], arguments: Vec<Argument>, span: Span) -> Option<Expr> {
+    pub(super) fn try_call_instance(
+        &mut self,
+        receiver: Expr,
+        name: Name,
+        type_args: &[TypeId],
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Option<Expr> {
         self.try_call(self.instance_group(receiver, name, type_args, span), arguments)
     }
 
@@ -278,14 +347,7 @@ impl Compilation {
             return false;
         }
         let conditions = self.conditional_symbols(method);
-        let is_defined = |symbol: &String| self.is_defined_at(symbol, span);
+        let is_defined = |symbol: &String| self.is_defined(symbol, span);
         self.is_unimplemented_partial(method) || !(conditions.is_empty() || conditions.iter().any(is_defined))
-    }
-
-    pub(crate) fn is_unimplemented_partial(&self, method: MethodId) -> bool {
-        let header = self.header(method);
-        header.has(crate::SymbolFlags::PARTIAL)
-            && !header.has(crate::SymbolFlags::EXTERN)
-            && matches!(self.method_code(method), crate::MethodCode::None)
     }
 }

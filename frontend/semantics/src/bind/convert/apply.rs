@@ -15,7 +15,13 @@ pub(super) struct Site {
 }
 
 impl Binder<'_> {
-    pub(in crate::bind) fn apply_conversion(&mut self, value: Operand, kind: ConversionKind, to: TypeId, span: Span) -> Expr {
+    pub(in crate::bind) fn apply_conversion(
+        &mut self,
+        value: Operand,
+        kind: ConversionKind,
+        to: TypeId,
+        span: Span,
+    ) -> Expr {
         self.apply(value, &kind, to, Site { span, is_explicit: false })
     }
 
@@ -38,7 +44,11 @@ impl Binder<'_> {
             }
             (value, ConversionKind::FunctionType) => {
                 if matches!(value, Operand::MethodGroup(_)) && !site.is_explicit && to == self.cx.object() {
-                    self.warning(8974, site.span, "this converts the method itself to `object`; is a call missing its `()`?");
+                    self.warning(
+                        8974,
+                        site.span,
+                        "this converts the method itself to `object`; is a call missing its `()`?",
+                    );
                 }
                 let delegate = self.natural(value);
                 self.step(delegate, Conversion::Upcast, to, site)
@@ -76,7 +86,7 @@ impl Binder<'_> {
             Operand::Tuple(tuple) => self.convert_tuple(*tuple, underlying, is_explicit),
             Operand::Collection(collection) => self.convert_collection(*collection, underlying),
         };
-        self.convert(built, to)
+        self.convert(built.into(), to)
     }
 
     fn apply_built_in(&mut self, expr: Expr, kind: &ConversionKind, to: TypeId, site: Site) -> Expr {
@@ -87,7 +97,10 @@ impl Binder<'_> {
             ConversionKind::Tuple(kinds) => self.apply_tuple(&kinds[..], expr, to, site),
             ConversionKind::Span => self.step(expr, Conversion::Span, to, site),
             ConversionKind::InlineArray => self.apply_inline_array(expr, to, site),
-            ConversionKind::Reference | ConversionKind::Boxing | ConversionKind::ExplicitReference | ConversionKind::Unboxing
+            ConversionKind::Reference
+            | ConversionKind::Boxing
+            | ConversionKind::ExplicitReference
+            | ConversionKind::Unboxing
                 if cx.is_type_param(to) =>
             {
                 self.step(expr, Conversion::Unbox, to, site)
@@ -111,7 +124,8 @@ impl Binder<'_> {
             _ => None,
         };
         let is_checked = site.is_explicit && self.is_checked();
-        let kind = ExprKind::Convert { operand: Box::new(operand), conversion, is_checked, is_explicit: site.is_explicit };
+        let kind =
+            ExprKind::Convert { operand: Box::new(operand), conversion, is_checked, is_explicit: site.is_explicit };
         Expr { kind, ty: to, span: site.span, constant }
     }
 
@@ -128,7 +142,11 @@ impl Binder<'_> {
             Err(_) => {
                 let involves_decimal = target == SpecialType::Decimal || matches!(value, Constant::Decimal(_));
                 let (code, advice) = if involves_decimal { (31, "") } else { (221, "; use `unchecked` to wrap it") };
-                return self.fail(code, site.span, format!("{value} does not fit in `{}`{advice}", self.cx.display(to)));
+                return self.fail(
+                    code,
+                    site.span,
+                    format!("{value} does not fit in `{}`{advice}", self.cx.display(to)),
+                );
             }
         };
         Expr { constant, ..self.step(expr, Conversion::Numeric, to, site) }

@@ -52,11 +52,16 @@ impl Binder<'_> {
         let diagnostic = match (value.constant(), special) {
             (Some(Constant::F64(_)), Some(real @ (SpecialType::Single | SpecialType::Decimal))) if is_literal => {
                 let suffix = if real == SpecialType::Single { 'f' } else { 'm' };
-                Diagnostic::error(664, span, format!("this literal is a `double`, which does not convert to `{target}`"))
-                    .with_hint(format!("end it with `{suffix}`"))
+                Diagnostic::error(
+                    664,
+                    span,
+                    format!("this literal is a `double`, which does not convert to `{target}`"),
+                )
+                .with_hint(format!("end it with `{suffix}`"))
             }
             (Some(constant), Some(special))
-                if !value.ty(cx).is_some_and(|ty| cx.is_enum(ty)) && constants::convert(constant, special, true).is_err() =>
+                if !value.ty(cx).is_some_and(|ty| cx.is_enum(ty))
+                    && constants::convert(constant, special, true).is_err() =>
             {
                 Diagnostic::error(31, span, format!("{constant} does not fit in `{target}`"))
             }
@@ -85,11 +90,19 @@ impl Binder<'_> {
                 self.report(Diagnostic::error(403, span, message).with_hint("use `default`"));
             }
             Operand::Null(_) => self.error(37, span, format!("`{target}` is a value type, which cannot be null")),
-            Operand::StackAlloc(_) => self.error(8346, span, format!("this `stackalloc` does not convert to `{target}`")),
-            Operand::Tuple(tuple) if arity == Some(tuple.elements.len()) => drop(self.give_type(value, to, is_explicit)),
+            Operand::StackAlloc(_) => {
+                self.error(8346, span, format!("this `stackalloc` does not convert to `{target}`"))
+            }
+            Operand::Tuple(tuple) if arity == Some(tuple.elements.len()) => {
+                drop(self.give_type(value, to, is_explicit))
+            }
             _ if value.ty(cx).is_some() => return Some(value),
             Operand::Tuple(tuple) => {
-                self.error(8135, span, format!("a tuple of {} elements does not convert to `{target}`", tuple.elements.len()));
+                self.error(
+                    8135,
+                    span,
+                    format!("a tuple of {} elements does not convert to `{target}`", tuple.elements.len()),
+                );
             }
             _ => drop(self.give_type(value, to, is_explicit)),
         }

@@ -19,7 +19,8 @@ impl<'c> Binder<'c> {
         parameters: &[Param],
         target: Option<&Signature>,
     ) -> Result<Selection<'c>, Failure> {
-        let stand_in = |param: &Param| Argument::passed(param.ref_kind, Expr::new(ExprKind::Default, param.ty, group.span));
+        let stand_in =
+            |param: &Param| Argument::passed(param.ref_kind, Expr::new(ExprKind::Default, param.ty, group.span));
         let mut arguments: Vec<_> = parameters.iter().map(stand_in).collect();
         let (cx, conversions) = (self.cx, self.conversions());
         let returns_suitably = |form: &Applicable| {
@@ -70,7 +71,11 @@ impl<'c> Binder<'c> {
         };
         let Some((receiver, method, dispatch)) = self.delegate_target(group, &selection) else { return self.bad(span) };
         if !cx.conditional_symbols(method.def).is_empty() {
-            return self.fail(1618, span, format!("no delegate can be made of the conditional method `{}`", group.name));
+            return self.fail(
+                1618,
+                span,
+                format!("no delegate can be made of the conditional method `{}`", group.name),
+            );
         }
         if cx.has_attribute(method.def, WellKnownType::UnmanagedCallersOnlyAttribute) {
             return self.fail(8902, span, format!("`{}` is for unmanaged callers only; take its address", group.name));
@@ -82,7 +87,11 @@ impl<'c> Binder<'c> {
     }
 
     /// The object, boxed if need be, and the method that a delegate will hold.
-    fn delegate_target(&mut self, group: &MethodGroup, selection: &Selection) -> Option<(Option<Expr>, MethodRef, Dispatch)> {
+    fn delegate_target(
+        &mut self,
+        group: &MethodGroup,
+        selection: &Selection,
+    ) -> Option<(Option<Expr>, MethodRef, Dispatch)> {
         let (cx, span) = (self.cx, group.span);
         let candidate = selection.form.candidate;
         let method = self.callee(candidate, span)?;
@@ -92,14 +101,21 @@ impl<'c> Binder<'c> {
             };
             let parameter = selection.form.params[0].ty;
             if !cx.is_reference_type(parameter) {
-                self.error(1113, span, format!("no delegate can be made of `{}`, which extends a value type", group.name));
+                self.error(
+                    1113,
+                    span,
+                    format!("no delegate can be made of `{}`, which extends a value type", group.name),
+                );
                 return None;
             }
-            return Some((Some(self.convert(receiver.clone(), parameter)), method, Dispatch::Normal));
+            return Some((Some(self.convert(receiver.clone().into(), parameter)), method, Dispatch::Normal));
         }
         let (receiver, dispatch) = self.receiver_for(group.receiver.clone(), candidate.member, method.owner, span)?;
         match receiver {
-            Some(value) if cx.may_be_ref_struct(value.ty) || (cx.is_nullable(method.owner) && !cx.header(method.def).is_override()) => {
+            Some(value)
+                if cx.may_be_ref_struct(value.ty)
+                    || (cx.is_nullable(method.owner) && !cx.header(method.def).is_override()) =>
+            {
                 let code = if cx.is_nullable(value.ty) { 1728 } else { 123 };
                 self.error(code, span, format!("a delegate cannot hold a `{}`", cx.display(value.ty)));
                 None
@@ -120,18 +136,30 @@ impl<'c> Binder<'c> {
             Ok(selection) if self.takes_unchanged(&selection, target) => {
                 self.fail(407, span, format!("`{name}` does not return what `{}` must", cx.display(to)))
             }
-            Err(Failure::Rejected(rejected)) if rejected.iter().any(|it| matches!(it.1, overloads::Rejection::Inference)) => {
-                self.fail(411, span, format!("the type arguments of `{name}` cannot be inferred from `{}`", cx.display(to)))
+            Err(Failure::Rejected(rejected))
+                if rejected.iter().any(|it| matches!(it.1, overloads::Rejection::Inference)) =>
+            {
+                self.fail(
+                    411,
+                    span,
+                    format!("the type arguments of `{name}` cannot be inferred from `{}`", cx.display(to)),
+                )
             }
             _ => {
-                let stand_in = |param: &Param| Argument::passed(param.ref_kind, Expr::new(ExprKind::Default, param.ty, span));
+                let stand_in =
+                    |param: &Param| Argument::passed(param.ref_kind, Expr::new(ExprKind::Default, param.ty, span));
                 let arguments: Vec<_> = target.params.iter().map(stand_in).collect();
-                let request = Request { type_args: &group.type_args, is_for_delegate: true, ..Request::new(&arguments) };
+                let request =
+                    Request { type_args: &group.type_args, is_for_delegate: true, ..Request::new(&arguments) };
                 if self.report_wrong_receiver(group, request) {
                     return self.bad(span);
                 }
                 let code = if cx.is_pointer(to) { 8757 } else { 123 };
-                self.fail(code, group.name_span, format!("no form of `{name}` has the parameters of `{}`", cx.display(to)))
+                self.fail(
+                    code,
+                    group.name_span,
+                    format!("no form of `{name}` has the parameters of `{}`", cx.display(to)),
+                )
             }
         }
     }
@@ -202,17 +230,27 @@ impl<'c> Binder<'c> {
         let (cx, span, name) = (self.cx, group.span, group.name);
         let TypeKind::FunctionPointer(pointer) = cx.kind(to) else {
             let code = if cx.is_delegate(to) { 8811 } else { 8812 };
-            return self.fail(code, span, format!("`&{name}` converts only to a function pointer, not to `{}`", cx.display(to)));
+            return self.fail(
+                code,
+                span,
+                format!("`&{name}` converts only to a function pointer, not to `{}`", cx.display(to)),
+            );
         };
         let target = pointer_signature(cx, pointer, span);
-        let Some(selection) = self.select_compatible(group, &target) else { return self.fail_to_select(group, &target, to) };
+        let Some(selection) = self.select_compatible(group, &target) else {
+            return self.fail_to_select(group, &target, to);
+        };
         let candidate = selection.form.candidate;
         if !cx.header(candidate.member).is_static() || (selection.is_extension && self.takes_receiver(candidate)) {
             return self.fail(8759, span, format!("only a static method has an address, and `{name}` is not one"));
         }
         let is_unmanaged = cx.has_attribute(candidate.member, WellKnownType::UnmanagedCallersOnlyAttribute);
         if is_unmanaged == (pointer.convention == crate::CallingConvention::Managed) {
-            return self.fail(8786, span, format!("`{name}` does not have the calling convention of `{}`", cx.display(to)));
+            return self.fail(
+                8786,
+                span,
+                format!("`{name}` does not have the calling convention of `{}`", cx.display(to)),
+            );
         }
         let Some((_, method, dispatch)) = self.delegate_target(group, &selection) else { return self.bad(span) };
         let constrained_to = if let Dispatch::Constrained(ty) = dispatch { Some(ty) } else { None };

@@ -13,8 +13,8 @@ use crate::{Compilation, Constant, MethodRef, Param, SpecialType, TypeId, WellKn
 
 impl Binder<'_> {
     /// Converts implicitly, or reports why that cannot be done.
-    pub(super) fn convert(&mut self, value: impl Into<Operand>, to: TypeId) -> Expr {
-        let value = match value.into() {
+    pub(super) fn convert(&mut self, value: Operand, to: TypeId) -> Expr {
+        let value = match value {
             Operand::Typed(expr) if expr.ty == to => return expr,
             other => other,
         };
@@ -25,8 +25,7 @@ impl Binder<'_> {
         }
     }
 
-    pub(super) fn cast(&mut self, value: impl Into<Operand>, to: TypeId, span: Span) -> Expr {
-        let value = value.into();
+    pub(super) fn cast(&mut self, value: Operand, to: TypeId, span: Span) -> Expr {
         if value.ty(self.cx) == Some(TypeId::DYNAMIC) && !self.cx.is_identical(TypeId::DYNAMIC, to) {
             return self.fail_on_dynamic(span);
         }
@@ -37,8 +36,8 @@ impl Binder<'_> {
     }
 
     /// Gives an operand the type that it has when nothing asks for another.
-    pub(super) fn natural(&mut self, value: impl Into<Operand>) -> Expr {
-        let value = match value.into() {
+    pub(super) fn natural(&mut self, value: Operand) -> Expr {
+        let value = match value {
             Operand::Typed(expr) => return expr,
             Operand::Event(event) => return self.event_storage(*event),
             Operand::Null(span) => return Expr::literal(Constant::Null, self.cx.object(), span),
@@ -64,7 +63,9 @@ impl Binder<'_> {
         rclr_syntax::with_stack(|| {
             let built_in = self.built_in_conversion(value, to);
             let user_defined = || self.with_source(value, |source| conversions.implicit_user_defined(source, to));
-            built_in.or_else(user_defined).or_else(|| self.converts_by_arms(value, to).then_some(ConversionKind::TargetTyped))
+            built_in
+                .or_else(user_defined)
+                .or_else(|| self.converts_by_arms(value, to).then_some(ConversionKind::TargetTyped))
         })
     }
 
@@ -82,7 +83,11 @@ impl Binder<'_> {
     }
 
     /// Describes `value` for the search for a conversion operator. Only some operands may go through one.
-    fn with_source(&mut self, value: &Operand, find: impl FnOnce(Source) -> Option<ConversionKind>) -> Option<ConversionKind> {
+    fn with_source(
+        &mut self,
+        value: &Operand,
+        find: impl FnOnce(Source) -> Option<ConversionKind>,
+    ) -> Option<ConversionKind> {
         let ty = value.ty(self.cx);
         let may_use_operator = ty.is_some() || matches!(value, Operand::Null(_) | Operand::Tuple(_));
         let converts = &mut |to| self.built_in_conversion(value, to).is_some();
@@ -105,12 +110,17 @@ impl Binder<'_> {
             Operand::Collection(collection) => self.elements_convert(&collection.elements, to),
             Operand::Interpolated(_) if cx.is_interpolated_string_handler(to) => return Some(ConversionKind::Handler),
             Operand::Interpolated(_) => {
-                cx.is_well_known(to, WellKnownType::IFormattable) || cx.is_well_known(to, WellKnownType::FormattableString)
+                cx.is_well_known(to, WellKnownType::IFormattable)
+                    || cx.is_well_known(to, WellKnownType::FormattableString)
             }
-            Operand::Tuple(_) if let Some(kind) = self.tuple_literal_conversion(value, to, Self::implicit_conversion) => {
+            Operand::Tuple(_)
+                if let Some(kind) = self.tuple_literal_conversion(value, to, Self::implicit_conversion) =>
+            {
                 return Some(kind);
             }
-            Operand::StackAlloc(it) => cx.pointee(to).is_some_and(|ty| cx.is_void(ty) || cx.is_identical(ty, it.element_type)),
+            Operand::StackAlloc(it) => {
+                cx.pointee(to).is_some_and(|ty| cx.is_void(ty) || cx.is_identical(ty, it.element_type))
+            }
             _ => false,
         };
         match takes_target {
@@ -138,7 +148,9 @@ impl Binder<'_> {
         let Some(target) = self.collection_element_type(self.cx.strip_nullable(to)) else { return false };
         elements.iter().all(|element| match element {
             CollectionElement::Value(value) => self.implicit_conversion(value, target).is_some(),
-            CollectionElement::Spread { element_type, .. } => self.conversions().implicit(*element_type, target).is_some(),
+            CollectionElement::Spread { element_type, .. } => {
+                self.conversions().implicit(*element_type, target).is_some()
+            }
         })
     }
 
@@ -150,7 +162,8 @@ impl Binder<'_> {
     ) -> Option<ConversionKind> {
         let Operand::Tuple(tuple) = value else { return None };
         let types = self.cx.tuple_elements(self.cx.strip_nullable(to)).filter(|it| it.len() == tuple.elements.len())?;
-        let kinds = tuple.elements.iter().zip(types).map(|(value, ty)| element(self, value, ty)).collect::<Option<_>>()?;
+        let kinds =
+            tuple.elements.iter().zip(types).map(|(value, ty)| element(self, value, ty)).collect::<Option<_>>()?;
         let kind = ConversionKind::Tuple(kinds);
         Some(if self.cx.is_nullable(to) { ConversionKind::Nullable(kind.into()) } else { kind })
     }

@@ -70,7 +70,9 @@ impl UnboundLambda {
 impl Binder<'_> {
     pub(super) fn bind_lambda(&mut self, syntax: &'static ast::Lambda, span: Span) -> Operand {
         let typed = syntax.parameters.iter().filter(|it| it.ty.is_some()).count();
-        if typed != 0 && let Some(untyped) = syntax.parameters.iter().find(|it| it.ty.is_none()) {
+        if typed != 0
+            && let Some(untyped) = syntax.parameters.iter().find(|it| it.ty.is_none())
+        {
             return self.fail(748, untyped.span, "either every parameter of a lambda has a type, or none has").into();
         }
         if let Some(optional) = syntax.parameters.iter().find(|it| it.ty.is_none() && it.default.is_some()) {
@@ -83,7 +85,11 @@ impl Binder<'_> {
             })
             .collect();
         let explicit_return = syntax.return_type.as_ref().map(|it| (it.ref_kind, self.bind_type(&it.ty)));
-        Operand::Lambda(Rc::new(UnboundLambda { explicit, explicit_return, ..self.unbound(Source::Written(syntax), span) }))
+        Operand::Lambda(Rc::new(UnboundLambda {
+            explicit,
+            explicit_return,
+            ..self.unbound(Source::Written(syntax), span)
+        }))
     }
 
     pub(super) fn synthetic_lambda(&mut self, parameters: Vec<(Name, Span)>, span: Span, body: BodyBuilder) -> Operand {
@@ -111,9 +117,16 @@ impl Binder<'_> {
             return self.fail_with(Diagnostic::unsupported(lambda.span, "expression trees"));
         }
         let Some(target) = target_signature(cx, to) else {
-            return match self.conversions().is_reference_or_identity(cx.special(crate::SpecialType::MulticastDelegate), to) {
+            return match self
+                .conversions()
+                .is_reference_or_identity(cx.special(crate::SpecialType::MulticastDelegate), to)
+            {
                 true => self.fail(8917, lambda.arrow(), "no delegate type can be inferred for this lambda"),
-                false => self.fail(1660, lambda.arrow(), format!("`{}` is not a delegate type, so a lambda cannot become one", cx.display(to))),
+                false => self.fail(
+                    1660,
+                    lambda.arrow(),
+                    format!("`{}` is not a delegate type, so a lambda cannot become one", cx.display(to)),
+                ),
             };
         };
         if let Some(diagnostic) = self.shape_mismatch(lambda, target, &|| cx.display(to)) {
@@ -126,27 +139,40 @@ impl Binder<'_> {
     }
 
     /// How the parameters or the result differ from the delegate's, whatever the body is.
-    fn shape_mismatch(&self, lambda: &UnboundLambda, target: &Signature, name: &dyn Fn() -> String) -> Option<Diagnostic> {
+    fn shape_mismatch(
+        &self,
+        lambda: &UnboundLambda,
+        target: &Signature,
+        name: &dyn Fn() -> String,
+    ) -> Option<Diagnostic> {
         let (cx, arrow) = (self.cx, lambda.arrow());
         let error = |code, span, problem: &str| Some(Diagnostic::error(code, span, format!("`{}` {problem}", name())));
         match lambda.arity() {
             None if target.params.iter().any(|it| it.ref_kind == RefKind::Out) => {
                 return error(1688, arrow, "has an `out` parameter, so the anonymous method must list its parameters");
             }
-            Some(arity) if arity != target.params.len() => return error(1593, arrow, "has another number of parameters"),
+            Some(arity) if arity != target.params.len() => {
+                return error(1593, arrow, "has another number of parameters");
+            }
             _ => {}
         }
         let written = lambda.syntax().map_or(&[][..], |syntax| &syntax.parameters);
         for (at, (own, wanted)) in written.iter().zip(&target.params).enumerate() {
             let ty = lambda.explicit.as_ref().map_or(wanted.ty, |explicit| explicit[at].ty);
             if !cx.is_identical(ty, wanted.ty) && !ty.is_error() && !wanted.ty.is_error() {
-                return error(1661, arrow, &format!("takes `{}` where the lambda takes `{}`", cx.display(wanted.ty), cx.display(ty)));
+                return error(
+                    1661,
+                    arrow,
+                    &format!("takes `{}` where the lambda takes `{}`", cx.display(wanted.ty), cx.display(ty)),
+                );
             }
             match (own.ref_kind, wanted.ref_kind) {
                 (own, wanted) if own == wanted => {}
                 (RefKind::In | RefKind::RefReadonly, RefKind::Ref | RefKind::In | RefKind::RefReadonly) => {}
                 (_, RefKind::None) => return error(1677, own.span, "takes this parameter by value"),
-                (_, kind) => return error(1676, own.span, &format!("takes this parameter with `{}`", kind.prefix().trim_end())),
+                (_, kind) => {
+                    return error(1676, own.span, &format!("takes this parameter with `{}`", kind.prefix().trim_end()));
+                }
             }
         }
         let result = target.return_type;

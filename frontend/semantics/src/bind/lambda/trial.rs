@@ -55,7 +55,8 @@ fn has_errors(diagnostics: &[Diagnostic]) -> bool {
 impl UnboundLambda {
     /// Whether the body is an expression whose value does not depend on the return type.
     fn has_value_body(&self) -> bool {
-        self.syntax().is_none_or(|it| matches!(&it.body, ast::Body::Expr(value) if !matches!(value.kind, ast::ExprKind::Ref(_))))
+        self.syntax()
+            .is_none_or(|it| matches!(&it.body, ast::Body::Expr(value) if !matches!(value.kind, ast::ExprKind::Ref(_))))
     }
 
     /// Its own parameters if they have types, else the delegate's.
@@ -68,7 +69,8 @@ impl UnboundLambda {
     }
 
     fn state(&self, target: Option<&Signature>) -> FunctionState {
-        let (return_type, return_ref) = (target.map(|it| it.return_type), target.map_or(RefKind::None, |it| it.return_ref));
+        let (return_type, return_ref) =
+            (target.map(|it| it.return_type), target.map_or(RefKind::None, |it| it.return_ref));
         let state = FunctionState::new(FunctionKind::Lambda, return_type, return_ref);
         FunctionState { is_async: self.is_async(), is_static: self.has(ast::Modifiers::STATIC), ..state }
     }
@@ -76,12 +78,26 @@ impl UnboundLambda {
     fn function(&self, parameters: Vec<LocalId>, target: &Signature, code: Stmt) -> Function {
         let Signature { return_type, return_ref, .. } = *target;
         let (is_async, is_static) = (self.is_async(), self.has(ast::Modifiers::STATIC));
-        Function { method: None, parameters, return_type, return_ref, is_async, is_static, yields: None, code, span: self.span }
+        Function {
+            method: None,
+            parameters,
+            return_type,
+            return_ref,
+            is_async,
+            is_static,
+            yields: None,
+            code,
+            span: self.span,
+        }
     }
 }
 
 impl Binder<'_> {
-    pub(in crate::bind) fn infer_lambda_result(&mut self, lambda: &UnboundLambda, parameters: &[Param]) -> LambdaResult {
+    pub(in crate::bind) fn infer_lambda_result(
+        &mut self,
+        lambda: &UnboundLambda,
+        parameters: &[Param],
+    ) -> LambdaResult {
         match lambda.explicit_return {
             Some((ref_kind, ty)) => LambdaResult { ty: Some(ty), ref_kind, ..LambdaResult::default() },
             None => self.open_body(lambda, parameters).result.clone(),
@@ -143,11 +159,12 @@ impl Binder<'_> {
 
     fn open_body(&mut self, lambda: &UnboundLambda, target: &[Param]) -> Rc<Open> {
         remembered(&lambda.trials.open, lambda.key(target), || {
-            let ((parameters, variables), state, diagnostics) = self.in_lambda(lambda, (lambda.scope, lambda.state(None)), |binder| {
-                let parameters = binder.declare_lambda_parameters(lambda, target);
-                let variables = binder.bind_open(lambda, &parameters);
-                (parameters, variables)
-            });
+            let ((parameters, variables), state, diagnostics) =
+                self.in_lambda(lambda, (lambda.scope, lambda.state(None)), |binder| {
+                    let parameters = binder.declare_lambda_parameters(lambda, target);
+                    let variables = binder.bind_open(lambda, &parameters);
+                    (parameters, variables)
+                });
             let ty = self.inferred_return_type(lambda, &state.returned);
             let result = LambdaResult { ty, ref_kind: state.return_ref, values: state.returned.into() };
             Open { parameters, result, variables, diagnostics }
@@ -195,18 +212,22 @@ impl Binder<'_> {
         let mut key = lambda.key(&target.params);
         key.push((target.return_ref, target.return_type));
         remembered(&lambda.trials.closed, key, || match lambda.syntax() {
-            Some(syntax) if !lambda.has_value_body() || target.return_ref.is_by_ref() => self.bind_closed(lambda, syntax, target),
+            Some(syntax) if !lambda.has_value_body() || target.return_ref.is_by_ref() => {
+                self.bind_closed(lambda, syntax, target)
+            }
             _ => self.close_value_body(lambda, target),
         })
     }
 
     fn bind_closed(&mut self, lambda: &UnboundLambda, syntax: &'static ast::Lambda, target: &Signature) -> Closed {
-        let (function, _, mut diagnostics) = self.in_lambda(lambda, (lambda.scope, lambda.state(Some(target))), |binder| {
-            let parameters = binder.declare_lambda_parameters(lambda, &target.params);
-            lambda.function(parameters, target, binder.bind_function_body(&syntax.body))
-        });
+        let (function, _, mut diagnostics) =
+            self.in_lambda(lambda, (lambda.scope, lambda.state(Some(target))), |binder| {
+                let parameters = binder.declare_lambda_parameters(lambda, &target.params);
+                lambda.function(parameters, target, binder.bind_function_body(&syntax.body))
+            });
         let needs_value = !self.cx.is_void(self.value_type_for(lambda, target));
-        if needs_value && !has_errors(&diagnostics) && crate::flow::can_reach_end(self.cx, &self.tables, &function) {
+        if needs_value && !has_errors(&diagnostics) && crate::flow::can_reach_end(self.cx, &mut self.tables, &function)
+        {
             diagnostics.push(Diagnostic::error(1643, syntax.arrow, "this lambda can end without returning a value"));
         }
         Closed { function, diagnostics }
@@ -222,15 +243,21 @@ impl Binder<'_> {
         let outer_scope = std::mem::replace(&mut self.scope, scope);
         let finish = |binder: &mut Self| match (value, lambda.syntax().map(|syntax| &syntax.body)) {
             (Operand::Throw(exception, _), _) => StmtKind::Throw(Some(*exception)),
-            (value, Some(ast::Body::Expr(syntax))) if binder.cx.is_void(wanted) => StmtKind::Expr(binder.use_as_statement(value, syntax)),
+            (value, Some(ast::Body::Expr(syntax))) if binder.cx.is_void(wanted) => {
+                StmtKind::Expr(binder.use_as_statement(value, syntax))
+            }
             (value, _) => StmtKind::Return(Some(binder.convert(value, wanted))),
         };
         let context = lambda.context.inside_function();
-        let ((kind, late_locals), late) = self.speculate(|binder| binder.with_context(context, |binder| binder.in_scope(finish)));
+        let ((kind, late_locals), late) =
+            self.speculate(|binder| binder.with_context(context, |binder| binder.in_scope(finish)));
         (self.function, self.scope) = (outer_function, outer_scope);
         locals.extend(late_locals);
         let code = Stmt::block(locals, vec![Stmt::new(kind, span)], span);
-        Closed { function: lambda.function(open.parameters.clone(), target, code), diagnostics: [&open.diagnostics[..], &late].concat() }
+        Closed {
+            function: lambda.function(open.parameters.clone(), target, code),
+            diagnostics: [&open.diagnostics[..], &late].concat(),
+        }
     }
 
     fn declare_lambda_parameters(&mut self, lambda: &UnboundLambda, target: &[Param]) -> Vec<LocalId> {

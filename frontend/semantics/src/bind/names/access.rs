@@ -45,7 +45,10 @@ impl Binder<'_> {
         let receiver = match left {
             Meaning::Namespace(namespace, _) => {
                 let left = NamespaceOrType::Namespace(namespace);
-                return Meaning::of(self.cx.bind_qualified_name(self.type_scope(), left, name, &mut self.diagnostics), span);
+                return Meaning::of(
+                    self.cx.bind_qualified_name(self.type_scope(), left, name, &mut self.diagnostics),
+                    span,
+                );
             }
             Meaning::Type(ty, _) => Receiver::Type(ty),
             Meaning::Value(value) => Receiver::Value(Box::new(self.receiver_value(value, "."))),
@@ -70,7 +73,8 @@ impl Binder<'_> {
             return Ok(self.meaning_of_name(named, left));
         };
         let members = self.lookup(ty, Query { arity: right.type_args.len(), ..Query::new(right.ident.name) }).members;
-        let statics = members.iter().filter(|it| cx.header(it.member).is_static() || it.member.as_type().is_some()).count();
+        let statics =
+            members.iter().filter(|it| cx.header(it.member).is_static() || it.member.as_type().is_some()).count();
         if statics == 0 {
             return Ok(self.meaning_of_name(named, left));
         }
@@ -87,7 +91,8 @@ impl Binder<'_> {
 
     fn names_type(&self, name: &ast::SimpleName, ty: TypeId) -> bool {
         let cx = self.cx;
-        let own_name = cx.def_of(ty).map(|def| cx.header(def).name).or_else(|| Some(cx.type_param(cx.as_type_param(ty)?).name));
+        let own_name =
+            cx.def_of(ty).map(|def| cx.header(def).name).or_else(|| Some(cx.type_param(cx.as_type_param(ty)?).name));
         own_name == Some(name.ident.name)
             && cx.lookup_namespace_or_type(self.type_scope(), name, &mut Vec::new()) == Some(NamespaceOrType::Type(ty))
     }
@@ -100,7 +105,8 @@ impl Binder<'_> {
         match value {
             Operand::Event(event) => Expr::new(ExprKind::Default, self.cx.event_type(event.event), span),
             Operand::MethodGroup(group) => {
-                let diagnostic = rclr_syntax::Diagnostic::error(119, span, format!("`{}` is a method, not a value", group.name));
+                let diagnostic =
+                    rclr_syntax::Diagnostic::error(119, span, format!("`{}` is a method, not a value", group.name));
                 self.fail_with(diagnostic.with_hint("to call it, add its arguments in parentheses"))
             }
             _ if is_void || matches!(value, Operand::Null(_) | Operand::Lambda(_)) => {
@@ -150,7 +156,9 @@ impl Binder<'_> {
         if ty == TypeId::DYNAMIC {
             return self.fail_on_dynamic(span).into();
         }
-        if found.members.is_empty() && let Some(index) = self.cx.tuple_element_index(ty, name.name) {
+        if found.members.is_empty()
+            && let Some(index) = self.cx.tuple_element_index(ty, name.name)
+        {
             if let Receiver::Value(tuple) = receiver {
                 return self.tuple_field(*tuple, index, span).into();
             }
@@ -187,7 +195,9 @@ impl Binder<'_> {
     pub(in crate::bind) fn access_member(&mut self, receiver: Expr, name: Name, span: Span) -> Expr {
         let member = self.member_named(Receiver::Value(Box::new(receiver)), MemberName::new(name, span), span);
         match member {
-            Operand::MethodGroup(_) => self.fail(1913, span, format!("`{name}` is a method, not a field or a property")),
+            Operand::MethodGroup(_) => {
+                self.fail(1913, span, format!("`{name}` is a method, not a field or a property"))
+            }
             other => self.natural(other),
         }
     }

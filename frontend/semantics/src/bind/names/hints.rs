@@ -13,18 +13,40 @@ impl Binder<'_> {
     pub(super) fn fail_on_unknown_name(&mut self, syntax: &ast::SimpleName) -> Expr {
         let (cx, name, span) = (self.cx, syntax.ident.name, syntax.ident.span);
         if self.is_top_level_local(name) {
-            return self.fail(8801, span, format!("`{name}` belongs to the top-level statements, and cannot be used here"));
+            return self.fail(
+                8801,
+                span,
+                format!("`{name}` belongs to the top-level statements, and cannot be used here"),
+            );
+        }
+        if let Some(diagnostic) = cx.explain_unusable_type(self.type_scope(), syntax) {
+            return self.fail_with(diagnostic);
+        }
+        if self.context.names.ty.is_some_and(|def| cx.has_unknown_base(cx.self_type(def))) {
+            return self.bad(span);
         }
         let types = self.context.names.ty.into_iter().flat_map(|def| cx.enclosing_types(def));
         let members = types.flat_map(|def| self.member_names(cx.self_type(def)));
-        let hint = cx.missing_using_hint(name, syntax.type_args.len()).or_else(|| nearest(name, self.local_names().chain(members)));
-        self.fail_with(Diagnostic { hint, ..Diagnostic::error(103, span, format!("nothing called `{name}` is in scope here")) })
+        let hint = cx.missing_using_hint(name, syntax.type_args.len()).or_else(|| {
+            nearest(
+                name,
+                self.local_names().chain(members).chain(cx.type_names_in(self.type_scope()).into_iter().map(Name::new)),
+            )
+        });
+        self.fail_with(Diagnostic {
+            hint,
+            ..Diagnostic::error(103, span, format!("nothing called `{name}` is in scope here"))
+        })
     }
 
     fn is_top_level_local(&self, name: Name) -> bool {
         let declares = |statement: &ast::Stmt| match &statement.kind {
-            ast::StmtKind::Local(local) | ast::StmtKind::Const(local) => local.declarators.iter().any(|it| it.name.name == name),
-            ast::StmtKind::LocalFunction(function) => matches!(&function.kind, ast::MemberKind::Method(it) if it.name.name == name),
+            ast::StmtKind::Local(local) | ast::StmtKind::Const(local) => {
+                local.declarators.iter().any(|it| it.name.name == name)
+            }
+            ast::StmtKind::LocalFunction(function) => {
+                matches!(&function.kind, ast::MemberKind::Method(it) if it.name.name == name)
+            }
             _ => false,
         };
         self.cx.units.iter().flat_map(|unit| &unit.statements).any(declares)
@@ -34,16 +56,25 @@ impl Binder<'_> {
         let cx = self.cx;
         let interfaces = cx.all_interfaces(ty);
         let inherited = interfaces.iter().copied().filter(|_| !cx.is_class(ty) && !cx.is_struct(ty));
-        let members = cx.self_and_bases(ty).chain(inherited).filter_map(|ty| cx.def_of(ty)).flat_map(|def| cx.members(def));
-        let is_usable = |member: &&Member| cx.can_be_named(**member) && cx.is_accessible(**member, self.context.names.ty, None);
+        let members =
+            cx.self_and_bases(ty).chain(inherited).filter_map(|ty| cx.def_of(ty)).flat_map(|def| cx.members(def));
+        let is_usable =
+            |member: &&Member| cx.can_be_named(**member) && cx.is_accessible(**member, self.context.names.ty, None);
         members.filter(is_usable).map(|&member| cx.header(member).name).collect()
     }
 
-    pub(in crate::bind) fn fail_on_missing_member(&mut self, group: &MethodGroup, near_miss: Option<(Miss, Candidate)>) -> Expr {
+    pub(in crate::bind) fn fail_on_missing_member(
+        &mut self,
+        group: &MethodGroup,
+        near_miss: Option<(Miss, Candidate)>,
+    ) -> Expr {
         let (cx, name, span) = (self.cx, group.name, group.name_span);
         let ty = group.receiver.ty().unwrap_or(TypeId::ERROR);
         if let Some(miss) = near_miss {
             return self.fail_on_near_miss(miss, group.receiver.value().map(|value| value.ty), span);
+        }
+        if cx.has_unknown_base(ty) {
+            return self.bad(span);
         }
         let code = match &group.receiver {
             Receiver::Type(ty) if cx.is_type_param(*ty) => 704,
@@ -58,7 +89,12 @@ impl Binder<'_> {
         self.fail_with(Diagnostic { hint, ..Diagnostic::error(code, span, message) })
     }
 
-    pub(in crate::bind) fn fail_on_near_miss(&mut self, (miss, it): (Miss, Candidate), through: Option<TypeId>, span: Span) -> Expr {
+    pub(in crate::bind) fn fail_on_near_miss(
+        &mut self,
+        (miss, it): (Miss, Candidate),
+        through: Option<TypeId>,
+        span: Span,
+    ) -> Expr {
         let cx = self.cx;
         let name = cx.display_member_of(it.member, it.owner);
         let (code, message) = match (miss, through) {
@@ -67,11 +103,15 @@ impl Binder<'_> {
             }
             (Miss::Inaccessible, _) => (122, format!("`{name}` is not accessible from here")),
             (Miss::NotInvocable, _) => (1955, format!("`{name}` is not a method, so it cannot be called")),
-            (Miss::Special, _) => (571, format!("`{name}` is an accessor or an operator, and cannot be called by name")),
+            (Miss::Special, _) => {
+                (571, format!("`{name}` is an accessor or an operator, and cannot be called by name"))
+            }
             (Miss::WrongArity, _) => match (cx.arity(it.member), it.member) {
                 (0, Member::Method(_) | Member::Type(_)) => (308, format!("`{name}` takes no type arguments")),
                 (0, _) => (307, format!("`{name}` takes no type arguments")),
-                (arity, _) => (305, format!("`{name}` takes {arity} type argument{}", if arity == 1 { "" } else { "s" })),
+                (arity, _) => {
+                    (305, format!("`{name}` takes {arity} type argument{}", if arity == 1 { "" } else { "s" }))
+                }
             },
         };
         self.fail(code, span, message)
@@ -81,7 +121,8 @@ impl Binder<'_> {
 /// Suggests the known name that is closest to `name`, if a slip of the fingers could explain the difference.
 fn nearest(name: Name, known: impl Iterator<Item = Name>) -> Option<String> {
     let wanted = name.to_lowercase();
-    let distances = known.filter(|&it| it != name).map(|it| (strsim::osa_distance(&wanted, &it.to_lowercase()), it.as_str()));
+    let distances =
+        known.filter(|&it| it != name).map(|it| (strsim::osa_distance(&wanted, &it.to_lowercase()), it.as_str()));
     let (distance, best) = distances.min()?;
     (distance <= wanted.len() / 3).then(|| format!("did you mean `{best}`?"))
 }

@@ -61,7 +61,11 @@ impl Binder<'_> {
         }
         if has_interfaces {
             let object = cx.is_interface(ty).then(|| cx.object());
-            cx.all_interfaces(ty).iter().copied().chain(object).for_each(|owner| self.look_in(owner, query, &mut found));
+            cx.all_interfaces(ty)
+                .iter()
+                .copied()
+                .chain(object)
+                .for_each(|owner| self.look_in(owner, query, &mut found));
         }
         self.remove_hidden(&mut found.members);
         found
@@ -78,7 +82,9 @@ impl Binder<'_> {
         let from_derived = found.members.len();
         for &member in cx.members_named(def, query.name) {
             let candidate = Candidate::new(member, owner);
-            let overrides = |it: &Candidate| cx.header(it.member).is_override() && it.original(cx).member == candidate.original(cx).member;
+            let overrides = |it: &Candidate| {
+                cx.header(it.member).is_override() && it.original(cx).member == candidate.original(cx).member
+            };
             if let Some(miss) = self.miss(candidate, query) {
                 found.near_miss = found.near_miss.or(Some((miss, candidate)));
             } else if !(cx.header(member).is_dispatched() && found.members[..from_derived].iter().any(overrides)) {
@@ -108,23 +114,15 @@ impl Binder<'_> {
         let (cx, within) = (self.cx, self.context.names.ty);
         // Whoever may use a virtual member may use it through any override.
         cx.is_accessible(candidate.member, within, through)
-            || (cx.header(candidate.member).is_override() && cx.is_accessible(candidate.original(cx).member, within, through))
+            || (cx.header(candidate.member).is_override()
+                && cx.is_accessible(candidate.original(cx).member, within, through))
     }
 
     fn is_invocable(&self, candidate: Candidate) -> bool {
         let cx = self.cx;
-        let is_callable = |ty: TypeId| cx.is_delegate(ty) || cx.is_pointer(ty) || ty == TypeId::DYNAMIC || ty.is_error();
-        candidate.method().is_some() || self.type_of_member(candidate).is_some_and(is_callable)
-    }
-
-    /// The type of a field, a property or an event.
-    pub(in crate::bind) fn type_of_member(&self, Candidate { member, owner, .. }: Candidate) -> Option<TypeId> {
-        match member {
-            Member::Field(def) => Some(self.cx.field_type(crate::FieldRef { def, owner })),
-            Member::Property(def) => Some(self.cx.property_type(crate::PropertyRef { def, owner })),
-            Member::Event(def) => Some(self.cx.event_type(crate::EventRef { def, owner })),
-            Member::Method(_) | Member::Type(_) => None,
-        }
+        let is_callable =
+            |ty: TypeId| cx.is_delegate(ty) || cx.is_pointer(ty) || ty == TypeId::DYNAMIC || ty.is_error();
+        candidate.method().is_some() || cx.member_type(candidate.member, candidate.owner).is_some_and(is_callable)
     }
 
     /// Methods hide only what is not a method; which of them hide each other depends on the arguments.

@@ -19,9 +19,9 @@ impl Binder<'_> {
     ) -> Meaning {
         let (first, name) = (found.members[0], syntax.ident.name);
         match first.member {
-            Member::Type(_) if matches!(receiver, Receiver::Value(_) | Receiver::Base(_)) => {
-                self.fail(572, syntax.span, format!("`{name}` is a type, so reach it through a type, not a value")).into()
-            }
+            Member::Type(_) if matches!(receiver, Receiver::Value(_) | Receiver::Base(_)) => self
+                .fail(572, syntax.span, format!("`{name}` is a type, so reach it through a type, not a value"))
+                .into(),
             Member::Type(_) => {
                 let outer = NamespaceOrType::Type(first.owner);
                 Meaning::of(self.cx.bind_qualified_name(self.type_scope(), outer, syntax, &mut self.diagnostics), span)
@@ -41,7 +41,8 @@ impl Binder<'_> {
         let cx = self.cx;
         let Candidate { member, owner, .. } = found.members[0];
         if let Some(other) = found.members.get(1) {
-            let [first, second] = [(member, owner), (other.member, other.owner)].map(|it| cx.display_member_of(it.0, it.1));
+            let [first, second] =
+                [(member, owner), (other.member, other.owner)].map(|it| cx.display_member_of(it.0, it.1));
             return self.fail(229, span, format!("this could mean `{first}` or `{second}`")).into();
         }
         self.check_obsolete(member, span);
@@ -50,8 +51,12 @@ impl Binder<'_> {
         };
         match member {
             Member::Field(def) => self.access_field(receiver, FieldRef { def, owner }, span).into(),
-            Member::Property(def) => self.access_property(receiver, PropertyRef { def, owner }, Vec::new(), dispatch, span).into(),
-            Member::Event(def) => Operand::Event(Box::new(EventAccess { receiver, event: EventRef { def, owner }, dispatch, span })),
+            Member::Property(def) => {
+                self.access_property(receiver, PropertyRef { def, owner }, Vec::new(), dispatch, span).into()
+            }
+            Member::Event(def) => {
+                Operand::Event(Box::new(EventAccess { receiver, event: EventRef { def, owner }, dispatch, span }))
+            }
             _ => self.fail(119, span, format!("`{}` is not a value", cx.display_member_of(member, owner))).into(),
         }
     }
@@ -86,7 +91,9 @@ impl Binder<'_> {
                 (205, format!("`{}` is abstract, so the base class has no code for it", name()))
             }
             (Receiver::Base(base), _) => return Some((Some(*base), Dispatch::Direct)),
-            _ if self.context.in_nameof => return Some((Some(Expr::new(ExprKind::Default, owner, span)), Dispatch::Normal)),
+            _ if self.context.in_nameof => {
+                return Some((Some(Expr::new(ExprKind::Default, owner, span)), Dispatch::Normal));
+            }
             (Receiver::Implicit, This::Available) => return Some((Some(self.bind_this(span)), Dispatch::Normal)),
             (Receiver::Implicit, This::InFieldInitializer) => {
                 (236, format!("an initializer cannot use `{}`, because the object is not ready yet", name()))
@@ -104,10 +111,12 @@ impl Binder<'_> {
         let type_param = receiver.ty().filter(|&ty| cx.is_type_param(ty));
         let diagnostic = match (receiver, type_param) {
             _ if self.context.in_nameof => return Some(Dispatch::Normal),
-            (Receiver::Value(_) | Receiver::Base(_), _) => {
-                Diagnostic::error(176, span, format!("`{}` is static, so it cannot be reached through an object", name()))
-                    .with_hint(format!("write `{}.{}`", cx.display(owner), cx.header(member).name))
-            }
+            (Receiver::Value(_) | Receiver::Base(_), _) => Diagnostic::error(
+                176,
+                span,
+                format!("`{}` is static, so it cannot be reached through an object", name()),
+            )
+            .with_hint(format!("write `{}.{}`", cx.display(owner), cx.header(member).name)),
             (_, Some(ty)) if is_virtual => return Some(Dispatch::Constrained(ty)),
             (_, Some(ty)) => {
                 let message = format!("only static virtual members can be reached through `{}`", cx.display(ty));
@@ -132,7 +141,8 @@ impl Binder<'_> {
             let ty = if is_sibling { cx.strip_enum(ty) } else { ty };
             return Expr { constant: Some(value), ..Expr::field(None, field, ty, span) };
         }
-        let receiver = receiver.map(|value| if cx.is_type_param(value.ty) { self.convert(value, field.owner) } else { value });
+        let receiver = receiver
+            .map(|value| if cx.is_type_param(value.ty) { self.convert(value.into(), field.owner) } else { value });
         let access = Expr::field(receiver, field, ty, span);
         match cx.fixed_buffer(field.def) {
             Some((element, _)) => self.fixed_buffer_pointer(access, element),
@@ -165,10 +175,15 @@ impl Binder<'_> {
     pub(in crate::bind) fn event_storage(&mut self, access: EventAccess) -> Expr {
         let (cx, EventAccess { receiver, event, span, .. }) = (self.cx, access);
         let name = cx.display_member_of(event.def.into(), event.owner);
-        let is_inside = self.context.names.ty.is_some_and(|def| cx.enclosing_types(def).any(|it| it == cx.owner(event.def)));
+        let is_inside =
+            self.context.names.ty.is_some_and(|def| cx.enclosing_types(def).any(|it| it == cx.owner(event.def)));
         match cx.event(event.def).backing_field {
-            Some(def) if is_inside => Expr::field(receiver, FieldRef { def, owner: event.owner }, cx.event_type(event), span),
-            Some(_) => self.fail(70, span, format!("outside its own type, the event `{name}` allows only `+=` and `-=`")),
+            Some(def) if is_inside => {
+                Expr::field(receiver, FieldRef { def, owner: event.owner }, cx.event_type(event), span)
+            }
+            Some(_) => {
+                self.fail(70, span, format!("outside its own type, the event `{name}` allows only `+=` and `-=`"))
+            }
             None => self.fail(79, span, format!("the event `{name}` allows only `+=` and `-=`")),
         }
     }

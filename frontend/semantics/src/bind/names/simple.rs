@@ -51,7 +51,8 @@ impl Binder<'_> {
                 named => return named,
             }
         }
-        let global = |binder: &mut Self| cx.lookup_namespace_or_type(scope, syntax, &mut binder.diagnostics).map(Named::Global);
+        let global =
+            |binder: &mut Self| cx.lookup_namespace_or_type(scope, syntax, &mut binder.diagnostics).map(Named::Global);
         let found = match is_invoked {
             true => self.look_up_static_import(query).or_else(|| nothing.near_miss.is_none().then(|| global(self))?),
             false => global(self).or_else(|| self.look_up_static_import(query)),
@@ -69,7 +70,8 @@ impl Binder<'_> {
             let is_own = self.context.names.ty == Some(def);
             return Named::Members(found, if is_own { Receiver::Implicit } else { Receiver::Type(cx.self_type(def)) });
         }
-        let params = cx.primary_constructor(def).map_or(&[][..], |constructor| &cx.method_signature(constructor).params);
+        let params =
+            cx.primary_constructor(def).map_or(&[][..], |constructor| &cx.method_signature(constructor).params);
         let position = params.iter().position(|param| param.name == query.name && query.arity == 0);
         position.map_or(Named::Nothing(found), |position| Named::Parameter(def, position))
     }
@@ -92,8 +94,10 @@ impl Binder<'_> {
         match named {
             Named::Local(LocalName::Variable(local), _) => Some(self.tables[*local].ty),
             Named::Local(LocalName::RangeVariable(value), _) => Some(value.ty),
-            Named::Members(found, _) => self.type_of_member(*found.members.first()?),
-            Named::Parameter(def, at) => Some(self.cx.method_signature(self.cx.primary_constructor(*def)?).params[*at].ty),
+            Named::Members(found, _) => found.members.first().and_then(|it| self.cx.member_type(it.member, it.owner)),
+            Named::Parameter(def, at) => {
+                Some(self.cx.method_signature(self.cx.primary_constructor(*def)?).params[*at].ty)
+            }
             _ => None,
         }
     }
@@ -114,10 +118,15 @@ impl Binder<'_> {
             Named::Parameter(def, position) => self.read_primary_parameter(def, position, span).into(),
             Named::Global(found) => Meaning::of(found, span),
             Named::Nothing(_) if syntax.ident.name.is_empty() => self.bad(span).into(),
-            Named::Nothing(_) if self.context.in_nameof && let Some(ty) = self.parameter_near_attribute(syntax.ident.name) => {
+            Named::Nothing(_)
+                if self.context.in_nameof
+                    && let Some(ty) = self.parameter_near_attribute(syntax.ident.name) =>
+            {
                 Expr::new(ExprKind::Default, ty, span).into()
             }
-            Named::Nothing(_) if syntax.ident.name == "_" && !self.context.in_nameof => Meaning::Value(Operand::Discard(span)),
+            Named::Nothing(_) if syntax.ident.name == "_" && !self.context.in_nameof => {
+                Meaning::Value(Operand::Discard(span))
+            }
             Named::Nothing(Found { near_miss: Some(miss), .. }) => self.fail_on_near_miss(miss, None, span).into(),
             Named::Nothing(_) => self.fail_on_unknown_name(syntax).into(),
         }
@@ -129,7 +138,9 @@ impl Binder<'_> {
         if self.pending_out_variables.contains(&id) {
             return self.fail(8196, span, format!("`{}` has no type until this call has been bound", local.name));
         }
-        if local.kind == LocalKind::Parameter && let Some(field) = self.captured_in_primary_constructor(id) {
+        if local.kind == LocalKind::Parameter
+            && let Some(field) = self.captured_in_primary_constructor(id)
+        {
             return Expr { span, ..field };
         }
         if crossing.is_captured && local.kind != LocalKind::Const && !self.context.in_nameof {
@@ -144,7 +155,9 @@ impl Binder<'_> {
         let (code, reason) = match crossing.static_function {
             Some(Boundary { is_lambda, .. }) => (if is_lambda { 8820 } else { 8421 }, "the function is `static`"),
             None if local.is_ref() => (if is_parameter { 1628 } else { 8175 }, "it is a reference to a variable"),
-            None if self.cx.may_be_ref_struct(local.ty) => (if is_parameter { 9108 } else { 8175 }, "it is a ref struct"),
+            None if self.cx.may_be_ref_struct(local.ty) => {
+                (if is_parameter { 9108 } else { 8175 }, "it is a ref struct")
+            }
             None if local.kind == LocalKind::Fixed => (1764, "it is a `fixed` pointer"),
             None => return,
         };
@@ -158,8 +171,10 @@ impl Binder<'_> {
         }
         let members = self.context.names.ty.map(|def| self.lookup(self.cx.self_type(def), Query::new(name)).members);
         let diagnostic = match members.is_some_and(|members| members.iter().any(|it| it.member.as_field().is_some())) {
-            true => Diagnostic::error(844, span, format!("`{name}` is used before its declaration, which hides a field"))
-                .with_hint(format!("write `this.{name}` for the field")),
+            true => {
+                Diagnostic::error(844, span, format!("`{name}` is used before its declaration, which hides a field"))
+                    .with_hint(format!("write `this.{name}` for the field"))
+            }
             false => Diagnostic::error(841, span, format!("`{name}` is used before its declaration")),
         };
         self.fail_with(diagnostic)
@@ -190,7 +205,10 @@ impl Binder<'_> {
     fn captured_in_primary_constructor(&self, local: LocalId) -> Option<Expr> {
         let (cx, def) = (self.cx, self.context.names.ty?);
         let position = local.0 as usize;
-        let constructor = self.member?.as_method().filter(|&method| self.context.this != This::Available && cx.primary_constructor(def) == Some(method))?;
+        let constructor = self
+            .member?
+            .as_method()
+            .filter(|&method| self.context.this != This::Available && cx.primary_constructor(def) == Some(method))?;
         let param = cx.method_signature(constructor).params.get(position)?;
         let field = cx.field_ref(cx.captured_parameter(def, position)?);
         let this = Expr::new(ExprKind::This, field.owner, Span::NONE);
@@ -214,7 +232,8 @@ impl Binder<'_> {
                     self.error(if is_lambda { 8821 } else { 8422 }, span, "a `static` function cannot use `this`");
                 }
                 Crossing { is_captured: true, .. } if cx.is_value_type(ty) => {
-                    let diagnostic = Diagnostic::error(1673, span, "in a struct, a lambda or local function cannot use `this`");
+                    let diagnostic =
+                        Diagnostic::error(1673, span, "in a struct, a lambda or local function cannot use `this`");
                     self.report(diagnostic.with_hint("copy what it needs into a local first"));
                 }
                 _ => {}
@@ -250,7 +269,9 @@ impl Binder<'_> {
     pub(in crate::bind) fn bind_nameof(&mut self, operand: &'static ast::Expr, span: Span) -> Expr {
         let name = match &operand.kind {
             ast::ExprKind::Name(name) | ast::ExprKind::Member { name, .. } => name,
-            ast::ExprKind::AliasQualified { .. } => return self.fail(8083, operand.span, "`nameof` cannot take `alias::name`"),
+            ast::ExprKind::AliasQualified { .. } => {
+                return self.fail(8083, operand.span, "`nameof` cannot take `alias::name`");
+            }
             _ => return self.fail(8081, operand.span, "`nameof` needs a name, and this expression has none"),
         };
         let mut root = operand;

@@ -18,7 +18,6 @@ mod user_defined;
 
 pub(crate) use conditional::UnboundConditional;
 pub(crate) use binary::overloadable;
-pub(crate) use logical::negation;
 pub(crate) use tuple_equality::bind_to_placeholder;
 use rclr_syntax::Span;
 use smallvec::SmallVec;

@@ -44,10 +44,10 @@ fn simple(cx: &Compilation, op: Op, ty: SpecialType) -> Candidate {
 }
 
 /// The operator whose parameters are exactly the operands' simple types. Most uses are settled here, with no search.
-pub(super) fn obvious(cx: &Compilation, op: Op, operands: &[&Operand<'_>]) -> Option<Candidate> {
-    let ty = cx.special_type(operands[0].ty(self.cx)?).filter(|ty| simple_types(op).contains(ty))?;
+pub(super) fn obvious(cx: &Compilation, op: Op, operands: &[&Operand]) -> Option<Candidate> {
+    let ty = cx.special_type(operands[0].ty(cx)?).filter(|ty| simple_types(op).contains(ty))?;
     let candidate = simple(cx, op, ty);
-    operands.iter().zip(&candidate.params).all(|(operand, &param)| operand.ty(self.cx) == Some(param)).then_some(candidate)
+    operands.iter().zip(&candidate.params).all(|(operand, &param)| operand.ty(cx) == Some(param)).then_some(candidate)
 }
 
 impl Binder<'_> {
