@@ -166,7 +166,7 @@ known_members! {
 impl KnownType {
     pub fn find(self, comp: &Compilation) -> Option<TypeDefId> {
         let (namespace, name, arity) = self.spelling();
-        comp.find_type(namespace, name, arity)
+        comp.find_library_type(namespace, name, arity)
     }
 }
 

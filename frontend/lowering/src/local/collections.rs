@@ -117,7 +117,7 @@ impl Rewriter<'_> {
         let buffer = match elements.len() {
             _ if elements.iter().any(is_spread) || self.elements_await(&elements) => None,
             1 => Some(element),
-            length => (self.comp.find_type("System.Runtime.CompilerServices", &format!("InlineArray{length}"), 1))
+            length => (self.comp.find_library_type("System.Runtime.CompilerServices", &format!("InlineArray{length}"), 1))
                 .map(|def| self.comp.named_type(def, &[element])),
         };
         let Some(buffer) = buffer else {

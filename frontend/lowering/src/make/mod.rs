@@ -12,7 +12,7 @@ use rclr_syntax::{Diagnostic, Name, Span};
 
 pub(crate) use library::Library;
 pub(crate) use steps::Steps;
-pub(crate) use symbols::NewType;
+pub(crate) use symbols::{NewMethod, NewType};
 
 /// A node factory for one body. Its methods take `&self`, so that calls of them nest as the code that they make does.
 pub(crate) struct Make<'c> {
@@ -360,6 +360,25 @@ impl<'c> Make<'c> {
             span: self.span(),
         };
         self.stmt(StmtKind::Try(Box::new(Try { body, catches: vec![catch], finally: None, is_fault: false })))
+    }
+
+    /// Makes a `catch` receive its exception in a new temporary, and returns the assignment to its old variable.
+    pub fn redirect_exception(&self, catch: &mut Catch) -> Option<Stmt> {
+        let variable = self.local(catch.variable?);
+        let caught = self.temporary("caught", variable.ty);
+        catch.variable = Some(caught);
+        catch.locals.push(caught);
+        Some(self.set(variable, self.local(caught)))
+    }
+
+    /// Makes the statements run first when a `catch` is tried: before its filter, if it has one.
+    pub fn begin_catch_with(&self, catch: &mut Catch, mut statements: Vec<Stmt>) {
+        if let Some(filter) = &mut catch.filter {
+            *filter = Expr::sequence(Vec::new(), statements, filter.take());
+        } else if !statements.is_empty() {
+            statements.push(catch.body.take());
+            catch.body = self.block(Vec::new(), statements);
+        }
     }
 
     pub fn give(&self, value: Expr) -> Stmt {

@@ -22,6 +22,10 @@ impl Steps {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.locals.is_empty() && self.statements.is_empty()
+    }
+
     pub fn append(&mut self, mut later: Steps) {
         self.locals.append(&mut later.locals);
         self.statements.append(&mut later.statements);

@@ -183,6 +183,9 @@ pub struct PropertyAccess {
 pub struct PlaceholderId(u32);
 
 impl PlaceholderId {
+    /// In an iterator: whether it was resumed only to be disposed of.
+    pub const IS_DISPOSING: PlaceholderId = PlaceholderId(u32::MAX);
+
     /// An id that no other placeholder has.
     pub fn fresh() -> PlaceholderId {
         static NEXT: AtomicU32 = AtomicU32::new(0);
