@@ -1,6 +1,6 @@
 //! Rewrites bound C# into the few constructs that IL has.
 //!
-//! Lowering is a series of passes, each from a bound tree to a simpler one: see [`lower`]. What is left at the end is
+//! Lowering is a series of passes, each from a bound tree to a simpler one: see [`lower_until`]. What is left at the end is
 //! listed in [`rclr_semantics::bound`]. After any pass, [`print`] shows the tree as C#.
 
 #![forbid(unsafe_code)]
@@ -21,7 +21,7 @@ mod validate;
 pub use known::{Known, KnownType};
 use make::{Library, Make};
 use rclr_semantics::bound::{Body, Function};
-use rclr_semantics::{Compilation, MethodId, Synthesized};
+use rclr_semantics::{BoundProgram, Compilation, MethodId};
 
 /// The passes, in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,14 +39,25 @@ pub enum Pass {
     Branches,
 }
 
-/// Lowers a program that bound without errors, as far as the pass `last`.
-///
-/// The result also has a body for each of the `synthesized` methods and for each method that a pass adds to the
-/// compilation. Errors go to the compilation, and if there are any the result must not be emitted.
-pub fn lower(comp: &Compilation, mut bodies: Vec<Body>, synthesized: &[(MethodId, Synthesized)], last: Pass) -> Vec<Body> {
+/// A program's code after some pass, with the members that the language implies and those that the passes added.
+pub struct Lowered {
+    pub bodies: Vec<Body>,
+    pub entry_point: Option<MethodId>,
+    /// The last pass that ran.
+    pub pass: Pass,
+}
+
+/// Runs every pass. Errors go to the compilation, and if there are any the result must not be emitted.
+pub fn lower(comp: &Compilation, program: BoundProgram) -> Lowered {
+    lower_until(comp, program, Pass::Branches)
+}
+
+/// Runs the passes as far as `last`.
+pub fn lower_until(comp: &Compilation, program: BoundProgram, last: Pass) -> Lowered {
+    let BoundProgram { mut bodies, synthesized, entry_point } = program;
     let library = Library::new(comp);
     let mut holders = closures::Holders::default();
-    let mut run = |pass: Pass, bodies: &mut Vec<Body>, rewrite: &mut dyn FnMut(&Make, &mut Function) -> Vec<Body>| {
+    let run = |pass: Pass, bodies: &mut Vec<Body>, rewrite: &mut dyn FnMut(&Make, &mut Function) -> Vec<Body>| {
         if pass <= last && library.errors.borrow().is_empty() {
             run_pass(&library, pass, bodies, rewrite);
         }
@@ -62,7 +73,7 @@ pub fn lower(comp: &Compilation, mut bodies: Vec<Body>, synthesized: &[(MethodId
     run(Pass::Async, &mut bodies, &mut machines::rewrite_async);
     run(Pass::Branches, &mut bodies, &mut in_place(branches::rewrite));
     comp.report_all(library.errors.take());
-    bodies
+    Lowered { bodies, entry_point, pass: last }
 }
 
 /// Adapts a pass that adds no methods.

@@ -26,6 +26,8 @@ pub(super) struct Scope {
 pub(super) struct Nested {
     /// The symbol of a local function.
     pub method: Option<MethodId>,
+    /// That symbol, or that of a lambda with attributes or default values.
+    pub symbol: Option<MethodId>,
     pub parameters: Vec<LocalId>,
     pub returns: (TypeId, rclr_semantics::RefKind),
     pub span: Span,
@@ -128,6 +130,7 @@ impl Visitor for Walker<'_> {
         self.found.local_functions.extend(method.map(|method| (method, index)));
         self.found.functions.push(Nested {
             method,
+            symbol: function.method,
             parameters: function.parameters.clone(),
             returns: (function.return_type, function.return_ref),
             span: function.span,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rclr_semantics::bound::*;
 use rclr_semantics::{
-    Accessibility, FieldRef, MethodId, MethodRef, RefKind, Signature, SymbolFlags, TypeDefId, TypeDefKind, TypeParamId,
+    Accessibility, FieldRef, MethodId, MethodRef, RefKind, Signature, Symbol, SymbolFlags, TypeDefId, TypeDefKind, TypeParamId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -130,6 +130,10 @@ impl Declarer<'_> {
         flags.set(SymbolFlags::COMPILER_GENERATED, home.def == self.owner);
         let access = if home.def == self.owner { Accessibility::Private } else { Accessibility::Internal };
         let method = make.add_method(&home, (&name, access, flags), own_params, &self.signature(function, &frames));
+        if let Some(original) = function.symbol {
+            make.comp.share_attributes(original.into(), method.reference.def.into());
+            make.comp.share_attributes(Symbol::Return(original), Symbol::Return(method.reference.def));
+        }
         Target { method, host, frames, cache }
     }
 
@@ -149,7 +153,7 @@ impl Declarer<'_> {
 
     fn signature(&self, function: &Nested, frames: &[ScopeId]) -> Signature {
         let make = self.make;
-        let mut signature = match function.method {
+        let mut signature = match function.symbol {
             Some(method) => make.comp.method_signature(method).clone(),
             None => {
                 let locals = function.parameters.iter().map(|&local| make.info(local));

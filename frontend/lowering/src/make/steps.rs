@@ -81,6 +81,7 @@ impl Make<'_> {
     /// Evaluates the parts of a variable now, and returns an expression that names it again. It needs a `ref`
     /// temporary only where a call chose the variable, so the result can usually live across an `await`.
     pub fn save_variable(&self, steps: &mut Steps, mut variable: Expr) -> Expr {
+        let is_reference = self.reference_kind(&variable).is_by_ref();
         match &mut variable.kind {
             ExprKind::Local(_) | ExprKind::This | ExprKind::Field { receiver: None, .. } => {}
             ExprKind::Field { receiver: Some(receiver), .. } => **receiver = self.save_receiver(steps, receiver.take()),
@@ -95,7 +96,7 @@ impl Make<'_> {
                 steps.statements.append(statements);
                 return self.save_variable(steps, value.take());
             }
-            _ if self.reference_kind(&variable).is_by_ref() => return self.save_address(steps, variable),
+            _ if is_reference => return self.save_address(steps, variable),
             _ => return self.store(steps, "value", variable),
         }
         variable

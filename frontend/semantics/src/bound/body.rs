@@ -17,7 +17,7 @@ pub struct Body {
 /// A method's, a lambda's or a local function's code.
 #[derive(Clone, Debug)]
 pub struct Function {
-    /// The symbol; a lambda has none.
+    /// The symbol. A lambda needs one only to carry attributes or default values.
     pub method: Option<MethodId>,
     /// Without `this`. A setter's `value` is its last parameter.
     pub parameters: Vec<LocalId>,

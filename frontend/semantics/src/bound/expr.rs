@@ -63,7 +63,7 @@ pub enum ExprKind {
     AddressOf(Box<Expr>),
     /// `*pointer`. The binder writes `p[i]` as `*(p + i)`, and `p->f` as `(*p).f`.
     Indirection(Box<Expr>),
-    /// `ldtoken`: a `RuntimeTypeHandle`.
+    /// `ldtoken`: a `RuntimeTypeHandle`. `List<>` is a named type without arguments.
     TypeToken(TypeId),
     SizeOf(TypeId),
     /// `localloc`: a pointer to so many bytes, counted by a `nuint`.
