@@ -136,6 +136,7 @@ impl Rewriter<'_> {
             Let { bindings, body } => self.bindings(bindings, |_| self.lower_for(usage, *body)),
             Aliased { value, .. } => self.lower(*value),
             Discard => self.lasting_temporary("discard", ty),
+            Call(call) if self.comp.is_call_omitted(call.method.def, expr.span) => self.nothing(),
             Call(call) => self.method_call(*call, ty),
             New { constructor, arguments } => self.constructor_call(constructor, arguments, ty),
             Property(_) | ImplicitIndexer(_) => self.property_read(expr),
