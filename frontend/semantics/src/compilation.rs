@@ -27,6 +27,8 @@ pub struct Options {
     pub implicit_usings: Vec<String>,
     /// A library needs no entry point.
     pub is_library: bool,
+    /// The full name of the type whose `Main` starts the program, where several have one.
+    pub main_type: Option<String>,
     /// Whether integer arithmetic outside `checked` and `unchecked` is checked.
     pub check_overflow: bool,
 }

@@ -37,7 +37,12 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn check_exposed_signature(&self, signature: &Signature, member: Member, [result_code, param_code]: [u16; 2]) {
+    pub(super) fn check_exposed_signature(
+        &self,
+        signature: &Signature,
+        member: Member,
+        [result_code, param_code]: [u16; 2],
+    ) {
         self.check_exposed(signature.return_type, member, result_code, "type");
         for param in &signature.params {
             self.check_exposed(param.ty, member, param_code, "parameter type");
@@ -49,12 +54,17 @@ impl Checker<'_> {
         let is_file_local = |def| cx.enclosing_types(def).any(|outer| cx.header(outer).has(SymbolFlags::FILE));
         let mentions_file_local = cx.type_contains(ty, &mut |part| cx.def_of(part).is_some_and(is_file_local));
         let (code, fault) = match () {
-            () if mentions_file_local && !is_file_local(self.def) => (if matches!(code, 60 | 61) { 9053 } else { 9051 }, "is local to its file, unlike"),
+            () if mentions_file_local && !is_file_local(self.def) => {
+                (if matches!(code, 60 | 61) { 9053 } else { 9051 }, "is local to its file, unlike")
+            }
             () if !self.is_as_accessible(ty, member) => (code, "is less accessible than"),
             () => return,
         };
         let message = format!("the {role} `{}` {fault} `{}`", cx.display(ty), cx.display_member(member));
-        cx.report(Diagnostic::error(code, cx.header(member).span, message).with_hint("make the type more accessible, or its user less so"));
+        cx.report(
+            Diagnostic::error(code, cx.header(member).span, message)
+                .with_hint("make the type more accessible, or its user less so"),
+        );
     }
 
     /// Whether every part of `ty` can be used wherever `user` can.
@@ -71,7 +81,8 @@ impl Checker<'_> {
         let cx = self.cx;
         let wanted = cx.header(used);
         let levels = || std::iter::successors(Some(cx.header(user)), |level| Some(cx.header(level.owner?)));
-        let inherits = |heir: TypeDefId| wanted.owner.is_some_and(|base| cx.find_ancestor(cx.self_type(heir), base).is_some());
+        let inherits =
+            |heir: TypeDefId| wanted.owner.is_some_and(|base| cx.find_ancestor(cx.self_type(heir), base).is_some());
         let around = |level: &crate::Header| level.owner.into_iter().flat_map(|owner| cx.enclosing_types(owner));
         let stays_in_assembly = || levels().any(|level| matches!(level.access, Private | PrivateProtected | Internal));
         let stays_among_heirs = |allowed: &[Accessibility]| {
@@ -86,7 +97,9 @@ impl Checker<'_> {
             Protected => stays_among_heirs(&[Protected, PrivateProtected]),
             PrivateProtected => stays_in_assembly() && stays_among_heirs(&[Protected, PrivateProtected]),
             ProtectedInternal => stays_in_assembly() || stays_among_heirs(&[Protected, ProtectedInternal]),
-            Private => levels().any(|level| level.access == Private && around(level).any(|outer| Some(outer) == wanted.owner)),
+            Private => {
+                levels().any(|level| level.access == Private && around(level).any(|outer| Some(outer) == wanted.owner))
+            }
         }
     }
 }

@@ -8,8 +8,21 @@ use crate::{
 
 /// The bits of `System.AttributeTargets`, lowest first.
 const TARGETS: [&str; 15] = [
-    "assembly", "module", "class", "struct", "enum", "constructor", "method", "property", "field", "event", "interface",
-    "parameter", "delegate", "return value", "type parameter",
+    "assembly",
+    "module",
+    "class",
+    "struct",
+    "enum",
+    "constructor",
+    "method",
+    "property",
+    "field",
+    "event",
+    "interface",
+    "parameter",
+    "delegate",
+    "return value",
+    "type parameter",
 ];
 
 /// The attributes by which metadata records what C# says in other ways, so that source may not use them.
@@ -54,7 +67,8 @@ fn target_name(cx: &Compilation, symbol: Symbol) -> &'static str {
 
 /// The targets that `class` allows, and whether it may be repeated. A class inherits its base's `[AttributeUsage]`.
 fn usage(cx: &Compilation, class: TypeId) -> (Vec<&'static str>, bool) {
-    let usage = cx.self_and_bases(class).find_map(|ty| cx.find_attribute(cx.def_of(ty)?, Known::AttributeUsageAttribute));
+    let usage =
+        cx.self_and_bases(class).find_map(|ty| cx.find_attribute(cx.def_of(ty)?, Known::AttributeUsageAttribute));
     let bits = usage.as_ref().and_then(|usage| usage.args.first()?.as_integer()).unwrap_or(-1);
     let allowed = TARGETS.into_iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, name)| name);
     (allowed.collect(), usage.as_ref().and_then(|usage| usage.named("AllowMultiple")?.as_bool()).unwrap_or(false))
@@ -76,13 +90,15 @@ pub(super) fn check_attributes(cx: &Compilation, symbol: Symbol) {
             reserved != 0 => reserved, "only the compiler may use `{name}`";
         };
         seen.push(def);
-        let violation = violation.or_else(|| known_attribute_violation(cx, symbol, &cx.bind_attribute_use(&written, symbol)?));
+        let violation =
+            violation.or_else(|| known_attribute_violation(cx, symbol, &cx.bind_attribute_use(&written, symbol)?));
         violation.into_iter().for_each(|(code, message)| cx.error(code, written.syntax.name.span, message));
     }
 }
 
 fn is_identifier(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_alphabetic() || first == '_') && text.chars().all(|each| each.is_alphanumeric() || each == '_')
+    text.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && text.chars().all(|each| each.is_alphanumeric() || each == '_')
 }
 
 fn known_attribute_violation(cx: &Compilation, symbol: Symbol, attribute: &Attribute) -> Option<Violation> {
@@ -95,7 +111,8 @@ fn known_attribute_violation(cx: &Compilation, symbol: Symbol, attribute: &Attri
     let ty = member.and_then(Member::as_type).map(|def| cx.self_type(def));
     let is_plain_class = ty.is_some_and(|ty| !cx.is_attribute_class(ty));
     let method = member.and_then(Member::as_method);
-    let is_event_accessor = method.is_some_and(|method| matches!(cx.method(method).kind, MethodKind::Adder | MethodKind::Remover));
+    let is_event_accessor =
+        method.is_some_and(|method| matches!(cx.method(method).kind, MethodKind::Adder | MethodKind::Remover));
     let pack = attribute.named("Pack").and_then(AttributeValue::as_integer).unwrap_or(0);
     let violation = first_violation! {
         is(Known::AttributeUsageAttribute) && is_plain_class => 641, "`[AttributeUsage]` is only for attribute classes";

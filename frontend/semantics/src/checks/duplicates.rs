@@ -12,16 +12,23 @@ impl Checker<'_> {
         for &member in self.members() {
             let header = cx.header(member);
             let namesakes = cx.namesakes(self.def, member);
-            for &other in namesakes.iter().take_while(|&&other| other != member).filter(|_| namesakes.contains(&member)) {
+            for &other in namesakes.iter().take_while(|&&other| other != member).filter(|_| namesakes.contains(&member))
+            {
                 // The one that comes later in the source is at fault; one that the compiler implied never is.
-                let rank = |member| (cx.header(member).origin == Origin::Source && !self.is_accessor(member), cx.header(member).span.start);
+                let rank = |member| {
+                    (
+                        cx.header(member).origin == Origin::Source && !self.is_accessor(member),
+                        cx.header(member).span.start,
+                    )
+                };
                 let at_fault = if rank(other) > rank(member) { other } else { member };
                 if let Some((code, message)) = self.clash(member, other).filter(|_| reported.insert(at_fault)) {
                     let reserves = [member, other].into_iter().find(|&each| code == 82 && self.is_accessor(each));
                     cx.error(code, cx.header(reserves.unwrap_or(at_fault)).span, message);
                 }
             }
-            let is_type_param = self.definition.type_params().iter().any(|&param| cx.type_param(param).name == header.name);
+            let is_type_param =
+                self.definition.type_params().iter().any(|&param| cx.type_param(param).name == header.name);
             if is_type_param && header.origin == Origin::Source && !self.is(TypeDefKind::Extension) {
                 cx.error(102, header.span, format!("`{}` is already the name of a type parameter", header.name));
             }
@@ -38,23 +45,33 @@ impl Checker<'_> {
     fn clash(&self, a: Member, b: Member) -> Option<Violation> {
         let cx = self.cx;
         let (owner, name) = (self.definition.header.name, cx.header(a).name);
-        let is_overloadable = |member: Member| member.as_method().is_some() || cx.header(member).has(SymbolFlags::INDEXER);
+        let is_overloadable =
+            |member: Member| member.as_method().is_some() || cx.header(member).has(SymbolFlags::INDEXER);
         match (a, b) {
             // Types were compared when they were declared, and accessors clash only if their properties do.
             (Member::Type(_), Member::Type(_)) => return None,
             _ if name.is_empty() || (self.is_accessor(a) && self.is_accessor(b)) => return None,
-            _ if !is_overloadable(a) || !is_overloadable(b) => return Some((102, format!("`{owner}` already has a member `{name}`"))),
+            _ if !is_overloadable(a) || !is_overloadable(b) => {
+                return Some((102, format!("`{owner}` already has a member `{name}`")));
+            }
             _ => {}
         }
         let (own, other) = ((a, self.ty), (b, self.ty));
-        if self.is_conversion(a) && self.is_conversion(b) || !cx.parameters_match(own, other, |x, y| x.is_by_ref() == y.is_by_ref()) {
+        if self.is_conversion(a) && self.is_conversion(b)
+            || !cx.parameters_match(own, other, |x, y| x.is_by_ref() == y.is_by_ref())
+        {
             return None;
         }
-        let is_unresolved = |member| cx.signature_like(member, self.ty, member).is_some_and(|signature| signature.has_unknown_params());
+        let is_unresolved =
+            |member| cx.signature_like(member, self.ty, member).is_some_and(|signature| signature.has_unknown_params());
         Some(match () {
             () if is_unresolved(a) => return None,
-            () if self.is_accessor(a) || self.is_accessor(b) => (82, format!("a property or an event of `{owner}` reserves the method `{name}`")),
-            () if !cx.parameters_match(own, other, |x, y| x == y) => (663, "two overloads cannot differ only in `ref`, `out` and `in`".to_owned()),
+            () if self.is_accessor(a) || self.is_accessor(b) => {
+                (82, format!("a property or an event of `{owner}` reserves the method `{name}`"))
+            }
+            () if !cx.parameters_match(own, other, |x, y| x == y) => {
+                (663, "two overloads cannot differ only in `ref`, `out` and `in`".to_owned())
+            }
             () => (111, format!("`{}` is already defined with these parameter types", cx.display_member(a))),
         })
     }
@@ -76,7 +93,9 @@ impl Checker<'_> {
         for (index, &conversion) in conversions.iter().enumerate() {
             let repeats = |&earlier: &Member| {
                 let (own, other) = ((conversion, self.ty), (earlier, self.ty));
-                cx.same_result(own, other) && cx.parameters_match(own, other, |_, _| true) && group(conversion) == group(earlier)
+                cx.same_result(own, other)
+                    && cx.parameters_match(own, other, |_, _| true)
+                    && group(conversion) == group(earlier)
             };
             if conversions[..index].iter().any(repeats) {
                 cx.error(557, cx.header(conversion).span, "there is already a conversion between these types");

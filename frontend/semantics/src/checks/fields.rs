@@ -12,7 +12,9 @@ impl Checker<'_> {
         let header = &definition.header;
         cx.constant_value(field);
         let Some(MemberKind::Field(syntax)) = cx.member_syntax(field).map(|member| &member.kind) else { return };
-        let Some(declarator) = syntax.declarators.iter().find(|declarator| declarator.name.span == header.span) else { return };
+        let Some(declarator) = syntax.declarators.iter().find(|declarator| declarator.name.span == header.span) else {
+            return;
+        };
         let (name, ty, is_const) = (header.name, signature.ty, definition.is_const());
         let (is_ref, is_volatile) = (signature.ref_kind.is_by_ref(), header.has(SymbolFlags::VOLATILE));
         let violation = first_violation! {
@@ -30,7 +32,8 @@ impl Checker<'_> {
             declarator.buffer_size.is_some() && !self.written(field).contains(Modifiers::FIXED) => 650, "an array's brackets go after its type, without a size";
             declarator.buffer_size.is_none() && self.written(field).contains(Modifiers::FIXED) => 1641, "a fixed-size buffer needs its length after its name";
         };
-        let violation = violation.or_else(|| self.buffer_violation(field)).or_else(|| self.required_violation(field.into()));
+        let violation =
+            violation.or_else(|| self.buffer_violation(field)).or_else(|| self.required_violation(field.into()));
         if !self.report(header.span, violation) {
             self.report(syntax.ty.ty.span, self.storage_violation(ty, header.is_static()));
         }
@@ -42,7 +45,9 @@ impl Checker<'_> {
         let stays_on_stack = !is_static && self.definition.header.has(SymbolFlags::REF);
         let (code, rule) = match cx.may_be_ref_struct(ty) {
             _ if cx.is_special(ty, SpecialType::TypedReference) => (610, "cannot be stored in a field"),
-            true if !stays_on_stack => (8345, "lives only on the stack, so only an instance field of a ref struct can hold it"),
+            true if !stays_on_stack => {
+                (8345, "lives only on the stack, so only an instance field of a ref struct can hold it")
+            }
             _ => return None,
         };
         Some((code, format!("`{}` {rule}", cx.display(ty))))
@@ -52,13 +57,17 @@ impl Checker<'_> {
     fn is_atomic(&self, ty: TypeId) -> bool {
         let cx = self.cx;
         let is_narrow = |special: SpecialType| special.is_primitive() && special.size().is_none_or(|size| size <= 4);
-        ty.is_error() || cx.is_reference_type(ty) || cx.is_pointer(ty) || cx.special_type(cx.strip_enum(ty)).is_some_and(is_narrow)
+        ty.is_error()
+            || cx.is_reference_type(ty)
+            || cx.is_pointer(ty)
+            || cx.special_type(cx.strip_enum(ty)).is_some_and(is_narrow)
     }
 
     fn buffer_violation(&self, field: FieldId) -> Option<Violation> {
         let cx = self.cx;
         let (element, _) = cx.fixed_buffer(field)?;
-        let is_simple = cx.special_type(element).is_some_and(|special| special.is_primitive() && special.size().is_some());
+        let is_simple =
+            cx.special_type(element).is_some_and(|special| special.is_primitive() && special.size().is_some());
         first_violation! {
             !self.is(TypeDefKind::Struct) => 1642, "only a struct can have a fixed-size buffer";
             !is_simple => 1663, "a fixed-size buffer holds `bool`, `char` or one of the primitive numbers";

@@ -30,11 +30,16 @@ impl Checker<'_> {
     /// The nearest inherited member that `member` hides or overrides.
     fn hidden_member(&self, member: Member) -> Option<(Member, TypeId)> {
         let cx = self.cx;
-        let has_parameters = |member: Member| member.as_method().is_some() || cx.header(member).has(SymbolFlags::INDEXER);
+        let has_parameters =
+            |member: Member| member.as_method().is_some() || cx.header(member).has(SymbolFlags::INDEXER);
         let is_hidden = |candidate: Member, base| match has_parameters(member) && has_parameters(candidate) {
             true => cx.same_parameters((member, self.ty), (candidate, base)),
             // Members that differ in arity can be told apart, except that a method's arguments may be inferred.
-            false => cx.arity(member) == cx.arity(candidate) || (member.as_method().is_some() && cx.arity(candidate) == 0) || (candidate.as_method().is_some() && cx.arity(member) == 0),
+            false => {
+                cx.arity(member) == cx.arity(candidate)
+                    || (member.as_method().is_some() && cx.arity(candidate) == 0)
+                    || (candidate.as_method().is_some() && cx.arity(member) == 0)
+            }
         };
         let bases = match self.is(TypeDefKind::Interface) {
             true => cx.all_interfaces(self.ty).to_vec(),
@@ -42,8 +47,10 @@ impl Checker<'_> {
         };
         bases.into_iter().find_map(|base| {
             let candidates = cx.namesakes(cx.def_of(base)?, member).iter().copied();
-            let is_accessor = |candidate: Member| candidate.as_method().is_some_and(|method| cx.method(method).kind.is_accessor());
-            let mut visible = candidates.filter(|&candidate| !is_accessor(candidate) && cx.is_accessible(candidate, Some(self.def), None));
+            let is_accessor =
+                |candidate: Member| candidate.as_method().is_some_and(|method| cx.method(method).kind.is_accessor());
+            let mut visible = candidates
+                .filter(|&candidate| !is_accessor(candidate) && cx.is_accessible(candidate, Some(self.def), None));
             Some((visible.find(|&candidate| is_hidden(candidate, base))?, base))
         })
     }
@@ -59,10 +66,19 @@ impl Checker<'_> {
             return;
         };
         let (inherited, shown) = (cx.header(hidden), cx.display_member_of(hidden, base));
-        let could_override = inherited.is_dispatched() && !self.is(TypeDefKind::Interface) && std::mem::discriminant(&hidden) == std::mem::discriminant(&member);
-        let is_left_abstract = inherited.is_abstract() && hidden.as_type().is_none() && self.is(TypeDefKind::Class) && self.definition.header.is_abstract();
+        let could_override = inherited.is_dispatched()
+            && !self.is(TypeDefKind::Interface)
+            && std::mem::discriminant(&hidden) == std::mem::discriminant(&member);
+        let is_left_abstract = inherited.is_abstract()
+            && hidden.as_type().is_none()
+            && self.is(TypeDefKind::Class)
+            && self.definition.header.is_abstract();
         if is_left_abstract && header.access != crate::Accessibility::Private {
-            cx.error(533, span, format!("`{name}` hides the abstract `{shown}`, which could then never be implemented"));
+            cx.error(
+                533,
+                span,
+                format!("`{name}` hides the abstract `{shown}`, which could then never be implemented"),
+            );
         } else if cx.is_required(hidden) {
             cx.error(9031, span, format!("`{name}` hides the required `{shown}`"));
         } else if !says_new {
@@ -70,7 +86,9 @@ impl Checker<'_> {
                 true => (114, "write `override` to replace it, or `new` if hiding it is meant"),
                 false => (108, "write `new` if that is meant"),
             };
-            cx.report(Diagnostic::warning(code, span, format!("`{name}` hides the inherited `{shown}`")).with_hint(hint));
+            cx.report(
+                Diagnostic::warning(code, span, format!("`{name}` hides the inherited `{shown}`")).with_hint(hint),
+            );
         }
     }
 
@@ -82,17 +100,22 @@ impl Checker<'_> {
             return;
         }
         let Some((overridden, base)) = self.hidden_member(member) else {
-            let error = Diagnostic::error(115, header.span, format!("`{}` has nothing to override", cx.display_member(member)));
+            let error =
+                Diagnostic::error(115, header.span, format!("`{}` has nothing to override", cx.display_member(member)));
             return cx.report(Diagnostic { hint: self.suggest_overridable(member), ..error });
         };
         if !self.report(header.span, self.override_violation(member, overridden, base)) {
             for accessor in cx.accessors(member).into_iter().flatten() {
                 self.report(cx.header(accessor).span, self.accessor_override_violation(accessor));
             }
-            let original = std::iter::successors(Some((overridden, base)), |&(member, owner)| cx.overridden_member(member, owner)).last();
+            let original =
+                std::iter::successors(Some((overridden, base)), |&(member, owner)| cx.overridden_member(member, owner))
+                    .last();
             let is_obsolete = |member| cx.has_attribute(member, WellKnownType::ObsoleteAttribute);
             match (is_obsolete(member), original.is_some_and(|(original, _)| is_obsolete(original))) {
-                (false, true) => cx.warn(672, header.span, "this overrides an obsolete member, but is not marked obsolete"),
+                (false, true) => {
+                    cx.warn(672, header.span, "this overrides an obsolete member, but is not marked obsolete")
+                }
                 (true, false) => cx.warn(809, header.span, "this is marked obsolete, but what it overrides is not"),
                 _ => {}
             }
@@ -102,26 +125,40 @@ impl Checker<'_> {
     fn suggest_overridable(&self, member: Member) -> Option<String> {
         let cx = self.cx;
         let name = cx.header(member).name.to_lowercase();
-        let inherited = cx.self_and_bases(self.ty).skip(1).flat_map(|base| cx.def_of(base).into_iter().flat_map(|def| cx.members(def)).map(move |&each| (each, base)));
-        let distance = |&(candidate, _): &(Member, TypeId)| strsim::damerau_levenshtein(&name, &cx.header(candidate).name.to_lowercase());
+        let inherited = cx.self_and_bases(self.ty).skip(1).flat_map(|base| {
+            cx.def_of(base).into_iter().flat_map(|def| cx.members(def)).map(move |&each| (each, base))
+        });
+        let distance = |&(candidate, _): &(Member, TypeId)| {
+            strsim::damerau_levenshtein(&name, &cx.header(candidate).name.to_lowercase())
+        };
         let nearest = inherited.filter(|&(candidate, _)| cx.header(candidate).is_dispatched()).min_by_key(distance)?;
-        (distance(&nearest) <= name.len() / 3).then(|| format!("did you mean `{}`?", cx.display_member_of(nearest.0, nearest.1)))
+        (distance(&nearest) <= name.len() / 3)
+            .then(|| format!("did you mean `{}`?", cx.display_member_of(nearest.0, nearest.1)))
     }
 
     fn override_violation(&self, member: Member, overridden: Member, base: TypeId) -> Option<Violation> {
         let cx = self.cx;
         let (header, inherited) = (cx.header(member), cx.header(overridden));
-        let ((own_ref, own), (wanted_ref, wanted)) = (cx.result_like((member, self.ty), member), cx.result_like((overridden, base), member));
+        let ((own_ref, own), (wanted_ref, wanted)) =
+            (cx.result_like((member, self.ty), member), cx.result_like((overridden, base), member));
         let may_narrow = !own_ref.is_by_ref() && member.as_event().is_none() && cx.accessors(member)[1].is_none();
-        let fits = cx.is_identical(own, wanted) || own.is_error() || wanted.is_error() || (may_narrow && Conversions::new(cx).is_reference_or_identity(own, wanted));
+        let fits = cx.is_identical(own, wanted)
+            || own.is_error()
+            || wanted.is_error()
+            || (may_narrow && Conversions::new(cx).is_reference_or_identity(own, wanted));
         let (wrong_kind, wrong_type) = match member {
             Member::Method(_) => (505, 508),
             Member::Property(_) => (544, 1715),
             _ => (72, 1715),
         };
         let is_same_kind = std::mem::discriminant(&member) == std::mem::discriminant(&overridden);
-        let is_valid = is_same_kind && inherited.is_dispatched() && !inherited.is_sealed() && header.access == inherited.access && fits;
-        let (shown, wanted) = if is_valid { Default::default() } else { (cx.display_member_of(overridden, base), cx.display(wanted)) };
+        let is_valid = is_same_kind
+            && inherited.is_dispatched()
+            && !inherited.is_sealed()
+            && header.access == inherited.access
+            && fits;
+        let (shown, wanted) =
+            if is_valid { Default::default() } else { (cx.display_member_of(overridden, base), cx.display(wanted)) };
         first_violation! {
             !is_same_kind => wrong_kind, "`{shown}` is another kind of member, so this cannot override it";
             overridden.as_method().is_some_and(|method| cx.method(method).kind == MethodKind::Destructor) => 249, "write a finalizer instead of overriding `Finalize`";
@@ -160,8 +197,12 @@ impl Checker<'_> {
             let members = cx.def_of(class).into_iter().flat_map(|def| cx.members(def));
             for method in members.filter_map(|member| member.as_method()).map(|def| MethodRef::new(def, class)) {
                 if class != self.ty && cx.header(method.def).is_abstract() && !overridden.contains(&method.def) {
-                    let message = format!("`{}` does not implement the abstract `{}`", header.name, cx.display_method(method));
-                    cx.report(Diagnostic::error(534, header.span, message).with_hint("override it, or make the class abstract"));
+                    let message =
+                        format!("`{}` does not implement the abstract `{}`", header.name, cx.display_method(method));
+                    cx.report(
+                        Diagnostic::error(534, header.span, message)
+                            .with_hint("override it, or make the class abstract"),
+                    );
                 }
                 overridden.extend(cx.overridden_method(method).map(|base| base.def));
             }

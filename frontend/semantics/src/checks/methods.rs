@@ -37,8 +37,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_local_function(&self, function: MethodId) {
-        let Some(MemberKind::Method(syntax)) = self.cx.member_syntax(function).map(|member| &member.kind) else { return };
-        let violation = self.result_violation(function).or_else(|| self.body_violation(function, true).filter(|_| syntax.body.is_some()));
+        let Some(MemberKind::Method(syntax)) = self.cx.member_syntax(function).map(|member| &member.kind) else {
+            return;
+        };
+        let violation = self
+            .result_violation(function)
+            .or_else(|| self.body_violation(function, true).filter(|_| syntax.body.is_some()));
         self.report(syntax.name.span, violation);
         self.check_function(function, &syntax.parameters);
         if self.cx.is_extension_method(function) || syntax.parameters.first().is_some_and(|param| param.is_this) {
@@ -75,7 +79,8 @@ impl Checker<'_> {
         let is_virtual = has(Modifiers::VIRTUAL, SymbolFlags::VIRTUAL);
         let is_abstract = has(Modifiers::ABSTRACT, SymbolFlags::ABSTRACT);
         let is_override = has(Modifiers::OVERRIDE, SymbolFlags::OVERRIDE);
-        let is_sealed = self.written(member).contains(Modifiers::SEALED) && (header.is_sealed() || self.is(TypeDefKind::Interface));
+        let is_sealed =
+            self.written(member).contains(Modifiers::SEALED) && (header.is_sealed() || self.is(TypeDefKind::Interface));
         let is_dispatched = is_virtual || is_abstract || is_override;
         let (name, owner, in_interface) = (header.name, &self.definition.header, self.is(TypeDefKind::Interface));
         let is_explicit = header.has(SymbolFlags::EXPLICIT_IMPLEMENTATION);
@@ -115,7 +120,8 @@ impl Checker<'_> {
     fn partial_violation(&self, method: MethodId) -> Option<Violation> {
         let (header, signature) = (self.cx.header(method), self.cx.method_signature(method));
         let may_vanish = header.has(SymbolFlags::PARTIAL) && !self.written(method).intersects(ACCESS);
-        let extended = Modifiers::VIRTUAL | Modifiers::OVERRIDE | Modifiers::SEALED | Modifiers::NEW | Modifiers::EXTERN;
+        let extended =
+            Modifiers::VIRTUAL | Modifiers::OVERRIDE | Modifiers::SEALED | Modifiers::NEW | Modifiers::EXTERN;
         first_violation! {
             may_vanish && !self.cx.is_void(signature.return_type) => 8796, "a partial method that returns a value must state its accessibility";
             may_vanish && self.written(method).intersects(extended) => 8798, "with these modifiers, a partial method must state its accessibility";
@@ -129,7 +135,11 @@ impl Checker<'_> {
         let signature = cx.method_signature(method);
         let returns = signature.return_type;
         let is_restricted = cx.is_special(returns, crate::SpecialType::TypedReference) && !cx.references.is_empty();
-        if cx.header(method).name == "Finalize" && signature.params.is_empty() && cx.is_void(returns) && !cx.header(method).is_override() {
+        if cx.header(method).name == "Finalize"
+            && signature.params.is_empty()
+            && cx.is_void(returns)
+            && !cx.header(method).is_override()
+        {
             cx.warn(465, cx.header(method).span, "a method called `Finalize` may be mistaken for a finalizer");
         }
         first_violation! {
@@ -178,7 +188,11 @@ impl Checker<'_> {
 
     fn check_extension_method(&self, method: MethodId) {
         let cx = self.cx;
-        let Some(receiver) = cx.method_signature(method).params.first().filter(|param| param.flags.contains(crate::ParamFlags::THIS)) else { return };
+        let Some(receiver) =
+            cx.method_signature(method).params.first().filter(|param| param.flags.contains(crate::ParamFlags::THIS))
+        else {
+            return;
+        };
         let (header, owner) = (cx.header(method), &self.definition.header);
         if cx.method(method).kind != MethodKind::Ordinary || self.is(TypeDefKind::Extension) {
             return cx.error(27, cx.param(receiver.id).span, "only an extension method has a `this` parameter");

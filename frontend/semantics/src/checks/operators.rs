@@ -27,7 +27,10 @@ fn can_overflow(op: OverloadableOp) -> bool {
     use BinaryOp::*;
     match op {
         OverloadableOp::Binary(op) | OverloadableOp::Compound(op) => matches!(op, Add | Subtract | Multiply | Divide),
-        _ => matches!(op, OverloadableOp::Unary(UnaryOp::Minus) | OverloadableOp::Increment(_) | OverloadableOp::Explicit),
+        _ => matches!(
+            op,
+            OverloadableOp::Unary(UnaryOp::Minus) | OverloadableOp::Increment(_) | OverloadableOp::Explicit
+        ),
     }
 }
 
@@ -35,7 +38,8 @@ impl Checker<'_> {
     pub(super) fn operator_violation(&self, method: MethodId, syntax: &ast::Operator) -> Option<Violation> {
         let cx = self.cx;
         let (header, signature) = (cx.header(method), cx.method_signature(method));
-        let (is_explicit, is_instance) = (header.has(SymbolFlags::EXPLICIT_IMPLEMENTATION), is_instance_operator(syntax));
+        let (is_explicit, is_instance) =
+            (header.has(SymbolFlags::EXPLICIT_IMPLEMENTATION), is_instance_operator(syntax));
         let is_conversion = matches!(syntax.op, OverloadableOp::Implicit | OverloadableOp::Explicit);
         let is_equality = matches!(syntax.op, OverloadableOp::Binary(BinaryOp::Equal | BinaryOp::NotEqual));
         let is_plain_interface_member = self.is(TypeDefKind::Interface) && !header.is_dispatched() && !is_explicit;
@@ -56,8 +60,11 @@ impl Checker<'_> {
             !is_instance && cx.is_void(signature.return_type) => 590, "an operator must return a value";
         };
         let operands: Vec<_> = signature.params.iter().map(|param| param.ty).collect();
-        let is_exempt = is_explicit || is_instance || signature.return_type.is_error() || operands.contains(&TypeId::ERROR);
-        violation.or_else(|| self.operand_violation(method, syntax.op, &operands, signature.return_type).filter(|_| !is_exempt))
+        let is_exempt =
+            is_explicit || is_instance || signature.return_type.is_error() || operands.contains(&TypeId::ERROR);
+        violation.or_else(|| {
+            self.operand_violation(method, syntax.op, &operands, signature.return_type).filter(|_| !is_exempt)
+        })
     }
 
     /// Whether `ty` is the type that declares the operator, or stands for it.
@@ -67,10 +74,17 @@ impl Checker<'_> {
             return cx.is_identical(ty, cx.extension_receiver(self.def).ty);
         }
         let ty = cx.strip_nullable(ty);
-        cx.is_identical(ty, self.ty) || (cx.header(method).is_dispatched() && cx.is_type_param(ty) && cx.implements(ty, self.ty))
+        cx.is_identical(ty, self.ty)
+            || (cx.header(method).is_dispatched() && cx.is_type_param(ty) && cx.implements(ty, self.ty))
     }
 
-    fn operand_violation(&self, method: MethodId, op: OverloadableOp, operands: &[TypeId], result: TypeId) -> Option<Violation> {
+    fn operand_violation(
+        &self,
+        method: MethodId,
+        op: OverloadableOp,
+        operands: &[TypeId],
+        result: TypeId,
+    ) -> Option<Violation> {
         use BinaryOp::{ShiftLeft, ShiftRight, UnsignedShiftRight};
         let cx = self.cx;
         let is_own = |ty| self.is_own_type(method, ty);
@@ -122,7 +136,9 @@ impl Checker<'_> {
         let cx = self.cx;
         let mut defines_equality = false;
         for &member in self.members() {
-            let Some(MemberKind::Operator(syntax)) = cx.member_syntax(member).map(|member| &member.kind) else { continue };
+            let Some(MemberKind::Operator(syntax)) = cx.member_syntax(member).map(|member| &member.kind) else {
+                continue;
+            };
             if syntax.explicit_interface.is_some() {
                 continue;
             }
@@ -147,7 +163,9 @@ impl Checker<'_> {
         }
         cx.methods_named(self.ty, name).any(|other| {
             let (own, other_member) = ((member, self.ty), (other.def.into(), self.ty));
-            cx.method(other.def).kind == MethodKind::Operator && cx.parameters_match(own, other_member, |_, _| true) && cx.same_result(own, other_member)
+            cx.method(other.def).kind == MethodKind::Operator
+                && cx.parameters_match(own, other_member, |_, _| true)
+                && cx.same_result(own, other_member)
         })
     }
 

@@ -46,7 +46,9 @@ impl Checker<'_> {
         let is_enumerable = |&candidate: &TypeId| cx.is_well_known(candidate, WellKnownType::IEnumerable);
         if cx.is_interface(ty) && cx.collection_builder(ty).is_none() {
             use WellKnownType::*;
-            return [IEnumerableT, IReadOnlyCollectionT, IReadOnlyListT, ICollectionT, IListT].into_iter().any(|known| cx.is_well_known(ty, known));
+            return [IEnumerableT, IReadOnlyCollectionT, IReadOnlyListT, ICollectionT, IListT]
+                .into_iter()
+                .any(|known| cx.is_well_known(ty, known));
         }
         ty.is_error()
             || cx.vector_element(ty).or_else(|| cx.span_element(ty)).is_some()
@@ -57,7 +59,10 @@ impl Checker<'_> {
     fn check_default_value(&self, param: &Param, written: &ast::Parameter, method: Option<MethodId>) {
         let cx = self.cx;
         cx.default_value(param.id);
-        let is_unreachable = |method| cx.header(method).has(SymbolFlags::EXPLICIT_IMPLEMENTATION) || cx.method(method).kind == crate::MethodKind::Operator;
+        let is_unreachable = |method| {
+            cx.header(method).has(SymbolFlags::EXPLICIT_IMPLEMENTATION)
+                || cx.method(method).kind == crate::MethodKind::Operator
+        };
         if written.default.is_some() && method.is_some_and(is_unreachable) {
             cx.warn(1066, written.name.span, "no call can leave this argument out, so its default value is never used");
         }

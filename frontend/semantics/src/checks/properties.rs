@@ -11,7 +11,8 @@ impl Checker<'_> {
         let cx = self.cx;
         let (definition, signature) = (cx.property(property), cx.declared_property_signature(property));
         let header = &definition.header;
-        let storage = definition.backing_field.and_then(|_| self.storage_violation(signature.return_type, header.is_static()));
+        let storage =
+            definition.backing_field.and_then(|_| self.storage_violation(signature.return_type, header.is_static()));
         let Some(MemberKind::Property(syntax)) = cx.member_syntax(property).map(|member| &member.kind) else {
             self.report(header.span, storage);
             return;
@@ -38,11 +39,16 @@ impl Checker<'_> {
         let (definition, signature) = (cx.property(property), cx.declared_property_signature(property));
         let (header, accessors) = (&definition.header, &syntax.accessors);
         let has_storage = definition.backing_field.is_some();
-        let is_automatic = |kind| has_storage && accessors.iter().any(|accessor| accessor.kind == kind && accessor.body.is_none());
+        let is_automatic =
+            |kind| has_storage && accessors.iter().any(|accessor| accessor.kind == kind && accessor.body.is_none());
         let returns_ref = signature.return_ref.is_by_ref();
         let with = |modifiers| accessors.iter().filter(|accessor| accessor.modifiers.intersects(modifiers)).count();
         let is_frozen = !header.is_static() && self.definition.header.has(SymbolFlags::READONLY);
-        let is_partial_override = header.is_override() && accessors.len() == 1 && cx.overridden_property(cx.property_ref(property)).is_some_and(|base| cx.getter(base).and(cx.setter(base)).is_some());
+        let is_partial_override = header.is_override()
+            && accessors.len() == 1
+            && cx
+                .overridden_property(cx.property_ref(property))
+                .is_some_and(|base| cx.getter(base).and(cx.setter(base)).is_some());
         first_violation! {
             accessors.is_empty() => 548, "a property needs at least one accessor";
             syntax.parameters.as_ref().is_some_and(Vec::is_empty) => 1551, "an indexer needs at least one parameter";
@@ -85,7 +91,8 @@ impl Checker<'_> {
         let restricts = header.access < owner.access && (header.access, owner.access) != (Protected, Internal);
         let has_access = syntax.modifiers.intersects(ACCESS) && !owner.has(SymbolFlags::EXPLICIT_IMPLEMENTATION);
         let is_readonly = syntax.modifiers.contains(Modifiers::READONLY) && self.is(TypeDefKind::Struct);
-        let (is_init, is_setter) = (syntax.kind == AccessorKind::Init, matches!(syntax.kind, AccessorKind::Set | AccessorKind::Init));
+        let (is_init, is_setter) =
+            (syntax.kind == AccessorKind::Init, matches!(syntax.kind, AccessorKind::Set | AccessorKind::Init));
         let is_automatic = matches!(cx.method_code(method), MethodCode::Synthesized(_));
         first_violation! {
             has_access && !restricts => 273, "an accessor's own accessibility must be narrower than its property's";
@@ -109,7 +116,10 @@ impl Checker<'_> {
         let header = &definition.header;
         let (has_accessors, has_initializer) = match cx.member_syntax(event).map(|member| &member.kind) {
             Some(MemberKind::Event(syntax)) => (!syntax.accessors.is_empty(), false),
-            Some(MemberKind::EventField(syntax)) => (false, syntax.declarators.iter().any(|each| each.name.span == header.span && each.initializer.is_some())),
+            Some(MemberKind::EventField(syntax)) => (
+                false,
+                syntax.declarators.iter().any(|each| each.name.span == header.span && each.initializer.is_some()),
+            ),
             _ => return,
         };
         let has_instance_storage = definition.backing_field.is_some() && !header.is_static();

@@ -39,8 +39,12 @@ impl Checker<'_> {
         let parts = cx.source_type(self.def).map_or(&[][..], |source| &source.parts);
         let spells_access = parts.iter().any(|part| part.member.modifiers.intersects(crate::declare::ACCESS));
         let namespace = cx.namespace(self.definition.namespace);
-        let clashes = is_top_level && self.definition.arity == 0 && !is_file_local && namespace.child(name).is_some_and(|child| cx.namespace(child).is_in_source.get());
-        let is_reserved = matches!(name.as_str(), "required" | "file" | "scoped" | "extension") && header.span.end - header.span.start == name.len() as u32;
+        let clashes = is_top_level
+            && self.definition.arity == 0
+            && !is_file_local
+            && namespace.child(name).is_some_and(|child| cx.namespace(child).is_in_source.get());
+        let is_reserved = matches!(name.as_str(), "required" | "file" | "scoped" | "extension")
+            && header.span.end - header.span.start == name.len() as u32;
         let violation = first_violation! {
             is_top_level && !matches!(header.access, Accessibility::Public | Accessibility::Internal) =>
                 1527, "`{name}` is not inside a type, so it can only be public or internal";
@@ -98,7 +102,8 @@ impl Checker<'_> {
         for &bound in &constraints.types {
             let (shown, other) = (cx.display(bound), cx.as_type_param(bound).map(|other| cx.constraints(other)));
             let class = cx.effective_base_class(bound);
-            let conflicts = !cx.is_interface(bound) && !cx.derives_from(base, class) && !cx.is_special(class, SpecialType::Enum);
+            let conflicts =
+                !cx.is_interface(bound) && !cx.derives_from(base, class) && !cx.is_special(class, SpecialType::Enum);
             let violation = first_violation! {
                 other.is_some_and(|other| other.unmanaged) => 8379, "`{shown}` is unmanaged, so it cannot constrain `{name}`";
                 other.is_some_and(|other| other.value_type) => 456, "`{shown}` is a value type, so it cannot constrain `{name}`";
@@ -130,14 +135,19 @@ impl Checker<'_> {
         for &field in fields.iter().filter(|_| !self.definition.special.is_some_and(SpecialType::is_primitive)) {
             if self.contains_self(field, &mut Vec::new()) {
                 let member = cx.field(field.def).associated.get().unwrap_or(field.def.into());
-                let message = format!("`{}` makes the struct contain itself, so it would have no size", cx.display_member(member));
+                let message = format!(
+                    "`{}` makes the struct contain itself, so it would have no size",
+                    cx.display_member(member)
+                );
                 cx.error(523, cx.header(member).span, message);
             }
         }
         if cx.constructors(self.ty).next().is_none() && !cx.initializers(self.def, false).is_empty() {
             cx.error(8983, header.span, "a struct with field initializers must declare a constructor");
         }
-        if let Some(length) = cx.attribute_argument(self.def, WellKnownType::InlineArrayAttribute).and_then(|value| value.as_integer()) {
+        if let Some(length) =
+            cx.attribute_argument(self.def, WellKnownType::InlineArrayAttribute).and_then(|value| value.as_integer())
+        {
             let violation = first_violation! {
                 length <= 0 => 9167, "an inline array needs at least one element";
                 fields.len() != 1 => 9169, "an inline array declares exactly one instance field";
@@ -158,7 +168,8 @@ impl Checker<'_> {
         // Another struct that grows without end is reported at its own declaration.
         let nesting = visited.iter().filter(|&&seen| cx.def_of(seen) == cx.def_of(ty)).count();
         visited.push(ty);
-        cx.def_of(ty) == Some(self.def) || (nesting < 64 && cx.instance_fields(ty).any(|inner| self.contains_self(inner, visited)))
+        cx.def_of(ty) == Some(self.def)
+            || (nesting < 64 && cx.instance_fields(ty).any(|inner| self.contains_self(inner, visited)))
     }
 
     fn check_field_offsets(&self) {
@@ -189,7 +200,11 @@ impl Checker<'_> {
         let cx = self.cx;
         let class = cx.type_def(cx.owner(self.def));
         if !class.header.is_static() || class.arity > 0 || class.header.owner.is_some() {
-            cx.error(9283, self.definition.header.span, "an extension block belongs in a static class that is neither nested nor generic");
+            cx.error(
+                9283,
+                self.definition.header.span,
+                "an extension block belongs in a static class that is neither nested nor generic",
+            );
         }
         let receiver = cx.extension_receiver(self.def);
         let violation = first_violation! {
@@ -231,9 +246,16 @@ impl Checker<'_> {
             owner.has(SymbolFlags::RECORD) && self.is(TypeDefKind::Class) && name == "Clone" => 8859, "a record cannot have a member called `Clone`";
             self.is(TypeDefKind::Enum) && name == "value__" => 76, "the name `value__` is reserved in an enum";
         };
-        let is_needlessly_protected = owner.is_sealed() && is_protected(header.access) && !header.is_override() && !owner.has(SymbolFlags::RECORD);
+        let is_needlessly_protected = owner.is_sealed()
+            && is_protected(header.access)
+            && !header.is_override()
+            && !owner.has(SymbolFlags::RECORD);
         if !self.report(header.span, violation) && is_needlessly_protected {
-            cx.warn(628, header.span, format!("nothing derives from a sealed class, so `{name}` need not be protected"));
+            cx.warn(
+                628,
+                header.span,
+                format!("nothing derives from a sealed class, so `{name}` need not be protected"),
+            );
         }
     }
 }

@@ -38,7 +38,11 @@ impl Checker<'_> {
         }
         for nested in cx.nested_types(self.def).iter().map(|&nested| cx.type_def(nested)) {
             if !matches!(nested.kind, TypeDefKind::Interface | TypeDefKind::Delegate) {
-                cx.error(8427, nested.header.span, "an interface with `in` or `out` type parameters cannot hold a class, a struct or an enum");
+                cx.error(
+                    8427,
+                    nested.header.span,
+                    "an interface with `in` or `out` type parameters cannot hold a class, a struct or an enum",
+                );
             }
         }
     }
@@ -46,7 +50,10 @@ impl Checker<'_> {
     pub(super) fn check_variance(&self, member: Member) {
         let cx = self.cx;
         let header = cx.header(member);
-        if !self.is(TypeDefKind::Interface) || !self.has_variant_params() || (header.is_static() && !header.is_dispatched()) {
+        if !self.is(TypeDefKind::Interface)
+            || !self.has_variant_params()
+            || (header.is_static() && !header.is_dispatched())
+        {
             return;
         }
         match member {

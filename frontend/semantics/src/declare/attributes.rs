@@ -142,8 +142,10 @@ impl Compilation {
         attribute.bound.force(|| bind_attribute(self, attribute.scope, symbol, class, attribute.syntax))?.clone()
     }
 
-    pub(crate) fn has_declared_attribute(&self, symbol: Symbol, known: WellKnownType) -> bool {
-        self.attribute_uses(symbol).iter().any(|attribute| self.is_well_known(self.attribute_class(attribute), known))
+    /// Where the source puts the attribute `known` on `symbol`, if it does.
+    pub(crate) fn attribute_span(&self, symbol: Symbol, known: WellKnownType) -> Option<Span> {
+        let uses = self.attribute_uses(symbol);
+        Some(uses.iter().find(|attribute| self.is_well_known(self.attribute_class(attribute), known))?.syntax.span)
     }
 
     pub(crate) fn find_declared_attributes(&self, symbol: Symbol, known: WellKnownType) -> Vec<Attribute> {

@@ -58,6 +58,7 @@ impl Compilation {
         for (index, syntax) in part.syntax.bases.iter().enumerate() {
             let base = self.bind_declared_type(Scope { in_base_list: true, ..part.scope }, syntax);
             let (span, shown) = (syntax.span, || self.display(base));
+            self.source_type(def).inspect(|source| source.listed_bases.borrow_mut().push((base, span)));
             if base.is_error() {
                 self.header_is_incomplete(def);
             } else if self.is_interface(base) {

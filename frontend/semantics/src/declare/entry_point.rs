@@ -45,8 +45,16 @@ impl Compilation {
             });
             return None;
         }
+        let mut mains = static_methods("Main");
+        if let Some(name) = &self.options.main_type {
+            mains.retain(|&main| self.display_qualified(self.self_type(self.owner(main))) == *name);
+            if mains.is_empty() {
+                self.error(1555, Span::NONE, format!("there is no type `{name}` with a `Main` to start the program"));
+                return None;
+            }
+        }
         let (suitable, unsuitable): (Vec<_>, Vec<_>) =
-            static_methods("Main").into_iter().partition(|&method| self.can_start_program(method));
+            mains.into_iter().partition(|&method| self.can_start_program(method));
         let chosen = match top_level {
             Some(method) => {
                 for main in suitable {

@@ -32,6 +32,8 @@ pub(crate) struct SourceType {
     pub(super) top_level: Cell<Option<(&'static ast::CompilationUnit, ImportsId)>>,
     /// The base list as written, which may be circular.
     pub(super) written_bases: Lazy<Bases>,
+    /// Each entry of the base lists, with where it is written.
+    pub listed_bases: RefCell<Vec<(crate::TypeId, Span)>>,
     pub(super) initializers: OnceCell<Vec<Initializer>>,
     pub(super) primary_constructor: Cell<Option<MethodId>>,
     /// The primary constructor's parameters that members use, by position.
@@ -81,7 +83,11 @@ impl Compilation {
 
     fn declare_namespaces(&self, body: &ast::NamespaceBody, outer: NamespaceId) {
         for declaration in &body.namespaces {
-            let namespace = declaration.name.iter().fold(outer, |outer, part| self.add_namespace(outer, part.name));
+            let namespace = declaration.name.iter().fold(outer, |outer, part| {
+                let namespace = self.add_namespace(outer, part.name);
+                self.namespace(namespace).is_in_source.set(true);
+                namespace
+            });
             rclr_syntax::with_stack(|| self.declare_namespaces(&declaration.body, namespace));
         }
     }

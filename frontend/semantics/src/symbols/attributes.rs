@@ -99,7 +99,7 @@ impl Compilation {
             Origin::Imported { module, row } => {
                 self.token_has_attribute(module, self.attribute_parent(symbol, module, row), known)
             }
-            _ => self.has_declared_attribute(symbol, known),
+            _ => self.attribute_span(symbol, known).is_some(),
         }
     }
 

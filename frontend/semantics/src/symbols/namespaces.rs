@@ -1,6 +1,6 @@
 //! Namespaces, and the types directly in them.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use rclr_syntax::Name;
@@ -15,6 +15,7 @@ pub struct Namespace {
     /// The dotted name; empty for the global namespace.
     pub full_name: Name,
     pub parent: Option<NamespaceId>,
+    pub(crate) is_in_source: Cell<bool>,
     /// The referenced modules that have types here.
     pub(crate) modules: RefCell<Vec<ModuleId>>,
     pub(crate) source_types: RefCell<Vec<TypeDefId>>,
@@ -31,6 +32,7 @@ impl Namespace {
             name,
             full_name,
             parent,
+            is_in_source: Cell::new(false),
             modules: RefCell::default(),
             source_types: RefCell::default(),
             children: RefCell::default(),

@@ -25,6 +25,11 @@ impl Signature {
         Self { params, return_type, return_ref: RefKind::None, return_modifiers: Vec::new() }
     }
 
+    /// Whether a parameter's type failed to bind, so that comparing this with another signature tells nothing.
+    pub fn has_unknown_params(&self) -> bool {
+        self.params.iter().any(|param| param.ty.is_error())
+    }
+
     /// Whether the last parameter is a `params` array or collection.
     pub fn has_params(&self) -> bool {
         self.params.last().is_some_and(Param::is_params)
