@@ -11,9 +11,10 @@
 use std::rc::Rc;
 
 use rclr_syntax::ast::{self, QueryClauseKind as Clause};
-use rclr_syntax::{Name, Span};
+use rclr_syntax::{Code, Name, Span};
 
-use super::{Argument, Binder, Operand};
+use super::{Argument, Binder, Meaning, Operand};
+use crate::TypeId;
 use crate::bound::*;
 
 /// What flows from one clause to the next.
@@ -39,9 +40,15 @@ impl Row {
     }
 }
 
+/// What the next method is called on. A query may start from a type, whose static methods it then calls.
+enum Source {
+    Value(Expr),
+    Type(TypeId),
+}
+
 /// A query, translated as far as some clause.
 struct Partial {
-    source: Expr,
+ source: Source,
     row: Row,
     /// No method has been called yet, so even `select x` has to become a call.
     is_bare: bool,
@@ -50,7 +57,15 @@ struct Partial {
 impl Binder<'_> {
     pub(crate) fn bind_query(&mut self, query: &'static ast::Query, span: Span) -> Expr {
         let [ast::QueryClause { kind: Clause::From(first), span: from }, rest @ ..] = query.clauses.as_slice() else { return self.bad(span) };
-        let source = self.bind_range_source(first, *from);
+        let source = match self.bind_meaning(&first.source) {
+            Meaning::Type(ty, _) => Source::Type(ty),
+            meaning => {
+                let operand = self.value_of(meaning);
+                let operand = self.readable(operand);
+                Source::Value(self.natural(operand))
+            }
+        };
+        let source = match &first.ty { Some(ty) => Source::Value(self.cast_source(source, ty, *from)), None => source };
         self.check_range_variable(first.name, None);
         let mut partial = Partial { source, row: Row::single(first.name), is_bare: true };
         let mut clauses = rest.iter().peekable();
@@ -61,7 +76,7 @@ impl Binder<'_> {
             let selected = selected.and_then(|next| if let Clause::Select(value) = &next.kind { Some(value) } else { None });
             partial = self.translate_clause(partial, clause, selected);
         }
-        Expr { span, ..partial.source }
+        match partial.source { Source::Value(result) => Expr { span, ..result }, Source::Type(_) => self.bad(span) }
     }
 
     fn translate_clause(&mut self, partial: Partial, clause: &'static ast::QueryClause, selected: Option<&'static ast::Expr>) -> Partial {
@@ -99,7 +114,7 @@ impl Binder<'_> {
         Partial { source: self.call_query_method(source, method, arguments, span), row, is_bare: false }
     }
 
-    fn translate_orderings(&mut self, source: Expr, row: &Row, orderings: &'static [ast::Ordering]) -> Expr {
+    fn translate_orderings(&mut self, source: Source, row: &Row, orderings: &'static [ast::Ordering]) -> Source {
         orderings.iter().enumerate().fold(source, |source, (index, ordering)| {
             let stem = if index == 0 { "OrderBy" } else { "ThenBy" };
             let method = format!("{stem}{}", if ordering.is_descending { "Descending" } else { "" });
@@ -112,21 +127,40 @@ impl Binder<'_> {
     fn bind_range_source(&mut self, variable: &'static ast::RangeVariable, span: Span) -> Expr {
         let source = self.bind_value(&variable.source);
         let Some(ty) = &variable.ty else { return source };
-        let ty = self.bind_type(ty);
-        self.recoding(&[1061, 1929], 1936, span, |binder| binder.call_member(source, Name::new("Cast"), &[ty], Vec::new(), span))
+        self.cast_source(Source::Value(source), ty, span)
     }
 
-    fn call_query_method(&mut self, source: Expr, method: &str, arguments: Vec<Operand>, span: Span) -> Expr {
+    fn cast_source(&mut self, source: Source, ty: &ast::Type, span: Span) -> Expr {
+        let ty = self.bind_type(ty);
+        self.call_on_source(source, "Cast", &[ty], Vec::new(), span)
+    }
+
+    fn call_on_source(&mut self, source: Source, method: &str, type_args: &[TypeId], arguments: Vec<Argument>, span: Span) -> Expr {
+        let name = Name::new(method);
+        let value = match source {
+            Source::Type(ty) => return self.call_static(ty, name, type_args, arguments, span),
+            Source::Value(value) => value,
+        };
+        let ty = value.ty;
+        let call = self.recoding(&[1061, 1929], 1936, span, |binder| binder.call_member(value, name, type_args, arguments, span));
+        if call.ty.is_error() && !ty.is_error() && self.iteration_type(ty) == Some(self.cx.object()) {
+            let missing_pattern = self.diagnostics.last_mut().filter(|last| last.code == Code::Cs(1936));
+            if let Some(diagnostic) = missing_pattern {
+                diagnostic.code = Code::Cs(1934);
+                diagnostic.hint = Some("give the range variable a type: `from T x in ...`".into());
+            }
+        }
+        call
+    }
+
+    fn call_query_method(&mut self, source: Source, method: &str, arguments: Vec<Operand>, span: Span) -> Source {
         let arguments = arguments.into_iter().map(Argument::value).collect();
-        let is_untyped = !source.ty.is_error() && self.iteration_type(source.ty) == Some(self.cx.object());
         let inference_failed = match method {
             "Join" | "GroupJoin" => 1941,
             "SelectMany" => 1943,
             _ => 1942,
         };
-        self.recoding(&[1061, 1929], if is_untyped { 1934 } else { 1936 }, span, |binder| {
-            binder.recoding(&[411], inference_failed, span, |binder| binder.call_member(source, Name::new(method), &[], arguments, span))
-        })
+        Source::Value(self.recoding(&[411], inference_failed, span, |binder| binder.call_on_source(source, method, &[], arguments, span)))
     }
 
     /// `row => value`

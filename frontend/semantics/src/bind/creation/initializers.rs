@@ -89,7 +89,7 @@ impl Binder<'_> {
         };
         if !self.check_use(&target, Use::Read) {
             target = self.bad(target.span);
-        } else if self.cx.is_value_type(target.ty) && !self.speculate(|binder| binder.check_use(&target, Use::Ref)).0 {
+        } else if self.cx.is_value_type(target.ty) && !self.allows(&target, Use::Ref) {
             let code = if matches!(target.kind, ExprKind::Field { .. }) { 1917 } else { 1918 };
             target = self.fail(code, target.span, "this gives a copy of a struct, so setting its members would do nothing");
         }

@@ -156,15 +156,15 @@ impl Binder<'_> {
 
     /// An instance operator comes before a static one, and either comes before an extension's.
     fn resolve_update(&mut self, op: Op, target: &Expr, value: Option<&Operand>, span: Span) -> Result<Update, Unresolved> {
-        let is_variable = |binder: &mut Self| binder.speculate(|binder| binder.check_use(target, Use::Ref)).0;
-        if let Some(call) = self.in_place_operator(op, target.ty, value, span) && is_variable(self) {
+        
+        if let Some(call) = self.in_place_operator(op, target.ty, value, span) && self.allows(target, Use::Ref) {
             return Ok(Update::InPlace(call));
         }
         let old = stand_in(target);
         let operands: Vec<_> = [&old].into_iter().chain(value).collect();
         self.resolve_own_operator(op, &operands).map(Update::Replace).or_else(|failure| {
             match self.in_place_extension(op, target.ty, value, span) {
-                Some(call) if is_variable(self) => Ok(Update::InPlace(call)),
+                Some(call) if self.allows(target, Use::Ref) => Ok(Update::InPlace(call)),
                 _ => self.extension_operator(op, &operands).map(Update::Replace).ok_or(failure),
             }
         })

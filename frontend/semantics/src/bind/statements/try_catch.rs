@@ -1,6 +1,6 @@
 //! `try` (§13.11), and `throw` as a statement and as an expression.
 
-use rclr_syntax::{Span, ast};
+use rclr_syntax::{Code, Span, ast};
 
 use crate::bind::{Binder, Context, Operand};
 use crate::bound::*;
@@ -18,7 +18,12 @@ impl Binder<'_> {
         }
         let finally = finally.map(|block| {
             let context = Context { in_finally: true, in_catch: false, ..self.context };
-            let finally = self.with_context(context, |binder| binder.bind_block(block));
+            let (finally, mut diagnostics) = self.speculate(|binder| binder.with_context(context, |binder| binder.bind_block(block)));
+            if self.context.in_catch {
+                // A `throw;` here is in a `catch`, only not directly.
+                diagnostics.iter_mut().filter(|it| it.code == Code::Cs(156)).for_each(|it| it.code = Code::Cs(724));
+            }
+            self.report_all(diagnostics);
             for exit in exits(&finally) {
                 self.error(157, exit, "control cannot jump out of a `finally` block");
             }
