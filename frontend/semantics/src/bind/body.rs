@@ -109,13 +109,29 @@ pub(super) fn with_binder<R>(
 impl Binder<'_> {
     pub(super) fn declare_parameters(&mut self, params: &[Param]) -> Vec<LocalId> {
         let declare = |param: &Param| {
-            let local = Local::new(param.name, param.ty, LocalKind::Parameter, self.cx.param(param.id).span);
+            let span = self.cx.param(param.id).span;
+            let name = self.implemented_name(param, span);
+            let local = Local::new(name, param.ty, LocalKind::Parameter, span);
             let is_scoped = param.flags.contains(ParamFlags::SCOPED);
             let id = self.tables.add_local(Local { ref_kind: param.ref_kind, is_scoped, ..local });
             self.expose_local(id);
             id
         };
         params.iter().map(declare).collect()
+    }
+
+    /// Callers of a partial member use the names in its definition, which its implementation need not repeat.
+    fn implemented_name(&self, param: &Param, span: Span) -> rclr_syntax::Name {
+        let cx = self.cx;
+        let member = self.member.map(|it| it.as_method().and_then(|it| cx.method(it).associated.get()).unwrap_or(it));
+        let syntax = member.filter(|&it| cx.header(it).has(SymbolFlags::PARTIAL)).and_then(|it| cx.member_syntax(it));
+        let written = match syntax.map(|it| &it.kind) {
+            Some(ast::MemberKind::Method(ast::Method { parameters, .. }))
+            | Some(ast::MemberKind::Constructor(ast::Constructor { parameters, .. }))
+            | Some(ast::MemberKind::Property(ast::Property { parameters: Some(parameters), .. })) => &parameters[..],
+            _ => &[],
+        };
+        written.iter().find(|it| it.span.contains(span)).map_or(param.name, |it| it.name.name)
     }
 
     fn bind_code(&mut self, method: MethodId) -> Stmt {

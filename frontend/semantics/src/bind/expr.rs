@@ -142,7 +142,8 @@ impl Binder<'_> {
 
     fn bind_typeof(&mut self, syntax: &ast::Type, span: Span) -> Expr {
         let cx = self.cx;
-        let (ty, is_unbound) = cx.bind_maybe_unbound_type(self.type_scope(), syntax, &mut self.diagnostics);
+        let scope = crate::Scope { is_unsafe: true, ..self.type_scope() };
+        let (ty, is_unbound) = cx.bind_maybe_unbound_type(scope, syntax, &mut self.diagnostics);
         if ty == TypeId::DYNAMIC {
             return self.fail(1962, span, "`typeof` cannot be applied to `dynamic`");
         }

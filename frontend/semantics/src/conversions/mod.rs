@@ -254,8 +254,11 @@ impl<'c> Conversions<'c> {
 /// Whether a type argument `from` meets the constraint `to`, by an identity, reference or boxing conversion (§8.4.5).
 pub(crate) fn satisfies_constraint(cx: &Compilation, from: TypeId, to: TypeId) -> bool {
     let conversions = Conversions::new(cx);
-    // A `T?` boxes to its `T`, but does not have the interfaces of `T` itself.
-    conversions.is_identity(from, to) || conversions.is_subtype(from, to, 0)
+    // An override can inherit a constraint that could not be written, such as `int?`.
+    let is_inherited = |param| cx.constraints(param).types.contains(&to);
+    conversions.is_identity(from, to)
+        || conversions.is_subtype(from, to, 0)
+        || cx.as_type_param(from).is_some_and(is_inherited)
 }
 
 /// How the elements of a tuple may convert.

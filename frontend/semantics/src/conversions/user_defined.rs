@@ -95,7 +95,7 @@ impl Conversions<'_> {
         for end in source.into_iter().chain([target]).map(|ty| cx.strip_nullable(ty)) {
             let constrained_to = cx.is_type_param(end).then_some(end);
             let interfaces = constrained_to.map(|param| cx.all_interfaces(param));
-            let classes = cx.self_and_bases(end).take_while(|&ty| self.may_declare_operators(ty));
+            let classes = cx.self_and_bases(end).take_while(|&ty| source.is_none() || self.may_declare_operators(ty));
             for owner in classes.chain(interfaces.iter().flat_map(|interfaces| interfaces.iter().copied())) {
                 for method in names.iter().flat_map(|name| cx.methods_named(owner, name)) {
                     let signature = cx.signature(method);

@@ -86,8 +86,14 @@ fn try_form<'c>(
         return Err(Rejection::TypeArgumentCount);
     }
     let positions = match_arguments(declared, request, is_expanded)?;
-    let mut form =
-        Applicable { candidate, params: declared.clone(), positions, expanded: None, conversions: SmallVec::new() };
+    let mut form = Applicable {
+        candidate,
+        params: declared.clone(),
+        positions,
+        expanded: None,
+        conversions: SmallVec::new(),
+        needs_function_type: false,
+    };
     let expand = |oracle: &mut dyn Oracle<'c>, form: &mut Applicable| {
         let collection = form.params.last().filter(|_| is_expanded).map(|param| param.ty);
         let element = |ty| cx.vector_element(ty).or_else(|| oracle.element_type(ty)).unwrap_or(TypeId::ERROR);
@@ -95,6 +101,9 @@ fn try_form<'c>(
     };
     expand(oracle, &mut form);
     if !type_params.is_empty() {
+        let is_inferred = |at| cx.as_type_param(form.target(at)).is_some_and(|param| type_params.contains(&param));
+        let mut functions = request.arguments.iter().enumerate().filter(|(_, it)| it.value.is_function());
+        form.needs_function_type = request.type_args.is_empty() && functions.any(|(at, _)| is_inferred(at));
         let args = match request.type_args {
             [] => infer_type_args(oracle, &type_params, &form, request.arguments).ok_or(Rejection::Inference)?,
             written => written.to_vec(),
@@ -104,6 +113,7 @@ fn try_form<'c>(
         expand(oracle, &mut form);
     }
     convert_arguments(oracle, &mut form, request)?;
+    form.needs_function_type |= form.conversions.iter().any(|kind| matches!(kind, ConversionKind::FunctionType));
     let nowhere = rclr_syntax::Span::NONE;
     if !type_params.is_empty()
         && !cx.check_constraints(&type_params, &candidate.type_map(cx), &String::new, nowhere, &mut Vec::new())

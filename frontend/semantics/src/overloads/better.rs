@@ -27,6 +27,9 @@ pub(super) fn is_better_member<'c>(
     b: &Applicable,
 ) -> bool {
     let cx = oracle.compilation();
+    if a.needs_function_type != b.needs_function_type {
+        return b.needs_function_type;
+    }
     let each = arguments.iter().enumerate().map(|(at, argument)| {
         compare_conversions(
             oracle,

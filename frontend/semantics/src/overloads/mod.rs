@@ -88,6 +88,8 @@ pub(crate) struct Applicable<'c> {
     /// In the expanded form, the element type of the `params` parameter.
     pub expanded: Option<TypeId>,
     pub conversions: SmallVec<[ConversionKind; 2]>,
+    /// Whether it takes some lambda or method group only by way of its natural delegate type.
+    pub needs_function_type: bool,
 }
 
 impl Applicable<'_> {

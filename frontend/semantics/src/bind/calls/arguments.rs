@@ -132,7 +132,7 @@ impl Binder<'_> {
         let span = argument.value.span();
         match (argument.ref_kind, param.ref_kind, &argument.value) {
             (RefKind::None, RefKind::Ref, Operand::Typed(receiver)) if is_receiver => {
-                drop(self.check_use(receiver, Use::Ref))
+                _ = self.check_use(receiver, Use::Ref)
             }
             (RefKind::None, RefKind::RefReadonly, value) if !is_receiver => {
                 let is_variable = matches!(value, Operand::Typed(value) if self.allows(value, Use::ReadonlyRef));

@@ -62,7 +62,8 @@ impl Binder<'_> {
         }
         rclr_syntax::with_stack(|| {
             let built_in = self.built_in_conversion(value, to);
-            let user_defined = || self.with_source(value, |source| conversions.implicit_user_defined(source, to));
+            let implicit = |source: Source| conversions.implicit_user_defined(source, to);
+            let user_defined = || (!value.is_function()).then(|| self.with_source(value, implicit))?;
             built_in
                 .or_else(user_defined)
                 .or_else(|| self.converts_by_arms(value, to).then_some(ConversionKind::TargetTyped))
@@ -89,7 +90,8 @@ impl Binder<'_> {
         find: impl FnOnce(Source) -> Option<ConversionKind>,
     ) -> Option<ConversionKind> {
         let ty = value.ty(self.cx);
-        let may_use_operator = ty.is_some() || matches!(value, Operand::Null(_) | Operand::Tuple(_));
+        let may_use_operator =
+            ty.is_some() || value.is_function() || matches!(value, Operand::Null(_) | Operand::Tuple(_));
         let converts = &mut |to| self.built_in_conversion(value, to).is_some();
         may_use_operator.then(|| find(Source { ty, converts }))?
     }

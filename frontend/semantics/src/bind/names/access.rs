@@ -89,11 +89,12 @@ impl Binder<'_> {
         Err(Receiver::Either(Box::new(Expr { ty, ..value }), diagnostics))
     }
 
+    /// Whether `name`, taken as a type, is `ty`: by its own name, or through an alias.
     fn names_type(&self, name: &ast::SimpleName, ty: TypeId) -> bool {
         let cx = self.cx;
-        let own_name =
-            cx.def_of(ty).map(|def| cx.header(def).name).or_else(|| Some(cx.type_param(cx.as_type_param(ty)?).name));
-        own_name == Some(name.ident.name)
+        let is_local = || self.find_local(name.ident.name).is_some();
+        // Looking for a type behind every local would be slow, so only members and namesakes are given the chance.
+        (cx.def_of(ty).is_some_and(|def| cx.header(def).name == name.ident.name) || !is_local())
             && cx.lookup_namespace_or_type(self.type_scope(), name, &mut Vec::new()) == Some(NamespaceOrType::Type(ty))
     }
 

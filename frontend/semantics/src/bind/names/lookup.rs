@@ -56,19 +56,39 @@ impl Binder<'_> {
             self.look_in(owner, query, &mut found);
             // In a class, anything but a method or an indexer hides all that is further up.
             if !has_interfaces && found.members.first().is_some_and(|it| !self.is_overloadable(it.member)) {
+                found.members.retain(|it| !self.is_overloadable(it.member));
                 return found;
             }
         }
         if has_interfaces {
             let object = cx.is_interface(ty).then(|| cx.object());
-            cx.all_interfaces(ty)
-                .iter()
-                .copied()
+            self.interfaces_with_members(ty)
+                .into_iter()
                 .chain(object)
                 .for_each(|owner| self.look_in(owner, query, &mut found));
         }
         self.remove_hidden(&mut found.members);
         found
+    }
+
+    /// The base interfaces of an interface; or those that a type parameter has other than through its class.
+    fn interfaces_with_members(&self, ty: TypeId) -> Vec<TypeId> {
+        let cx = self.cx;
+        let mut interfaces = cx.all_interfaces(ty).to_vec();
+        if cx.is_type_param(ty) {
+            interfaces.retain(|&interface| self.is_bound_by_interface(ty, interface));
+        }
+        interfaces
+    }
+
+    fn is_bound_by_interface(&self, ty: TypeId, interface: TypeId) -> bool {
+        let cx = self.cx;
+        match cx.as_type_param(ty) {
+            Some(param) => {
+                cx.constraints(param).types.iter().any(|&bound| self.is_bound_by_interface(bound, interface))
+            }
+            None => cx.is_interface(ty) && (ty == interface || cx.implements(ty, interface)),
+        }
     }
 
     fn is_overloadable(&self, member: Member) -> bool {

@@ -136,9 +136,10 @@ impl Binder<'_> {
         let ty = cx.field_type(field);
         if cx.field(field.def).is_const() && !self.context.in_nameof {
             let Some(value) = cx.constant_value(field.def) else { return self.bad(span) };
-            // The members of an enum see each other as plain numbers.
-            let is_sibling = self.context.names.ty == cx.def_of(field.owner) && cx.is_enum(field.owner);
-            let ty = if is_sibling { cx.strip_enum(ty) } else { ty };
+            // In the value of an enum's member, the members of all enums are plain numbers.
+            let in_enum = self.context.names.ty.is_some_and(|def| cx.is_enum(cx.self_type(def)))
+                && self.attribute_target.is_none();
+            let ty = if in_enum && cx.is_enum(field.owner) { cx.strip_enum(ty) } else { ty };
             return Expr { constant: Some(value), ..Expr::field(None, field, ty, span) };
         }
         let receiver = receiver
