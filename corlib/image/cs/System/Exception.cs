@@ -1,0 +1,57 @@
+namespace System;
+
+public class Exception
+{
+    // The VM sets these two by name. The trace is its own record of frames, which it renews at each throw.
+    internal string _message;
+    internal long[] _trace;
+
+    /// <summary>The text of earlier throws, kept by ExceptionDispatchInfo.</summary>
+    private string _earlierTrace;
+    private IDictionary _data;
+
+    public Exception() { }
+    public Exception(string message) { _message = message; }
+
+    public Exception(string message, Exception innerException)
+    {
+        _message = message;
+        InnerException = innerException;
+    }
+
+    public virtual string Message => _message ?? "Exception of type '" + GetType() + "' was thrown.";
+    public Exception InnerException { get; }
+    public int HResult { get; set; } = unchecked((int)0x80131500);
+    public virtual string HelpLink { get; set; }
+    public virtual string Source { get; set; }
+    public virtual IDictionary Data => _data ??= new Dictionary<object, object>();
+    public virtual string StackTrace => _trace == null ? _earlierTrace : _earlierTrace + FormatTrace(_trace);
+
+    public new Type GetType() => base.GetType();
+
+    public virtual Exception GetBaseException()
+    {
+        Exception root = this;
+        while (root.InnerException != null) root = root.InnerException;
+        return root;
+    }
+
+    public override string ToString()
+    {
+        string text = GetType().ToString(), message = Message, trace = StackTrace;
+        if (!string.IsNullOrEmpty(message)) text += ": " + message;
+        if (InnerException != null) text += "\n ---> " + InnerException.ToString() + "\n   --- End of inner exception stack trace ---";
+        return trace == null ? text : text + "\n" + trace;
+    }
+
+    /// <summary>Arranges that the next throw's trace follows an earlier one's.</summary>
+    internal void ContinueTrace(string earlierText, long[] earlierFrames)
+    {
+        if (earlierFrames == null) return;
+        _earlierTrace = earlierText + FormatTrace(earlierFrames) + "\n--- End of stack trace from previous location ---\n";
+    }
+
+    internal string EarlierTrace => _earlierTrace;
+
+    [MethodImpl(InternalCall)] internal static extern string FormatTrace(long[] trace);
+}

@@ -1,0 +1,53 @@
+namespace System.Reflection;
+
+/// <summary>Reflection's choice among overloads, and its conversion of arguments.</summary>
+internal static class Overloads
+{
+    internal static Type[] TypesOf(object[] arguments) => Array.ConvertAll(arguments ?? Array.Empty<object>(), each => each?.GetType());
+    internal static bool SameParameters(MemberInfo left, MemberInfo right) => Spans.AreEqual<Type>(left.ParameterTypes, right.ParameterTypes, null);
+
+    /// <summary>The candidate that takes arguments of these types, and is at least as specific as every other that does. A null type is a null argument.</summary>
+    internal static T Best<T>(List<T> candidates, Type[] types) where T : MemberInfo
+    {
+        Throw.IfNull(types);
+        candidates = candidates.FindAll(each => Accepts(each.ParameterTypes, types));
+        if (candidates.Count == 0) return null;
+        return candidates.Find(each => candidates.TrueForAll(other => Accepts(other.ParameterTypes, each.ParameterTypes)))
+            ?? throw new AmbiguousMatchException();
+    }
+
+    private static bool Accepts(Type[] parameters, Type[] arguments)
+    {
+        bool accepts = parameters.Length == arguments.Length;
+        for (int i = 0; accepts && i < parameters.Length; i++)
+            accepts = arguments[i] == null || parameters[i].IsAssignableFrom(arguments[i]) || Primitives.Widens(arguments[i], parameters[i]);
+        return accepts;
+    }
+
+    /// <summary>A value of exactly the type, or null for its default.</summary>
+    internal static object Coerce(object value, Type type)
+    {
+        if (type.IsByRef) type = type.GetElementType();
+        if (value == null) return type.IsValueType ? RuntimeHelpers.GetUninitializedObject(type) : null;
+        if (type.IsInstanceOfType(value)) return value;
+        if (Primitives.Widens(value.GetType(), type)) return Primitives.Widen(value, type);
+        throw new ArgumentException("Object of type '" + value.GetType() + "' cannot be converted to type '" + type + "'.");
+    }
+
+    internal static void CheckTarget(object target, Type owner)
+    {
+        if (target == null) throw new TargetException("Non-static method requires a target.");
+        if (!owner.IsInstanceOfType(target)) throw new TargetException("Object type " + owner + " does not match target type " + target.GetType() + ".");
+    }
+
+    /// <summary>A type as a signature shows it: short for primitives and nested types.</summary>
+    internal static string Describe(Type type)
+    {
+        if (type.IsByRef) return Describe(type.GetElementType()) + " ByRef";
+        Type root = type;
+        while (root.HasElementType) root = root.GetElementType();
+        return root.IsPrimitive || root.IsNested || root == typeof(void) ? type.Name : type.ToString();
+    }
+
+    internal static string Describe(Type[] types) => string.Join(", ", Array.ConvertAll(types, each => Describe(each)));
+}
