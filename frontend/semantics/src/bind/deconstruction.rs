@@ -13,12 +13,25 @@ use crate::{RefKind, TypeId};
 enum Target {
     Existing(Expr),
     /// A new variable, or without a name a discard. One without a type takes that of its value.
-    New { name: Option<ast::Ident>, ty: Option<TypeId>, span: Span },
-    Parts { parts: Vec<Target>, names: Vec<Option<Name>>, span: Span },
+    New {
+        name: Option<ast::Ident>,
+        ty: Option<TypeId>,
+        span: Span,
+    },
+    Parts {
+        parts: Vec<Target>,
+        names: Vec<Option<Name>>,
+        span: Span,
+    },
 }
 
 impl Binder<'_> {
-    pub(crate) fn bind_deconstruction(&mut self, targets: &'static ast::Expr, value: &'static ast::Expr, span: Span) -> Expr {
+    pub(crate) fn bind_deconstruction(
+        &mut self,
+        targets: &'static ast::Expr,
+        value: &'static ast::Expr,
+        span: Span,
+    ) -> Expr {
         let target = self.bind_target(targets);
         let operand = self.bind_operand(value);
         let value = match self.type_for_literal(&target, &operand) {
@@ -74,7 +87,9 @@ impl Binder<'_> {
     fn type_for_literal(&mut self, target: &Target, value: &Operand) -> Option<TypeId> {
         match (target, value) {
             (Target::Parts { parts, .. }, Operand::Tuple(literal)) if parts.len() == literal.elements.len() => {
-                let part_type = |(part, element): (&Target, &Operand)| self.type_for_literal(part, element).unwrap_or_else(|| self.untyped_part(part));
+                let part_type = |(part, element): (&Target, &Operand)| {
+                    self.type_for_literal(part, element).unwrap_or_else(|| self.untyped_part(part))
+                };
                 let types: Vec<_> = parts.iter().zip(&literal.elements).map(part_type).collect();
                 Some(if types.contains(&TypeId::ERROR) { TypeId::ERROR } else { self.cx.tuple_type(&types, &[]) })
             }
@@ -85,9 +100,13 @@ impl Binder<'_> {
 
     fn untyped_part(&mut self, target: &Target) -> TypeId {
         match target {
-            Target::New { name: Some(name), .. } => self.error(8130, name.span, format!("`{}` cannot take a type from its value", name.name)),
+            Target::New { name: Some(name), .. } => {
+                self.error(8130, name.span, format!("`{}` cannot take a type from its value", name.name))
+            }
             Target::New { span, .. } => self.error(8183, *span, "this discard cannot take a type from its value"),
-            Target::Parts { span, .. } | Target::Existing(Expr { span, .. }) => self.error(8131, *span, "the value for this has no type, so it cannot be taken apart"),
+            Target::Parts { span, .. } | Target::Existing(Expr { span, .. }) => {
+                self.error(8131, *span, "the value for this has no type, so it cannot be taken apart")
+            }
         }
         TypeId::ERROR
     }
@@ -98,12 +117,21 @@ impl Binder<'_> {
             Target::Existing(place) => place,
             Target::New { name, ty, span } => {
                 let ty = ty.unwrap_or(source);
-                Expr::new(name.map_or(ExprKind::Discard, |name| ExprKind::Local(self.declare_variable(name, ty, kind))), ty, span)
+                Expr::new(
+                    name.map_or(ExprKind::Discard, |name| ExprKind::Local(self.declare_variable(name, ty, kind))),
+                    ty,
+                    span,
+                )
             }
             Target::Parts { parts, names, span } => {
                 let (call, sources) = self.take_apart(source, parts.len(), span, value_span);
-                let (parts, types): (Vec<_>, Vec<_>) = parts.into_iter().zip(sources).map(|(part, source)| self.unpack(part, source, kind, value_span)).unzip();
-                let ty = if types.contains(&TypeId::ERROR) { TypeId::ERROR } else { self.cx.tuple_type(&types, &names) };
+                let (parts, types): (Vec<_>, Vec<_>) = parts
+                    .into_iter()
+                    .zip(sources)
+                    .map(|(part, source)| self.unpack(part, source, kind, value_span))
+                    .unzip();
+                let ty =
+                    if types.contains(&TypeId::ERROR) { TypeId::ERROR } else { self.cx.tuple_type(&types, &names) };
                 return (if let Some(call) = call { Unpack::Method(call, parts) } else { Unpack::Tuple(parts) }, ty);
             }
         };
@@ -113,11 +141,22 @@ impl Binder<'_> {
     }
 
     /// The types of the `count` parts of a `source`, and the call that gives them unless it is a tuple.
-    fn take_apart(&mut self, source: TypeId, count: usize, span: Span, value_span: Span) -> (Option<DeconstructCall>, Vec<TypeId>) {
+    fn take_apart(
+        &mut self,
+        source: TypeId,
+        count: usize,
+        span: Span,
+        value_span: Span,
+    ) -> (Option<DeconstructCall>, Vec<TypeId>) {
         match self.cx.tuple_elements(source) {
             Some(types) if types.len() == count => return (None, types),
-            Some(types) => self.error(8132, span, format!("a tuple of {} elements cannot go into {count} variables", types.len())),
+            Some(types) => {
+                self.error(8132, span, format!("a tuple of {} elements cannot go into {count} variables", types.len()))
+            }
             None if source.is_error() => {}
+            None if source == TypeId::DYNAMIC => {
+                self.error(8133, value_span, "a `dynamic` value cannot be taken apart")
+            }
             None => {
                 if let Some(call) = self.deconstruct_call(source, count, value_span) {
                     let types = call.outputs.iter().map(|&(_, ty)| ty).collect();
@@ -131,14 +170,17 @@ impl Binder<'_> {
     /// `value.Deconstruct(out _, ...)`, with a placeholder for each discard.
     pub(crate) fn deconstruct_call(&mut self, ty: TypeId, count: usize, span: Span) -> Option<DeconstructCall> {
         let arguments = vec![Argument::passed(RefKind::Out, Operand::Discard(span)); count];
-        let call = Template::try_new(ty, span, |value| self.try_call_member(value, Name::new("Deconstruct"), &[], arguments, span));
+        let call = Template::try_new(ty, span, |value| {
+            self.try_call_member(value, Name::new("Deconstruct"), &[], arguments, span)
+        });
         if let Some(mut call) = call.filter(|call| self.cx.is_void(call.expr.ty))
             && let ExprKind::Call(resolved) = &mut call.expr.kind
         {
             let outputs = name_outputs(&mut resolved.arguments);
             return Some(DeconstructCall { call, outputs });
         }
-        let message = format!("`{}` has no `void Deconstruct` method with {count} `out` parameters", self.cx.display(ty));
+        let message =
+            format!("`{}` has no `void Deconstruct` method with {count} `out` parameters", self.cx.display(ty));
         self.error(8129, span, message);
         None
     }
@@ -146,7 +188,10 @@ impl Binder<'_> {
 
 /// Replaces each `out _` by a placeholder.
 pub(super) fn name_outputs(arguments: &mut [crate::bound::Argument]) -> Vec<(PlaceholderId, TypeId)> {
-    let discards = arguments.iter_mut().map(|argument| &mut argument.value).filter(|value| matches!(value.kind, ExprKind::Discard));
+    let discards = arguments
+        .iter_mut()
+        .map(|argument| &mut argument.value)
+        .filter(|value| matches!(value.kind, ExprKind::Discard));
     let name = |value: &mut Expr| {
         let id = PlaceholderId::fresh();
         value.kind = ExprKind::Placeholder(id);
@@ -161,8 +206,14 @@ impl Target {
             ast::Designation::Single(name) => Self::New { name: Some(*name), ty, span: name.span },
             ast::Designation::Discard(span) => Self::New { name: None, ty, span: *span },
             ast::Designation::Tuple(parts, span) => {
-                let names = parts.iter().map(|part| if let ast::Designation::Single(name) = part { Some(name.name) } else { None });
-                Self::Parts { parts: parts.iter().map(|part| Self::declared(part, ty)).collect(), names: names.collect(), span: *span }
+                let names = parts
+                    .iter()
+                    .map(|part| if let ast::Designation::Single(name) = part { Some(name.name) } else { None });
+                Self::Parts {
+                    parts: parts.iter().map(|part| Self::declared(part, ty)).collect(),
+                    names: names.collect(),
+                    span: *span,
+                }
             }
         }
     }

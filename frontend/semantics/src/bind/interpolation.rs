@@ -36,7 +36,9 @@ impl Part {
     /// What this part adds to the string, if that is known already.
     fn constant_text(&self) -> Option<&[u16]> {
         match self {
-            Part::Text(text) | Part::Hole { value: Operand::Typed(text), alignment: None, format: None } => text_of(text),
+            Part::Text(text) | Part::Hole { value: Operand::Typed(text), alignment: None, format: None } => {
+                text_of(text)
+            }
             Part::Hole { .. } => None,
         }
     }
@@ -87,9 +89,16 @@ impl Binder<'_> {
         let constant = unbound.constant.then(|| Constant::String(text()));
         let convert = |part| match part {
             Part::Text(text) => InterpolationPart::Text(text),
-            Part::Hole { value, alignment, format } => InterpolationPart::Hole { value: self.hole_value(value), alignment, format },
+            Part::Hole { value, alignment, format } => {
+                InterpolationPart::Hole { value: self.hole_value(value), alignment, format }
+            }
         };
-        Expr { kind: ExprKind::Interpolation(unbound.parts.into_iter().map(convert).collect()), ty, span: unbound.span, constant }
+        Expr {
+            kind: ExprKind::Interpolation(unbound.parts.into_iter().map(convert).collect()),
+            ty,
+            span: unbound.span,
+            constant,
+        }
     }
 
     fn hole_value(&mut self, value: Operand) -> Expr {
@@ -114,10 +123,16 @@ impl Binder<'_> {
             match part {
                 Part::Text(text) => {
                     let copies = |unit: u16| if b"{}".map(u16::from).contains(&unit) { 2 } else { 1 };
-                    format.extend(text_of(&text).unwrap_or_default().iter().flat_map(|&unit| std::iter::repeat_n(unit, copies(unit))));
+                    format.extend(
+                        text_of(&text)
+                            .unwrap_or_default()
+                            .iter()
+                            .flat_map(|&unit| std::iter::repeat_n(unit, copies(unit))),
+                    );
                 }
                 Part::Hole { value, alignment, format: specifier } => {
-                    let width = alignment.and_then(|it| it.constant).map(|width| format!(",{width}")).unwrap_or_default();
+                    let width =
+                        alignment.and_then(|it| it.constant).map(|width| format!(",{width}")).unwrap_or_default();
                     format.extend(format!("{{{}{width}", values.len()).encode_utf16());
                     if let Some(specifier) = specifier.as_deref().and_then(text_of) {
                         format.extend([u16::from(b':')].iter().chain(specifier));
@@ -127,21 +142,31 @@ impl Binder<'_> {
                 }
             }
         }
-        let Some(create) = cx.well_known_method(WellKnownMember::FormattableStringCreate, &[], span) else { return self.bad(span) };
+        let Some(create) = cx.well_known_method(WellKnownMember::FormattableStringCreate, &[], span) else {
+            return self.bad(span);
+        };
         let arguments = vec![self.text_literal(&format, span), self.vector_of(cx.object(), values, span)];
         self.call_method(None, create, arguments, span)
     }
 
     /// `extra` are the other arguments of the call that the handler's constructor asks for.
-    pub(crate) fn convert_to_handler(&mut self, unbound: UnboundInterpolation, ty: TypeId, extra: Vec<Argument>) -> Expr {
+    pub(crate) fn convert_to_handler(
+        &mut self,
+        unbound: UnboundInterpolation,
+        ty: TypeId,
+        extra: Vec<Argument>,
+    ) -> Expr {
         let span = unbound.span;
-        let texts = || unbound.parts.iter().filter_map(|part| if let Part::Text(text) = part { text_of(text) } else { None });
+        let texts =
+            || unbound.parts.iter().filter_map(|part| if let Part::Text(text) = part { text_of(text) } else { None });
         let counts = [texts().map(<[u16]>::len).sum(), unbound.parts.len() - texts().count()];
-        let arguments = counts.into_iter().map(|count| Argument::value(self.count_literal(count, span))).chain(extra).collect();
+        let arguments =
+            counts.into_iter().map(|count| Argument::value(self.count_literal(count, span))).chain(extra).collect();
         let Some((create, proceed)) = self.create_handler(ty, arguments, span) else { return self.bad(span) };
 
         let placeholder = PlaceholderId::fresh();
-        let appends: Vec<_> = unbound.parts.into_iter().map(|part| self.append_to_handler(placeholder, ty, part)).collect();
+        let appends: Vec<_> =
+            unbound.parts.into_iter().map(|part| self.append_to_handler(placeholder, ty, part)).collect();
         for call in appends.iter().filter(|call| !call.ty.is_error()) {
             if call.ty != self.cx.bool() && !self.cx.is_void(call.ty) {
                 return self.fail(8941, call.span, "a handler's `Append` methods must return `void` or `bool`");
@@ -153,11 +178,18 @@ impl Binder<'_> {
     }
 
     /// The constructor may take one more argument, an `out bool` by which it declines to have the string built.
-    fn create_handler(&mut self, ty: TypeId, arguments: Vec<Argument>, span: Span) -> Option<(Expr, Option<PlaceholderId>)> {
+    fn create_handler(
+        &mut self,
+        ty: TypeId,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Option<(Expr, Option<PlaceholderId>)> {
         let mut with_flag = arguments.clone();
         with_flag.push(Argument::passed(RefKind::Out, Expr::new(ExprKind::Discard, self.cx.bool(), span)));
         let (plain, diagnostics) = self.speculate(|binder| binder.resolve_constructor(ty, arguments, span));
-        let Some((constructor, mut arguments)) = plain.or_else(|| self.speculate(|binder| binder.resolve_constructor(ty, with_flag, span)).0) else {
+        let Some((constructor, mut arguments)) =
+            plain.or_else(|| self.speculate(|binder| binder.resolve_constructor(ty, with_flag, span)).0)
+        else {
             self.report_all(diagnostics);
             return None;
         };
@@ -169,7 +201,10 @@ impl Binder<'_> {
         let (method, arguments) = match part {
             Part::Text(text) => ("AppendLiteral", vec![Argument::value(text)]),
             Part::Hole { value, alignment, format } => {
-                let named = |name: &str, value: Box<Expr>| Argument { name: Some(ast::Ident { name: Name::new(name), span: value.span }), ..Argument::value(*value) };
+                let named = |name: &str, value: Box<Expr>| Argument {
+                    name: Some(ast::Ident { name: Name::new(name), span: value.span }),
+                    ..Argument::value(*value)
+                };
                 let options = [alignment.map(|it| named("alignment", it)), format.map(|it| named("format", it))];
                 ("AppendFormatted", [Argument::value(value)].into_iter().chain(options.into_iter().flatten()).collect())
             }

@@ -33,7 +33,8 @@ impl Row {
 
     /// The row `new { this, added }`.
     fn extended(&self, added: ast::Ident) -> Self {
-        let through_parameter = |(variable, path): &(ast::Ident, Vec<Name>)| (*variable, [&[self.parameter.name], &path[..]].concat());
+        let through_parameter =
+            |(variable, path): &(ast::Ident, Vec<Name>)| (*variable, [&[self.parameter.name], &path[..]].concat());
         let variables = self.variables.iter().map(through_parameter).chain([(added, vec![added.name])]).collect();
         let name = Name::new(&format!("<>h__TransparentIdentifier{}", self.variables.len() - 1));
         Self { parameter: ast::Ident { name, span: added.span }, variables }
@@ -48,7 +49,7 @@ enum Source {
 
 /// A query, translated as far as some clause.
 struct Partial {
- source: Source,
+    source: Source,
     row: Row,
     /// No method has been called yet, so even `select x` has to become a call.
     is_bare: bool,
@@ -56,7 +57,9 @@ struct Partial {
 
 impl Binder<'_> {
     pub(crate) fn bind_query(&mut self, query: &'static ast::Query, span: Span) -> Expr {
-        let [ast::QueryClause { kind: Clause::From(first), span: from }, rest @ ..] = query.clauses.as_slice() else { return self.bad(span) };
+        let [ast::QueryClause { kind: Clause::From(first), span: from }, rest @ ..] = query.clauses.as_slice() else {
+            return self.bad(span);
+        };
         let source = match self.bind_meaning(&first.source) {
             Meaning::Type(ty, _) => Source::Type(ty),
             meaning => {
@@ -65,7 +68,10 @@ impl Binder<'_> {
                 Source::Value(self.natural(operand))
             }
         };
-        let source = match &first.ty { Some(ty) => Source::Value(self.cast_source(source, ty, *from)), None => source };
+        let source = match &first.ty {
+            Some(ty) => Source::Value(self.cast_source(source, ty, *from)),
+            None => source,
+        };
         self.check_range_variable(first.name, None);
         let mut partial = Partial { source, row: Row::single(first.name), is_bare: true };
         let mut clauses = rest.iter().peekable();
@@ -73,13 +79,22 @@ impl Binder<'_> {
             // `from` and `join` do the work of a `select` that follows them directly.
             let pairs = matches!(clause.kind, Clause::From(_) | Clause::Join { .. });
             let selected = clauses.next_if(|next| pairs && matches!(next.kind, Clause::Select(_)));
-            let selected = selected.and_then(|next| if let Clause::Select(value) = &next.kind { Some(value) } else { None });
+            let selected =
+                selected.and_then(|next| if let Clause::Select(value) = &next.kind { Some(value) } else { None });
             partial = self.translate_clause(partial, clause, selected);
         }
-        match partial.source { Source::Value(result) => Expr { span, ..result }, Source::Type(_) => self.bad(span) }
+        match partial.source {
+            Source::Value(result) => Expr { span, ..result },
+            Source::Type(_) => self.bad(span),
+        }
     }
 
-    fn translate_clause(&mut self, partial: Partial, clause: &'static ast::QueryClause, selected: Option<&'static ast::Expr>) -> Partial {
+    fn translate_clause(
+        &mut self,
+        partial: Partial,
+        clause: &'static ast::QueryClause,
+        selected: Option<&'static ast::Expr>,
+    ) -> Partial {
         let Partial { source, mut row, is_bare } = partial;
         let span = clause.span;
         let is_identity = |value: &ast::Expr| value.as_ident().is_some_and(|name| name.name == row.parameter.name);
@@ -95,20 +110,26 @@ impl Binder<'_> {
                 let parts = [key].into_iter().chain((!is_identity(element)).then_some(element));
                 ("GroupBy", parts.map(|part| self.projection(&row, part)).collect())
             }
-            Clause::OrderBy(orderings) => return Partial { source: self.translate_orderings(source, &row, orderings), row, is_bare: false },
+            Clause::OrderBy(orderings) => {
+                return Partial { source: self.translate_orderings(source, &row, orderings), row, is_bare: false };
+            }
             Clause::Let { name, value } => ("Select", vec![self.let_selector(&mut row, *name, value)]),
             Clause::From(variable) => {
-                let inner = self.query_lambda(vec![row.clone()], variable.source.span, move |binder, _| match variable.ty {
-                    Some(_) => binder.bind_range_source(variable, span).into(),
-                    None => binder.bind_operand(&variable.source),
-                });
+                let inner =
+                    self.query_lambda(vec![row.clone()], variable.source.span, move |binder, _| match variable.ty {
+                        Some(_) => binder.bind_range_source(variable, span).into(),
+                        None => binder.bind_operand(&variable.source),
+                    });
                 ("SelectMany", vec![inner, self.pair_selector(&mut row, variable.name, selected)])
             }
             Clause::Join { variable, outer_key, inner_key, into } => {
                 let inner = self.bind_range_source(variable, span).into();
                 let keys = [self.projection(&row, outer_key), self.projection(&Row::single(variable.name), inner_key)];
                 let result = self.pair_selector(&mut row, into.unwrap_or(variable.name), selected);
-                (if into.is_some() { "GroupJoin" } else { "Join" }, [inner].into_iter().chain(keys).chain([result]).collect())
+                (
+                    if into.is_some() { "GroupJoin" } else { "Join" },
+                    [inner].into_iter().chain(keys).chain([result]).collect(),
+                )
             }
         };
         Partial { source: self.call_query_method(source, method, arguments, span), row, is_bare: false }
@@ -135,14 +156,22 @@ impl Binder<'_> {
         self.call_on_source(source, "Cast", &[ty], Vec::new(), span)
     }
 
-    fn call_on_source(&mut self, source: Source, method: &str, type_args: &[TypeId], arguments: Vec<Argument>, span: Span) -> Expr {
+    fn call_on_source(
+        &mut self,
+        source: Source,
+        method: &str,
+        type_args: &[TypeId],
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Expr {
         let name = Name::new(method);
         let value = match source {
             Source::Type(ty) => return self.call_static(ty, name, type_args, arguments, span),
             Source::Value(value) => value,
         };
         let ty = value.ty;
-        let call = self.recoding(&[1061, 1929], 1936, span, |binder| binder.call_member(value, name, type_args, arguments, span));
+        let call = self
+            .recoding(&[1061, 1929], 1936, span, |binder| binder.call_member(value, name, type_args, arguments, span));
         if call.ty.is_error() && !ty.is_error() && self.iteration_type(ty) == Some(self.cx.object()) {
             let missing_pattern = self.diagnostics.last_mut().filter(|last| last.code == Code::Cs(1936));
             if let Some(diagnostic) = missing_pattern {
@@ -160,7 +189,9 @@ impl Binder<'_> {
             "SelectMany" => 1943,
             _ => 1942,
         };
-        Source::Value(self.recoding(&[411], inference_failed, span, |binder| binder.call_on_source(source, method, &[], arguments, span)))
+        Source::Value(self.recoding(&[411], inference_failed, span, |binder| {
+            binder.recoding(&[121], 1940, span, |binder| binder.call_on_source(source, method, &[], arguments, span))
+        }))
     }
 
     /// `row => value`
@@ -183,10 +214,16 @@ impl Binder<'_> {
     fn pair_selector(&mut self, row: &mut Row, name: ast::Ident, selected: Option<&'static ast::Expr>) -> Operand {
         let previous = self.extend_row(row, name);
         let names = [previous.parameter.name, name.name];
-        self.query_lambda(vec![previous, Row::single(name)], selected.map_or(name.span, |it| it.span), move |binder, parameters| match selected {
-            Some(value) => binder.bind_operand(value),
-            None => binder.anonymous_object(names.into_iter().zip(parameters.iter().cloned()).collect(), name.span).into(),
-        })
+        self.query_lambda(
+            vec![previous, Row::single(name)],
+            selected.map_or(name.span, |it| it.span),
+            move |binder, parameters| match selected {
+                Some(value) => binder.bind_operand(value),
+                None => binder
+                    .anonymous_object(names.into_iter().zip(parameters.iter().cloned()).collect(), name.span)
+                    .into(),
+            },
+        )
     }
 
     /// Adds a variable to `row`, and gives the row as it was.
@@ -205,12 +242,19 @@ impl Binder<'_> {
     }
 
     /// A lambda with a parameter for each row, whose variables are in scope for `body`.
-    fn query_lambda(&mut self, rows: Vec<Row>, span: Span, body: impl Fn(&mut Binder<'_>, &[Expr]) -> Operand + 'static) -> Operand {
+    fn query_lambda(
+        &mut self,
+        rows: Vec<Row>,
+        span: Span,
+        body: impl Fn(&mut Binder<'_>, &[Expr]) -> Operand + 'static,
+    ) -> Operand {
         let parameters = rows.iter().map(|row| (row.parameter.name, row.parameter.span)).collect();
         let bind = move |binder: &mut Binder<'_>, parameters: &[Expr]| {
             for (row, parameter) in rows.iter().zip(parameters) {
                 for (variable, path) in &row.variables {
-                    let value = path.iter().fold(parameter.clone(), |owner, &member| binder.access_member(owner, member, variable.span));
+                    let value = path
+                        .iter()
+                        .fold(parameter.clone(), |owner, &member| binder.access_member(owner, member, variable.span));
                     binder.declare_range_variable(variable.name, variable.span, value);
                 }
             }

@@ -25,7 +25,10 @@ impl Binder<'_> {
     /// Whether a variable of type `holder` could, as far as conversions tell, hold an object of type `ty`.
     pub(crate) fn may_hold(&self, holder: TypeId, ty: TypeId) -> bool {
         use ConversionKind::*;
-        matches!(self.conversions().built_in(holder, ty), Some(Identity | Reference | ExplicitReference | Boxing | Unboxing))
+        matches!(
+            self.conversions().built_in(holder, ty),
+            Some(Identity | Reference | ExplicitReference | Boxing | Unboxing)
+        )
     }
 
     pub(crate) fn declare_variable(&mut self, name: ast::Ident, ty: TypeId, kind: LocalKind) -> LocalId {
@@ -38,7 +41,11 @@ impl Binder<'_> {
         let is_exact = self.cx.is_identical(variable.ty, ty);
         if is_known && !is_exact {
             let (found, wanted) = (self.cx.display(variable.ty), self.cx.display(ty));
-            self.error(code, variable.span, format!("a reference to `{wanted}` cannot refer to a variable of type `{found}`"));
+            self.error(
+                code,
+                variable.span,
+                format!("a reference to `{wanted}` cannot refer to a variable of type `{found}`"),
+            );
         }
         is_known && is_exact
     }
@@ -52,7 +59,13 @@ impl Binder<'_> {
     }
 
     /// Runs `bind`, and gives any of the `general` errors that it reports at `span` the more `specific` code.
-    pub(crate) fn recoding<R>(&mut self, general: &[u16], specific: u16, span: Span, bind: impl FnOnce(&mut Self) -> R) -> R {
+    pub(crate) fn recoding<R>(
+        &mut self,
+        general: &[u16],
+        specific: u16,
+        span: Span,
+        bind: impl FnOnce(&mut Self) -> R,
+    ) -> R {
         let (result, mut diagnostics) = self.speculate(bind);
         for diagnostic in &mut diagnostics {
             if diagnostic.span == span && general.iter().any(|&code| diagnostic.code == Code::Cs(code)) {

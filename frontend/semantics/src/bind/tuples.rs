@@ -31,7 +31,9 @@ impl Binder<'_> {
     fn bind_tuple_element(&mut self, value: &'static ast::Expr) -> Operand {
         let element = self.bind_operand(value);
         match element.ty(self.cx) {
-            Some(ty) if self.cx.is_void(ty) => self.fail(8210, value.span, "this gives no value, so a tuple cannot hold it").into(),
+            Some(ty) if self.cx.is_void(ty) => {
+                self.fail(8210, value.span, "this gives no value, so a tuple cannot hold it").into()
+            }
             _ => element,
         }
     }
@@ -43,7 +45,8 @@ impl Binder<'_> {
                 self.error(8126, span, format!("every tuple has a member `{name}`, so no element can have that name"));
             } else if !is_allowed_name(name, index) {
                 self.error(8125, span, format!("the name `{name}` belongs to the element at that position"));
-            } else if arguments[..index].iter().any(|earlier| earlier.name.is_some_and(|earlier| earlier.name == name)) {
+            } else if arguments[..index].iter().any(|earlier| earlier.name.is_some_and(|earlier| earlier.name == name))
+            {
                 self.error(8127, span, format!("the tuple already has an element called `{name}`"));
             }
         }
@@ -66,14 +69,20 @@ impl Binder<'_> {
 
 /// The names that are written, and those that are inferred where they clash with no other.
 pub(super) fn element_names(arguments: &[ast::Argument]) -> Vec<Option<Name>> {
-    let candidates: Vec<_> = arguments.iter().map(|it| it.name.map(|name| name.name).or_else(|| implied_name(&it.value))).collect();
-    let is_usable = |name: Name, index| is_allowed_name(name, index) && candidates.iter().filter(|&&other| other == Some(name)).count() == 1;
-    let kept = |(index, argument): (usize, &ast::Argument)| candidates[index].filter(|&name| argument.name.is_some() || is_usable(name, index));
+    let candidates: Vec<_> =
+        arguments.iter().map(|it| it.name.map(|name| name.name).or_else(|| implied_name(&it.value))).collect();
+    let is_usable = |name: Name, index| {
+        is_allowed_name(name, index) && candidates.iter().filter(|&&other| other == Some(name)).count() == 1
+    };
+    let kept = |(index, argument): (usize, &ast::Argument)| {
+        candidates[index].filter(|&name| argument.name.is_some() || is_usable(name, index))
+    };
     arguments.iter().enumerate().map(kept).collect()
 }
 
 fn is_allowed_name(name: Name, index: usize) -> bool {
-    !RESERVED_NAMES.contains(&name.as_str()) && Compilation::tuple_item_position(name).is_none_or(|position| position == index)
+    !RESERVED_NAMES.contains(&name.as_str())
+        && Compilation::tuple_item_position(name).is_none_or(|position| position == index)
 }
 
 /// The name that an element of a tuple, or a member of an anonymous type, takes from its value: `b` for `a.b`.

@@ -10,8 +10,8 @@ use std::ops::{Add, Div, Mul, Rem, Sub};
 
 pub use decimal::Decimal;
 
-use crate::{Constant, SpecialType};
 use crate::bound::{BinaryOp, UnaryOp};
+use crate::{Constant, SpecialType};
 
 /// Why a constant expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,7 +16,9 @@ impl Binder<'_> {
             let name = name.map(|name| name.name).or_else(|| implied_name(value));
             let value = match name {
                 None => self.fail(746, member_span, "this member needs a name: write `Name = ...`"),
-                Some(name) if members.iter().any(|member| member.0 == name) => self.fail(833, member_span, format!("there is already a member called `{name}`")),
+                Some(name) if members.iter().any(|member| member.0 == name) => {
+                    self.fail(833, member_span, format!("there is already a member called `{name}`"))
+                }
                 Some(_) => self.anonymous_member_value(operand, 828, member_span),
             };
             members.push((name.unwrap_or_else(|| Name::new("")), value));
@@ -27,10 +29,15 @@ impl Binder<'_> {
     /// Reports `code` if the value has no type that a field could have.
     pub(crate) fn anonymous_member_value(&mut self, value: Operand, code: u16, span: Span) -> Expr {
         let cx = self.cx;
-        let is_unfit = value.is_function() || matches!(value, Operand::Null(_))
+        let is_unfit = value.is_function()
+            || matches!(value, Operand::Null(_))
             || value.ty(self.cx).is_some_and(|ty| cx.is_void(ty) || cx.is_pointer(ty) || cx.may_be_ref_struct(ty));
         if is_unfit {
-            return self.fail(code, span, format!("`{}` cannot be stored here, where the type has to be inferred", self.describe(&value)));
+            return self.fail(
+                code,
+                span,
+                format!("{} cannot be stored here, where the type has to be inferred", self.describe(&value)),
+            );
         }
         self.natural(value)
     }
@@ -47,17 +54,27 @@ impl Binder<'_> {
     }
 
     /// An anonymous object cannot be changed, so `with` makes a new one from the new values and the remaining old ones.
-    pub(super) fn anonymous_with(&mut self, original: Expr, initializer: &'static ast::Initializer, span: Span) -> Expr {
+    pub(super) fn anonymous_with(
+        &mut self,
+        original: Expr,
+        initializer: &'static ast::Initializer,
+        span: Span,
+    ) -> Expr {
         let (ty, mut bindings) = (original.ty, Vec::new());
         let original = bind_to_placeholder(original, &mut bindings);
-        let (ast::InitializerKind::Object(changes), Some(constructor)) = (&initializer.kind, self.cx.constructors(ty).next()) else {
+        let (ast::InitializerKind::Object(changes), Some(constructor)) =
+            (&initializer.kind, self.cx.constructors(ty).next())
+        else {
             return self.fail(747, initializer.span, "`with` takes a list of `Member = value`");
         };
         self.check_each_member_is_set_once(changes);
         let params = &self.cx.signature(constructor).params;
-        let mut values: Vec<_> = params.iter().map(|param| self.access_member(original.clone(), param.name, span)).collect();
+        let mut values: Vec<_> =
+            params.iter().map(|param| self.access_member(original.clone(), param.name, span)).collect();
         for change in changes {
-            let (ast::InitializerTarget::Member(name), ast::InitializerValue::Expr(value)) = (&change.target, &change.value) else {
+            let (ast::InitializerTarget::Member(name), ast::InitializerValue::Expr(value)) =
+                (&change.target, &change.value)
+            else {
                 return self.fail(747, change.span, "`with` takes a list of `Member = value`");
             };
             let member_type = self.initialized_member(&original, *name).ty;

@@ -4,7 +4,7 @@ use rclr_syntax::{Span, ast};
 
 use crate::bind::{Binder, Operand};
 use crate::bound::*;
-use crate::{SpecialType, TypeId, TypeKind};
+use crate::{TypeId, TypeKind};
 
 /// The nested braces of an initializer, taken apart.
 struct Flattened {
@@ -20,7 +20,11 @@ impl Binder<'_> {
         let sizes: Vec<_> = syntax.sizes.iter().map(|size| self.bind_array_size(size)).collect();
         let Some(initializer) = &syntax.initializer else {
             let Some(element) = declared.filter(|element| !element.is_error()) else { return self.bad(span) };
-            return Expr::new(ExprKind::NewArray { sizes, elements: None }, self.cx.array_type(element, syntax.rank), span);
+            return Expr::new(
+                ExprKind::NewArray { sizes, elements: None },
+                self.cx.array_type(element, syntax.rank),
+                span,
+            );
         };
         let mut lengths: Vec<_> = sizes.iter().map(|size| self.constant_length(size)).collect();
         lengths.resize(syntax.rank as usize, None);
@@ -37,7 +41,14 @@ impl Binder<'_> {
                 self.filled_array(element, flattened, initializer.span)
             }
             TypeKind::Error => self.bad(initializer.span),
-            _ => self.fail(622, initializer.span, format!("`{{ ... }}` alone makes an array, and `{}` is not one; write `new` before it", self.cx.display(ty))),
+            _ => self.fail(
+                622,
+                initializer.span,
+                format!(
+                    "`{{ ... }}` alone makes an array, and `{}` is not one; write `new` before it",
+                    self.cx.display(ty)
+                ),
+            ),
         }
     }
 
@@ -59,10 +70,9 @@ impl Binder<'_> {
     }
 
     fn bind_array_size(&mut self, syntax: &'static ast::Expr) -> Expr {
-        use SpecialType::*;
         let operand = self.bind_operand(syntax);
-        let mut types = [Int32, UInt32, Int64, UInt64].into_iter().map(|ty| self.cx.special(ty));
-        let ty = types.find(|&ty| self.implicit_conversion(&operand, ty).is_some()).unwrap_or(self.cx.int());
+
+        let ty = self.integer_index_type(&operand).unwrap_or(self.cx.int());
         let size = self.convert(operand, ty);
         if size.constant.as_ref().and_then(|size| size.as_integer()).is_some_and(|size| size < 0) {
             return self.fail(248, syntax.span, "an array cannot have a negative size");
@@ -83,7 +93,9 @@ impl Binder<'_> {
             return TypeId::ERROR;
         }
         let best = self.best_common_type(&elements.iter().collect::<Vec<_>>()).filter(|&ty| !self.cx.is_void(ty));
-        best.unwrap_or_else(|| self.fail(826, span, "the elements have no type in common; write the element type before `[]`").ty)
+        best.unwrap_or_else(|| {
+            self.fail(826, span, "the elements have no type in common; write the element type before `[]`").ty
+        })
     }
 
     fn flatten(&mut self, initializer: &'static ast::Expr, lengths: Vec<Option<usize>>) -> Flattened {
@@ -97,11 +109,17 @@ impl Binder<'_> {
             (ast::ExprKind::ArrayInitializer(items), Some(length)) => {
                 let expected = *length.get_or_insert(items.len());
                 if items.len() != expected {
-                    self.error(847, syntax.span, format!("this list has {} elements, but the array needs {expected}", items.len()));
+                    self.error(
+                        847,
+                        syntax.span,
+                        format!("this list has {} elements, but the array needs {expected}", items.len()),
+                    );
                 }
                 items.iter().for_each(|item| self.flatten_into(item, depth + 1, out));
             }
-            (_, Some(_)) => self.error(846, syntax.span, "the array has another dimension, so this must be a list in braces"),
+            (_, Some(_)) => {
+                self.error(846, syntax.span, "the array has another dimension, so this must be a list in braces")
+            }
             (_, None) => out.elements.push(self.bind_operand(syntax)),
         }
     }

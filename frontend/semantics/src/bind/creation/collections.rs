@@ -49,20 +49,31 @@ impl Binder<'_> {
     fn recipe(&mut self, ty: TypeId) -> Option<(Recipe, TypeId)> {
         use WellKnownType::*;
         let cx = self.cx;
-        let direct = |target, known: &[WellKnownType]| Some((Recipe::Direct(target), known.iter().find_map(|&known| cx.well_known_arg(ty, known))?));
-        let found = cx.vector_element(ty).map(|element| (Recipe::Direct(CollectionTarget::Array), element))
+        let direct = |target, known: &[WellKnownType]| {
+            Some((Recipe::Direct(target), known.iter().find_map(|&known| cx.well_known_arg(ty, known))?))
+        };
+        let found = cx
+            .vector_element(ty)
+            .map(|element| (Recipe::Direct(CollectionTarget::Array), element))
             .or_else(|| direct(CollectionTarget::Span, &[Span]))
             .or_else(|| direct(CollectionTarget::ReadOnlySpan, &[ReadOnlySpan]))
             .or_else(|| direct(CollectionTarget::List, &[List, IListT, ICollectionT]))
-            .or_else(|| direct(CollectionTarget::ReadOnlyInterface, &[IEnumerableT, IReadOnlyCollectionT, IReadOnlyListT]));
+            .or_else(|| {
+                direct(CollectionTarget::ReadOnlyInterface, &[IEnumerableT, IReadOnlyCollectionT, IReadOnlyListT])
+            });
         if found.is_some() {
             return found;
         }
         if cx.collection_builder(ty).is_some() {
             return Some((Recipe::Builder, self.iteration_type(ty)?));
         }
-        let can_be_created = (cx.is_class(ty) || cx.is_struct(ty) || cx.is_type_param(ty)) && self.is_enumerable(ty)
-            && self.speculate(|binder| !binder.construct(ty, Vec::new(), rclr_syntax::Span::NONE, rclr_syntax::Span::NONE).ty.is_error()).0;
+        let can_be_created = (cx.is_class(ty) || cx.is_struct(ty) || cx.is_type_param(ty))
+            && self.is_enumerable(ty)
+            && self
+                .speculate(|binder| {
+                    !binder.construct(ty, Vec::new(), rclr_syntax::Span::NONE, rclr_syntax::Span::NONE).ty.is_error()
+                })
+                .0;
         if can_be_created { Some((Recipe::Add, self.iteration_type(ty).unwrap_or(cx.object()))) } else { None }
     }
 
@@ -78,11 +89,22 @@ impl Binder<'_> {
         };
         let target = match recipe {
             Recipe::Direct(target) => target,
-            Recipe::Add => CollectionTarget::Add { create: self.construct(ty, Vec::new(), span, span), placeholder: PlaceholderId::fresh() },
+            Recipe::Add => CollectionTarget::Add {
+                create: self.construct(ty, Vec::new(), span, span),
+                placeholder: PlaceholderId::fresh(),
+            },
             Recipe::Builder => {
                 let items = self.known_type(WellKnownType::ReadOnlySpan, &[element_type]);
                 let Some(method) = self.builder_method(ty, items) else {
-                    return self.fail(9187, span, format!("the builder of `{}` has no method that takes a `{}`", self.cx.display(ty), self.cx.display(items)));
+                    return self.fail(
+                        9187,
+                        span,
+                        format!(
+                            "the builder of `{}` has no method that takes a `{}`",
+                            self.cx.display(ty),
+                            self.cx.display(items)
+                        ),
+                    );
                 };
                 CollectionTarget::Builder(Template::new(items, span, |items| {
                     let built = self.call_method(None, method, vec![items], span);
@@ -90,8 +112,10 @@ impl Binder<'_> {
                 }))
             }
         };
-        let elements = unbound.elements.into_iter().map(|element| self.convert_element(element, &target, element_type)).collect();
-        let collection = Expr::new(ExprKind::Collection(Box::new(Collection { target, element_type, elements })), ty, span);
+        let elements =
+            unbound.elements.into_iter().map(|element| self.convert_element(element, &target, element_type)).collect();
+        let collection =
+            Expr::new(ExprKind::Collection(Box::new(Collection { target, element_type, elements })), ty, span);
         self.convert(collection.into(), target_type)
     }
 
@@ -100,18 +124,27 @@ impl Binder<'_> {
         let cx = self.cx;
         let (builder, name) = cx.collection_builder(ty)?;
         let args = cx.type_args(ty);
-        let methods = cx.methods_named(builder, &name).filter(|method| cx.header(method.def).is_static() && cx.method(method.def).type_params.len() == args.len());
+        let methods = cx.methods_named(builder, &name).filter(|method| {
+            cx.header(method.def).is_static() && cx.method(method.def).type_params.len() == args.len()
+        });
         methods.map(|method| method.with_type_args(args)).find(|&method| {
             let signature = cx.signature(method);
-            matches!(&signature.params[..], [only] if cx.is_identical(only.ty, items)) && self.converts(signature.return_type, ty)
+            matches!(&signature.params[..], [only] if cx.is_identical(only.ty, items))
+                && self.converts(signature.return_type, ty)
         })
     }
 
-    fn convert_element(&mut self, element: CollectionElement, target: &CollectionTarget, ty: TypeId) -> bound::CollectionElement {
+    fn convert_element(
+        &mut self,
+        element: CollectionElement,
+        target: &CollectionTarget,
+        ty: TypeId,
+    ) -> bound::CollectionElement {
         match element {
             CollectionElement::Value(value) => bound::CollectionElement::Value(self.stored_element(value, target, ty)),
             CollectionElement::Spread { element_type, collection, enumeration } => {
-                let item = Template::new(element_type, collection.span, |item| self.stored_element(item.into(), target, ty));
+                let item =
+                    Template::new(element_type, collection.span, |item| self.stored_element(item.into(), target, ty));
                 let length = self.length_of(collection.ty, collection.span);
                 bound::CollectionElement::Spread(Box::new(Spread { collection, enumeration, length, item }))
             }

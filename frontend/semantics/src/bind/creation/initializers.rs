@@ -19,7 +19,12 @@ impl Binder<'_> {
     }
 
     /// `original with { A = 1 }` initializes a copy.
-    pub(crate) fn bind_with(&mut self, original: &'static ast::Expr, initializer: &'static ast::Initializer, span: Span) -> Expr {
+    pub(crate) fn bind_with(
+        &mut self,
+        original: &'static ast::Expr,
+        initializer: &'static ast::Initializer,
+        span: Span,
+    ) -> Expr {
         let cx = self.cx;
         let original = self.bind_value(original);
         let ty = original.ty;
@@ -31,7 +36,11 @@ impl Binder<'_> {
             let copy = self.call_method(Some(original), clone, Vec::new(), span);
             self.cast(copy.into(), ty, span)
         } else {
-            self.fail(8858, original.span, format!("`with` copies a record or a struct, and `{}` is neither", cx.display(ty)))
+            self.fail(
+                8858,
+                original.span,
+                format!("`with` copies a record or a struct, and `{}` is neither", cx.display(ty)),
+            )
         };
         self.initialize(copy, initializer, span)
     }
@@ -45,7 +54,10 @@ impl Binder<'_> {
             ast::InitializerKind::Collection(elements) => {
                 let mut object = object.clone();
                 if !object.ty.is_error() && !self.is_enumerable(object.ty) {
-                    let message = format!("`{}` does not implement `IEnumerable`, so it cannot be filled from a list", self.cx.display(object.ty));
+                    let message = format!(
+                        "`{}` does not implement `IEnumerable`, so it cannot be filled from a list",
+                        self.cx.display(object.ty)
+                    );
                     object = self.fail(1922, initializer.span, message);
                 }
                 let add = |element: &'static ast::ElementInitializer| {
@@ -69,7 +81,9 @@ impl Binder<'_> {
     pub(super) fn check_each_member_is_set_once(&mut self, members: &[ast::MemberInitializer]) {
         let mut seen = rustc_hash::FxHashSet::default();
         for member in members {
-            if let ast::InitializerTarget::Member(target) = member.target && !seen.insert(target.name) {
+            if let ast::InitializerTarget::Member(target) = member.target
+                && !seen.insert(target.name)
+            {
                 self.error(1912, target.span, format!("`{}` is already set by this initializer", target.name));
             }
         }
@@ -91,7 +105,8 @@ impl Binder<'_> {
             target = self.bad(target.span);
         } else if self.cx.is_value_type(target.ty) && !self.allows(&target, Use::Ref) {
             let code = if matches!(target.kind, ExprKind::Field { .. }) { 1917 } else { 1918 };
-            target = self.fail(code, target.span, "this gives a copy of a struct, so setting its members would do nothing");
+            target =
+                self.fail(code, target.span, "this gives a copy of a struct, so setting its members would do nothing");
         }
         // The member is read again for each step, but its indices are evaluated only once.
         let bindings = evaluate_indices_once(&mut target);
@@ -106,13 +121,20 @@ impl Binder<'_> {
 
     pub(super) fn initialized_member(&mut self, object: &Expr, ast::Ident { name, span }: ast::Ident) -> Expr {
         let object = Expr { span, ..object.clone() };
-        self.recoding(&[176], 1914, span, |binder| binder.recoding(&[1061], 117, span, |binder| binder.access_member(object, name, span)))
+        self.recoding(&[176], 1914, span, |binder| {
+            binder.recoding(&[1061], 117, span, |binder| binder.access_member(object, name, span))
+        })
     }
 }
 
 fn evaluate_indices_once(target: &mut Expr) -> Vec<(PlaceholderId, Expr)> {
     let indices: Vec<&mut Expr> = match &mut target.kind {
-        ExprKind::Property(access) => access.arguments.iter_mut().skip(usize::from(access.receiver.is_none())).map(|argument| &mut argument.value).collect(),
+        ExprKind::Property(access) => access
+            .arguments
+            .iter_mut()
+            .skip(usize::from(access.receiver.is_none()))
+            .map(|argument| &mut argument.value)
+            .collect(),
         ExprKind::ArrayElement { indices, .. } => indices.iter_mut().collect(),
         ExprKind::ImplicitIndexer(access) => vec![&mut access.argument],
         ExprKind::InlineArrayElement { index, .. } => vec![index],

@@ -18,13 +18,18 @@ impl Binder<'_> {
     pub(crate) fn bind_stackalloc(&mut self, syntax: &'static ast::StackAlloc, span: Span) -> Operand {
         let declared = syntax.element.as_ref().map(|element| self.bind_type(element));
         let size = syntax.size.as_ref().map(|size| self.bind_converted(size, self.cx.int()));
-        let values: Option<Vec<_>> = syntax.initializer.as_ref().map(|values| values.iter().map(|value| self.bind_operand(value)).collect());
-        let element_type = declared.unwrap_or_else(|| self.infer_element_type(values.as_deref().unwrap_or_default(), span));
+        let values: Option<Vec<_>> =
+            syntax.initializer.as_ref().map(|values| values.iter().map(|value| self.bind_operand(value)).collect());
+        let element_type =
+            declared.unwrap_or_else(|| self.infer_element_type(values.as_deref().unwrap_or_default(), span));
         if element_type.is_error() {
             return self.bad(span).into();
         }
         if !self.cx.is_unmanaged(element_type) {
-            let message = format!("`{}` holds references, so it cannot be put on the stack like this", self.cx.display(element_type));
+            let message = format!(
+                "`{}` holds references, so it cannot be put on the stack like this",
+                self.cx.display(element_type)
+            );
             return self.fail(208, syntax.element.as_ref().map_or(span, |element| element.span), message).into();
         }
         if self.context.in_catch || self.context.in_finally || self.context.in_filter {
@@ -39,7 +44,10 @@ impl Binder<'_> {
         let Some(size) = size else { return self.count_literal(listed.unwrap_or(0), span) };
         if size.constant.as_ref().and_then(|size| size.as_integer()).is_some_and(|size| size < 0) {
             self.error(247, size.span, "`stackalloc` cannot take a negative size");
-        } else if let Some(listed) = listed && let Some(length) = self.constant_length(&size) && length != listed {
+        } else if let Some(listed) = listed
+            && let Some(length) = self.constant_length(&size)
+            && length != listed
+        {
             self.error(847, span, format!("this list has {listed} elements, but the size says {length}"));
         }
         size

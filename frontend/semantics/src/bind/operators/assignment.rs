@@ -8,7 +8,13 @@ use crate::bound::*;
 use crate::{RefKind, TypeId};
 
 impl Binder<'_> {
-    pub(crate) fn bind_assignment(&mut self, op: Option<ast::BinaryOp>, target: &'static ast::Expr, value: &'static ast::Expr, span: Span) -> Expr {
+    pub(crate) fn bind_assignment(
+        &mut self,
+        op: Option<ast::BinaryOp>,
+        target: &'static ast::Expr,
+        value: &'static ast::Expr,
+        span: Span,
+    ) -> Expr {
         if op.is_none() && is_deconstruction(target) {
             return self.bind_deconstruction(target, value, span);
         }
@@ -17,7 +23,9 @@ impl Binder<'_> {
                 let value = self.bind_discarded(value);
                 Expr { span, ..Expr::new(ExprKind::Discard, value.ty, discard).assign(value) }
             }
-            (Operand::Event(event), Some(op @ (ast::BinaryOp::Add | ast::BinaryOp::Subtract))) => self.subscribe(*event, op, value, span),
+            (Operand::Event(event), Some(op @ (ast::BinaryOp::Add | ast::BinaryOp::Subtract))) => {
+                self.subscribe(*event, op, value, span)
+            }
             (target, _) => {
                 let target = self.to_target(target);
                 self.assign(target, op, value, span)
@@ -47,19 +55,31 @@ impl Binder<'_> {
     fn bind_discarded(&mut self, value: &'static ast::Expr) -> Expr {
         let operand = self.bind_operand(value);
         match operand.ty(self.cx) {
-            Some(ty) if self.cx.is_void(ty) => self.fail(8209, value.span, "this gives no value, so there is nothing to discard"),
-            None if !operand.is_error(self.cx) => self.fail(8183, value.span, "this has no type, so the discard has none either"),
+            Some(ty) if self.cx.is_void(ty) => {
+                self.fail(8209, value.span, "this gives no value, so there is nothing to discard")
+            }
+            None if !operand.is_error(self.cx) => {
+                self.fail(8183, value.span, "this has no type, so the discard has none either")
+            }
             _ => self.natural(operand),
         }
     }
 
-    pub(crate) fn assign(&mut self, target: Expr, op: Option<ast::BinaryOp>, value: &'static ast::Expr, span: Span) -> Expr {
+    pub(crate) fn assign(
+        &mut self,
+        target: Expr,
+        op: Option<ast::BinaryOp>,
+        value: &'static ast::Expr,
+        span: Span,
+    ) -> Expr {
         match (op, &value.kind) {
             (None, ast::ExprKind::Ref(variable)) => self.assign_reference(target, variable, span),
             (None, _) => {
                 let ty = if self.check_use(&target, Use::Assign) { target.ty } else { TypeId::ERROR };
                 let value = self.bind_converted(value, ty);
-                if let (ExprKind::Local(a), ExprKind::Local(b)) = (&target.kind, &value.kind) && a == b {
+                if let (ExprKind::Local(a), ExprKind::Local(b)) = (&target.kind, &value.kind)
+                    && a == b
+                {
                     self.warning(1717, span, "this assigns a variable to itself");
                 }
                 Expr { span, ..target.assign(value) }
@@ -119,7 +139,9 @@ impl Binder<'_> {
     /// `old op value`, converted back. A predefined operator's result is cast if need be: `b += 1` works on a `byte`.
     fn compound_update(&mut self, op: BinaryOp, chosen: &Candidate, old: Expr, value: Operand, span: Span) -> Expr {
         let ty = old.ty;
-        let needs_cast = !chosen.is_user_defined() && !self.converts(chosen.result, ty) && self.conversions().explicit(chosen.result, ty).is_some();
+        let needs_cast = !chosen.is_user_defined()
+            && !self.converts(chosen.result, ty)
+            && self.conversions().explicit(chosen.result, ty).is_some();
         if needs_cast && !op.is_shift() && self.implicit_conversion(&value, ty).is_none() {
             return self.convert(value, ty);
         }
@@ -128,7 +150,13 @@ impl Binder<'_> {
     }
 
     /// `gives_old_value` holds for `x++`, unless it is a whole statement.
-    pub(crate) fn bind_increment(&mut self, written: ast::IncrementOp, gives_old_value: bool, target: &'static ast::Expr, span: Span) -> Expr {
+    pub(crate) fn bind_increment(
+        &mut self,
+        written: ast::IncrementOp,
+        gives_old_value: bool,
+        target: &'static ast::Expr,
+        span: Span,
+    ) -> Expr {
         let op = if written == ast::IncrementOp::Increment { UnaryOp::Increment } else { UnaryOp::Decrement };
         let target = self.bind_unchecked(target);
         let target = self.to_target(target);
@@ -155,9 +183,16 @@ impl Binder<'_> {
     }
 
     /// An instance operator comes before a static one, and either comes before an extension's.
-    fn resolve_update(&mut self, op: Op, target: &Expr, value: Option<&Operand>, span: Span) -> Result<Update, Unresolved> {
-        
-        if let Some(call) = self.in_place_operator(op, target.ty, value, span) && self.allows(target, Use::Ref) {
+    fn resolve_update(
+        &mut self,
+        op: Op,
+        target: &Expr,
+        value: Option<&Operand>,
+        span: Span,
+    ) -> Result<Update, Unresolved> {
+        if let Some(call) = self.in_place_operator(op, target.ty, value, span)
+            && self.allows(target, Use::Ref)
+        {
             return Ok(Update::InPlace(call));
         }
         let old = stand_in(target);

@@ -44,7 +44,11 @@ impl Binder<'_> {
         }
         let first = self.bind_operand(leftmost);
         pending.into_iter().rev().fold(first, |left, (op, right, span)| {
-            let right = if op == ast::BinaryOp::Coalesce { self.bind_operand_or_throw(right) } else { self.bind_operand(right) };
+            let right = if op == ast::BinaryOp::Coalesce {
+                self.bind_operand_or_throw(right)
+            } else {
+                self.bind_operand(right)
+            };
             match (op, left, right) {
                 // A sum of interpolated strings is one interpolated string, and may still go to a handler.
                 (ast::BinaryOp::Add, Operand::Interpolated(mut left), Operand::Interpolated(right)) => {
@@ -57,16 +61,18 @@ impl Binder<'_> {
     }
 
     pub(crate) fn binary(&mut self, written: ast::BinaryOp, left: Operand, right: Operand, span: Span) -> Expr {
-        if left.is_error(self.cx) || right.is_error(self.cx) {
+        let left = self.settle(left);
+        if left.is_error(self.cx) {
             return self.bad_with([left, right], span);
         }
-        let left = self.settle(left);
         let Some(op) = overloadable(written) else { return self.coalesce(left, right, span) };
         let right = self.settle(right);
-        if left.is_error(self.cx) || right.is_error(self.cx) {
+        if right.is_error(self.cx) {
             return self.bad_with([left, right], span);
         }
-        let is_typeless = |operand: &&Operand| matches!(operand, Operand::New(_)) || (matches!(operand, Operand::Default(_)) && !op.is_equality());
+        let is_typeless = |operand: &&Operand| {
+            matches!(operand, Operand::New(_)) || (matches!(operand, Operand::Default(_)) && !op.is_equality())
+        };
         if let Some(operand) = [&left, &right].into_iter().find(is_typeless) {
             return self.typeless_operand(written.as_str(), operand, span);
         }
@@ -90,7 +96,9 @@ impl Binder<'_> {
     fn equality(&mut self, written: ast::BinaryOp, op: BinaryOp, left: Operand, right: Operand, span: Span) -> Expr {
         let cx = self.cx;
         let (left, right) = match (&left, &right, left.ty(self.cx).or(right.ty(self.cx))) {
-            (Operand::Null(_), Operand::Null(_), _) => return self.literal(Constant::Bool(op == BinaryOp::Equal), span),
+            (Operand::Null(_), Operand::Null(_), _) => {
+                return self.literal(Constant::Bool(op == BinaryOp::Equal), span);
+            }
             (Operand::Default(_), Operand::Default(_), _) => {
                 return self.fail(8315, span, "neither side of this comparison gives `default` a type");
             }
@@ -103,7 +111,13 @@ impl Binder<'_> {
             && let (Operand::Null(_), other) | (other, Operand::Null(_)) = (&left, &right)
             && let Some(ty) = other.ty(self.cx).filter(|&ty| cx.is_nullable(ty))
         {
-            return self.apply_binary(op, &Candidate::new(&[ty, ty], cx.bool(), Operands::NullableAndNull), left, right, span);
+            return self.apply_binary(
+                op,
+                &Candidate::new(&[ty, ty], cx.bool(), Operands::NullableAndNull),
+                left,
+                right,
+                span,
+            );
         }
         if resolution.is_err() && self.is_tuple_operand(&left) && self.is_tuple_operand(&right) {
             return self.tuple_equality(written, left, right, span);
@@ -121,14 +135,23 @@ impl Binder<'_> {
         let (string, object) = (Some(self.cx.string()), Some(self.cx.object()));
         if let (true, (Operand::Null(_), other) | (other, Operand::Null(_))) = (chosen.is_lifted, (left, right)) {
             let code = if chosen.is_user_defined() { 8073 } else { 472 };
-            self.warning(code, span, format!("a value of type `{}` is never null", self.describe(other)));
-        } else if [(object, string), (string, object)].contains(&(left.ty(self.cx), right.ty(self.cx))) && !chosen.is_user_defined() {
+            self.warning(code, span, format!("a value of type {} is never null", self.describe(other)));
+        } else if [(object, string), (string, object)].contains(&(left.ty(self.cx), right.ty(self.cx)))
+            && !chosen.is_user_defined()
+        {
             let code = if left.ty(self.cx) == object { 252 } else { 253 };
             self.warning(code, span, "this compares references, not text, because one side has the type `object`");
         }
     }
 
-    pub(super) fn apply_binary(&mut self, op: BinaryOp, chosen: &Candidate, left: Operand, right: Operand, span: Span) -> Expr {
+    pub(super) fn apply_binary(
+        &mut self,
+        op: BinaryOp,
+        chosen: &Candidate,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Expr {
         let mut left = self.convert_operand(left, chosen.params[0]);
         let right = self.convert_operand(right, chosen.params[1]);
         self.check_operator_use(chosen, span);
@@ -137,7 +160,8 @@ impl Binder<'_> {
             // Keeping every prefix of a long concatenation would take quadratic space.
             left.constant = None;
         }
-        let kind = ExprKind::Binary { op, operator: self.operator_of(chosen), left: Box::new(left), right: Box::new(right) };
+        let kind =
+            ExprKind::Binary { op, operator: self.operator_of(chosen), left: Box::new(left), right: Box::new(right) };
         Expr { kind, ty: chosen.result, span, constant }
     }
 
@@ -148,7 +172,14 @@ impl Binder<'_> {
         }
     }
 
-    fn fold(&mut self, op: BinaryOp, chosen: &Candidate, left: &Expr, right: &Expr, span: Span) -> Result<Option<Constant>, ()> {
+    fn fold(
+        &mut self,
+        op: BinaryOp,
+        chosen: &Candidate,
+        left: &Expr,
+        right: &Expr,
+        span: Span,
+    ) -> Result<Option<Constant>, ()> {
         let special = self.cx.special_type(chosen.params[0]);
         let depends_on_width = op.is_shift() && matches!(special, Some(SpecialType::IntPtr | SpecialType::UIntPtr));
         if chosen.is_lifted || chosen.is_user_defined() || depends_on_width || self.cx.is_pointer(left.ty) {
@@ -156,18 +187,35 @@ impl Binder<'_> {
         }
         match (&left.constant, &right.constant) {
             (Some(_), Some(_)) if matches!(chosen.operands, Operands::Delegate) => Ok(None),
-            (Some(a), Some(b)) => self.folded_value(|is_checked| fold_binary(op, a, b, is_checked), chosen.result, span),
+            (Some(a), Some(b)) => {
+                self.folded_value(|is_checked| fold_binary(op, a, b, is_checked), chosen.result, span)
+            }
             _ => Ok(None),
         }
     }
 
-    pub(super) fn binary_failure(&mut self, symbol: &str, failure: Unresolved, left: Operand, right: Operand, span: Span) -> Expr {
-        let operands = format!("`{}` and `{}`", self.describe(&left), self.describe(&right));
+    pub(super) fn binary_failure(
+        &mut self,
+        symbol: &str,
+        failure: Unresolved,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Expr {
+        let operands = format!("{} and {}", self.describe(&left), self.describe(&right));
         let special = |operand: &Operand| self.cx.special_type(operand.ty(self.cx)?);
         let message = format!("there is no operator `{symbol}` for {operands}");
         match (failure, special(&left), special(&right)) {
-            (Unresolved::Ambiguous, ..) => self.error(34, span, format!("more than one operator `{symbol}` fits {operands}")),
-            (_, Some(SpecialType::Decimal), Some(real)) | (_, Some(real), Some(SpecialType::Decimal)) if real.is_floating_point() => {
+            (Unresolved::Dynamic, ..) => return self.fail_on_dynamic(span),
+            (Unresolved::AmbiguousDeclared, ..) => {
+                self.error(9342, span, format!("several declared operators `{symbol}` fit {operands} equally well"))
+            }
+            (Unresolved::Ambiguous, ..) => {
+                self.error(34, span, format!("more than one operator `{symbol}` fits {operands}"))
+            }
+            (_, Some(SpecialType::Decimal), Some(real)) | (_, Some(real), Some(SpecialType::Decimal))
+                if real.is_floating_point() =>
+            {
                 self.error_with_hint(19, span, message, "cast one side, or write a decimal literal such as 1.5m");
             }
             _ => self.error(19, span, message),

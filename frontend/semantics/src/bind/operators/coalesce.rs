@@ -9,6 +9,9 @@ use crate::bound::*;
 
 impl Binder<'_> {
     pub(super) fn coalesce(&mut self, left: Operand, right: Operand, span: Span) -> Expr {
+        if right.is_error(self.cx) {
+            return self.bad_with([left, right], span);
+        }
         let left = match (left, right.ty(self.cx)) {
             (left @ Operand::Null(_), Some(ty)) if self.cx.accepts_null(ty) => self.convert(left, ty),
             (left @ (Operand::Default(_) | Operand::New(_)), _) => self.natural(left),

@@ -18,10 +18,17 @@ pub(crate) struct UnboundConditional {
 }
 
 impl Binder<'_> {
-    pub(crate) fn bind_conditional(&mut self, condition: &'static ast::Expr, arms: [&'static ast::Expr; 2], span: Span) -> Operand {
+    pub(crate) fn bind_conditional(
+        &mut self,
+        condition: &'static ast::Expr,
+        arms: [&'static ast::Expr; 2],
+        span: Span,
+    ) -> Operand {
         let condition = self.bind_condition(condition);
         match arms.map(|arm| &arm.kind) {
-            [ast::ExprKind::Ref(a), ast::ExprKind::Ref(b)] => return self.ref_conditional(condition, [a, b], span).into(),
+            [ast::ExprKind::Ref(a), ast::ExprKind::Ref(b)] => {
+                return self.ref_conditional(condition, [a, b], span).into();
+            }
             [ast::ExprKind::Ref(_), _] | [_, ast::ExprKind::Ref(_)] => {
                 return self.fail(8326, span, "either both arms of `?:` are `ref`, or neither is").into();
             }
@@ -32,7 +39,7 @@ impl Binder<'_> {
             return self.bad_with([condition.into()].into_iter().chain(arms), span).into();
         }
         let natural_type = self.common_arm_type(&arms);
-        
+
         let unbound = UnboundConditional { condition, arms, natural_type, span };
         match natural_type {
             Some(ty) => self.convert_conditional(unbound, ty).into(),
@@ -42,7 +49,9 @@ impl Binder<'_> {
 
     fn common_arm_type(&mut self, [a, b]: &[Operand; 2]) -> Option<TypeId> {
         let mut accepts = |arm: &Operand, other: &Operand| {
-            arm.ty(self.cx).filter(|&ty| !self.cx.is_void(ty) && (other.ty(self.cx) == Some(ty) || self.implicit_conversion(other, ty).is_some()))
+            arm.ty(self.cx).filter(|&ty| {
+                !self.cx.is_void(ty) && (other.ty(self.cx) == Some(ty) || self.implicit_conversion(other, ty).is_some())
+            })
         };
         match (accepts(a, b), accepts(b, a)) {
             (Some(first), Some(second)) if first != second => self.best_common_type(&[a, b]),
@@ -53,11 +62,20 @@ impl Binder<'_> {
     pub(crate) fn convert_conditional(&mut self, unbound: UnboundConditional, ty: TypeId) -> Expr {
         let UnboundConditional { condition, arms, span, .. } = unbound;
         let [then, otherwise] = arms.map(|arm| Box::new(self.convert(arm, ty)));
-        let constant = match (condition.constant.as_ref().and_then(|value| value.as_bool()), &then.constant, &otherwise.constant) {
+        let constant = match (
+            condition.constant.as_ref().and_then(|value| value.as_bool()),
+            &then.constant,
+            &otherwise.constant,
+        ) {
             (Some(holds), Some(a), Some(b)) => Some(if holds { a } else { b }.clone()),
             _ => None,
         };
-        Expr { kind: ExprKind::Conditional { condition: Box::new(condition), then, otherwise, is_ref: false }, ty, span, constant }
+        Expr {
+            kind: ExprKind::Conditional { condition: Box::new(condition), then, otherwise, is_ref: false },
+            ty,
+            span,
+            constant,
+        }
     }
 
     fn ref_conditional(&mut self, condition: Expr, arms: [&'static ast::Expr; 2], span: Span) -> Expr {

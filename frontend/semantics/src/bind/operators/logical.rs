@@ -11,7 +11,9 @@ impl Binder<'_> {
     pub(crate) fn bind_condition(&mut self, condition: &'static ast::Expr) -> Expr {
         let operand = self.bind_operand(condition);
         let bound = self.truth_of(operand, true);
-        if let ExprKind::Assign { value, .. } = &bound.kind && matches!(value.constant, Some(Constant::Bool(_))) {
+        if let ExprKind::Assign { value, .. } = &bound.kind
+            && matches!(value.constant, Some(Constant::Bool(_)))
+        {
             self.warning(665, bound.span, "this condition assigns a constant; `==` would compare with it");
         }
         bound
@@ -26,7 +28,8 @@ impl Binder<'_> {
             && let Some(test) = self.truth_operator(sense, ty, span)
         {
             let value = self.natural(operand);
-            let test = Expr::new(ExprKind::Let { bindings: vec![(test.input, value)], body: Box::new(test.expr) }, bool, span);
+            let test =
+                Expr::new(ExprKind::Let { bindings: vec![(test.input, value)], body: Box::new(test.expr) }, bool, span);
             return if sense { test } else { negation(test) };
         }
         self.convert(operand, bool)
@@ -48,7 +51,14 @@ impl Binder<'_> {
     }
 
     /// `op` is the `&` or `|` that `written` is made from.
-    pub(super) fn short_circuit(&mut self, written: ast::BinaryOp, op: BinaryOp, left: Operand, right: Operand, span: Span) -> Expr {
+    pub(super) fn short_circuit(
+        &mut self,
+        written: ast::BinaryOp,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Expr {
         let bool = self.cx.bool();
         match self.resolve_operator(Op::Binary(op), &[&left, &right]) {
             Ok(chosen) if chosen.is_user_defined() => self.user_short_circuit(op, &chosen, left, right, span),
@@ -56,22 +66,42 @@ impl Binder<'_> {
                 let (left, right) = (self.convert(left, bool), self.convert(right, bool));
                 let value = |operand: &Expr| operand.constant.as_ref()?.as_bool();
                 let is_and = op == BinaryOp::And;
-                let constant = value(&left).zip(value(&right)).map(|(a, b)| Constant::Bool(if is_and { a && b } else { a || b }));
+                let constant =
+                    value(&left).zip(value(&right)).map(|(a, b)| Constant::Bool(if is_and { a && b } else { a || b }));
                 let op = if is_and { LogicalOp::And } else { LogicalOp::Or };
-                Expr { kind: ExprKind::Logical { op, left: Box::new(left), right: Box::new(right) }, ty: bool, span, constant }
+                Expr {
+                    kind: ExprKind::Logical { op, left: Box::new(left), right: Box::new(right) },
+                    ty: bool,
+                    span,
+                    constant,
+                }
             }
-            other => self.binary_failure(written.as_str(), other.err().unwrap_or(Unresolved::NoneApplies), left, right, span),
+            other => {
+                self.binary_failure(written.as_str(), other.err().unwrap_or(Unresolved::NoneApplies), left, right, span)
+            }
         }
     }
 
     /// `x && y` is `T.false(x) ? x : T.&(x, y)`, and `x || y` is `T.true(x) ? x : T.|(x, y)`.
-    fn user_short_circuit(&mut self, op: BinaryOp, chosen: &Candidate, left: Operand, right: Operand, span: Span) -> Expr {
+    fn user_short_circuit(
+        &mut self,
+        op: BinaryOp,
+        chosen: &Candidate,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Expr {
         let ty = chosen.result;
         if !chosen.params.iter().all(|&param| self.cx.is_identical(param, ty)) {
-            return self.fail(217, span, "to short-circuit, an operator must take two operands of the type that it returns");
+            return self.fail(
+                217,
+                span,
+                "to short-circuit, an operator must take two operands of the type that it returns",
+            );
         }
         let Some(decides) = self.truth_operator(op == BinaryOp::Or, ty, span) else {
-            let message = format!("to short-circuit, `{}` must declare the operators `true` and `false`", self.cx.display(ty));
+            let message =
+                format!("to short-circuit, `{}` must declare the operators `true` and `false`", self.cx.display(ty));
             return self.fail(218, span, message);
         };
         let left = Box::new(self.convert(left, ty));
@@ -83,5 +113,9 @@ impl Binder<'_> {
 /// `!condition`
 pub(crate) fn negation(condition: Expr) -> Expr {
     let (ty, span) = (condition.ty, condition.span);
-    Expr::new(ExprKind::Unary { op: UnaryOp::Not, operator: Operator::PRIMITIVE, operand: Box::new(condition) }, ty, span)
+    Expr::new(
+        ExprKind::Unary { op: UnaryOp::Not, operator: Operator::PRIMITIVE, operand: Box::new(condition) },
+        ty,
+        span,
+    )
 }

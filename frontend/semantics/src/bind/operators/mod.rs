@@ -16,11 +16,11 @@ mod tuple_equality;
 mod unary;
 mod user_defined;
 
-pub(crate) use conditional::UnboundConditional;
 pub(crate) use binary::overloadable;
-pub(crate) use tuple_equality::bind_to_placeholder;
+pub(crate) use conditional::UnboundConditional;
 use rclr_syntax::Span;
 use smallvec::SmallVec;
+pub(crate) use tuple_equality::bind_to_placeholder;
 
 use crate::bind::{Best, Binder, Operand};
 use crate::bound::*;
@@ -78,6 +78,9 @@ impl AsRef<[TypeId]> for Candidate {
 enum Unresolved {
     NoneApplies,
     Ambiguous,
+    AmbiguousDeclared,
+    /// The choice would be made at run time.
+    Dynamic,
 }
 
 type Resolution = Result<Candidate, Unresolved>;
@@ -92,12 +95,16 @@ impl Binder<'_> {
         if let Some(obvious) = predefined::obvious(self.cx, op, operands) {
             return Ok(obvious);
         }
+        if operands.iter().any(|operand| operand.ty(self.cx) == Some(TypeId::DYNAMIC)) {
+            return Err(Unresolved::Dynamic);
+        }
         let declared = self.declared_operators(op, operands);
         let mut candidates = if declared.is_empty() { self.predefined_operators(op, operands) } else { declared };
         match self.best_signature(operands, &candidates) {
             Best::One(index) => Ok(candidates.swap_remove(index)),
             Best::None => Err(Unresolved::NoneApplies),
-            Best::Ambiguous(..) => Err(Unresolved::Ambiguous),
+            Best::Ambiguous { .. } if candidates[0].is_user_defined() => Err(Unresolved::AmbiguousDeclared),
+            Best::Ambiguous { .. } => Err(Unresolved::Ambiguous),
         }
     }
 
@@ -127,8 +134,14 @@ impl Binder<'_> {
                 self.error(463, span, "the value of this constant expression is too large for a `decimal`");
             }
             Err(FoldError::Overflow) => {
-                let message = format!("the value of this constant expression does not fit in `{}`", self.cx.display(ty));
-                self.error_with_hint(220, span, message, "use a wider type, or write `unchecked(...)` to wrap around");
+                let message =
+                    format!("the value of this constant expression does not fit in `{}`", self.cx.display(ty));
+                self.error_with_hint(
+                    if self.cx.is_enum(ty) { 221 } else { 220 },
+                    span,
+                    message,
+                    "use a wider type, or write `unchecked(...)` to wrap around",
+                );
             }
         }
         Err(())

@@ -53,7 +53,8 @@ pub(super) fn obvious(cx: &Compilation, op: Op, operands: &[&Operand]) -> Option
 impl Binder<'_> {
     pub(super) fn predefined_operators(&mut self, op: Op, operands: &[&Operand]) -> Vec<Candidate> {
         let cx = self.cx;
-        let mut types: Vec<_> = operands.iter().filter_map(|operand| operand.ty(self.cx)).map(|ty| cx.strip_nullable(ty)).collect();
+        let mut types: Vec<_> =
+            operands.iter().filter_map(|operand| operand.ty(self.cx)).map(|ty| cx.strip_nullable(ty)).collect();
         types.dedup();
         let is_equality = matches!(op, Op::Binary(op) if op.is_equality());
         if is_equality && self.compares_only_as_references(operands) {
@@ -64,13 +65,16 @@ impl Binder<'_> {
         let has_native = types.iter().any(|&ty| cx.special_type(ty).is_some_and(is_native));
         let wanted = simple_types(op).iter().filter(|&&ty| has_native || !is_native(ty));
         let mut candidates: Vec<_> = wanted.map(|&ty| simple(cx, op, ty)).collect();
-        if op == Op::Unary(UnaryOp::Negate) && matches!(cx.special_type(types.first().copied().unwrap_or(TypeId::ERROR)), Some(UInt64 | UIntPtr)) {
+        if op == Op::Unary(UnaryOp::Negate)
+            && matches!(cx.special_type(types.first().copied().unwrap_or(TypeId::ERROR)), Some(UInt64 | UIntPtr))
+        {
             return Vec::new();
         }
         for &ty in types.iter().filter(|&&ty| cx.is_enum(ty)) {
             candidates.extend(self.enum_operators(op, ty, operands));
         }
-        let is_simple = |ty: TypeId| cx.is_enum(ty) || cx.special_type(ty).is_some_and(|ty| ty.is_numeric() || ty == Boolean);
+        let is_simple =
+            |ty: TypeId| cx.is_enum(ty) || cx.special_type(ty).is_some_and(|ty| ty.is_numeric() || ty == Boolean);
         if operands.iter().all(|operand| operand.ty(self.cx).is_some_and(is_simple)) {
             return candidates;
         }
@@ -93,10 +97,14 @@ impl Binder<'_> {
         }
         if is_equality {
             candidates.push(uniform(cx, op, cx.string(), Operands::String));
-            let delegate = if let [only] = types[..] && cx.is_delegate(only) { only } else { cx.special(Delegate) };
-            if operands.iter().all(|operand| operand.ty(self.cx).is_some()) || cx.is_delegate(delegate) {
-                candidates.push(uniform(cx, op, delegate, Operands::Delegate));
+            let mut delegates: Vec<_> = types.iter().map(|&ty| cx.erase(ty)).filter(|&ty| cx.is_delegate(ty)).collect();
+            delegates.dedup();
+            if delegates.is_empty() {
+                delegates.push(cx.special(Delegate));
+            } else if operands.iter().any(|operand| matches!(operand, Operand::Lambda(_))) {
+                delegates.clear();
             }
+            candidates.extend(delegates.into_iter().map(|ty| uniform(cx, op, ty, Operands::Delegate)));
             candidates.extend(self.reference_equality(op, operands));
         }
         candidates
@@ -114,11 +122,15 @@ impl Binder<'_> {
                 if operands[1].ty(self.cx).map(|right| cx.strip_nullable(right)) == Some(number) {
                     forms.swap(0, 1);
                 }
-                let applies = |form: &Candidate| form.lifted(cx, op).is_some_and(|lifted| self.is_applicable(operands, &lifted.params));
+                let applies = |form: &Candidate| {
+                    form.lifted(cx, op).is_some_and(|lifted| self.is_applicable(operands, &lifted.params))
+                };
                 forms.into_iter().find(applies).into_iter().collect()
             }
             Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)
-            | Op::Unary(UnaryOp::Complement | UnaryOp::Increment | UnaryOp::Decrement) => vec![uniform(cx, op, ty, Operands::Enum)],
+            | Op::Unary(UnaryOp::Complement | UnaryOp::Increment | UnaryOp::Decrement) => {
+                vec![uniform(cx, op, ty, Operands::Enum)]
+            }
             Op::Binary(comparison) if comparison.is_comparison() => vec![uniform(cx, op, ty, Operands::Enum)],
             _ => Vec::new(),
         }
@@ -128,7 +140,8 @@ impl Binder<'_> {
     fn compares_only_as_references(&self, operands: &[&Operand]) -> bool {
         let cx = self.cx;
         let has_null = operands.iter().any(|operand| matches!(operand, Operand::Null(_)));
-        let has_own_equality = |ty| cx.is_delegate(ty) || matches!(cx.special_type(ty), Some(String | Delegate | MulticastDelegate));
+        let has_own_equality =
+            |ty| cx.is_delegate(ty) || matches!(cx.special_type(ty), Some(String | Delegate | MulticastDelegate));
         operands.iter().all(|operand| match operand.ty(self.cx) {
             Some(ty) => cx.is_reference_type(ty) && (has_null || !has_own_equality(ty)),
             None => matches!(operand, Operand::Null(_)),
@@ -144,8 +157,10 @@ impl Binder<'_> {
             }
             (left, right) => {
                 let (left, right) = (left.ty(self.cx)?, right.ty(self.cx)?);
-                cx.is_reference_type(left) && cx.is_reference_type(right)
-                    && (self.may_hold(left, right) || self.may_hold(right, left))
+                cx.is_reference_type(left) && cx.is_reference_type(right) && {
+                    let (left, right) = (cx.effective_base_class(left), cx.effective_base_class(right));
+                    self.may_hold(left, right) || self.may_hold(right, left)
+                }
             }
         };
         applies.then(|| uniform(cx, op, cx.object(), Operands::Primitive))

@@ -13,7 +13,12 @@ impl Binder<'_> {
         Expr::new(ExprKind::FromEnd(Box::new(operand)), ty, span)
     }
 
-    pub(crate) fn bind_range(&mut self, start: Option<&'static ast::Expr>, end: Option<&'static ast::Expr>, span: Span) -> Expr {
+    pub(crate) fn bind_range(
+        &mut self,
+        start: Option<&'static ast::Expr>,
+        end: Option<&'static ast::Expr>,
+        span: Span,
+    ) -> Expr {
         let index = self.known_type(WellKnownType::Index, &[]);
         let [start, end] = [start, end].map(|bound| bound.map(|bound| Box::new(self.bind_maybe_lifted(bound, index))));
         let is_lifted = start.iter().chain(&end).any(|bound| self.cx.is_nullable(bound.ty));

@@ -14,7 +14,8 @@ use crate::bound::*;
 
 impl Binder<'_> {
     pub(super) fn is_tuple_operand(&self, operand: &Operand) -> bool {
-        matches!(operand, Operand::Tuple(_)) || operand.ty(self.cx).is_some_and(|ty| self.cx.is_tuple(self.cx.strip_nullable(ty)))
+        matches!(operand, Operand::Tuple(_))
+            || operand.ty(self.cx).is_some_and(|ty| self.cx.is_tuple(self.cx.strip_nullable(ty)))
     }
 
     pub(super) fn tuple_equality(&mut self, op: ast::BinaryOp, left: Operand, right: Operand, span: Span) -> Expr {
@@ -51,7 +52,8 @@ impl Binder<'_> {
     fn evaluate_once(&mut self, operand: Operand, bindings: &mut Vec<(PlaceholderId, Expr)>) -> Operand {
         match operand {
             Operand::Tuple(mut tuple) => {
-                tuple.elements = tuple.elements.into_iter().map(|element| self.evaluate_once(element, bindings)).collect();
+                tuple.elements =
+                    tuple.elements.into_iter().map(|element| self.evaluate_once(element, bindings)).collect();
                 Operand::Tuple(tuple)
             }
             _ if operand.ty(self.cx).is_none() || operand.constant().is_some() => operand,

@@ -3,10 +3,10 @@
 use rclr_syntax::{Span, ast};
 
 use super::{Candidate, Op, Unresolved};
+use crate::SpecialType;
 use crate::bind::{Binder, Operand};
 use crate::bound::*;
 use crate::constants::fold_unary;
-use crate::SpecialType;
 
 impl Binder<'_> {
     pub(crate) fn bind_unary(&mut self, written: ast::UnaryOp, operand: &'static ast::Expr, span: Span) -> Expr {
@@ -48,14 +48,17 @@ impl Binder<'_> {
     pub(super) fn unary_failure(&mut self, symbol: &str, failure: Unresolved, operand: Operand, span: Span) -> Expr {
         let what = self.describe(&operand);
         match failure {
-            Unresolved::NoneApplies => self.error(23, span, format!("there is no operator `{symbol}` for `{what}`")),
-            Unresolved::Ambiguous => self.error(35, span, format!("more than one operator `{symbol}` fits `{what}`")),
+            Unresolved::NoneApplies => self.error(23, span, format!("there is no operator `{symbol}` for {what}")),
+            Unresolved::Dynamic => return self.fail_on_dynamic(span),
+            Unresolved::Ambiguous | Unresolved::AmbiguousDeclared => {
+                self.error(35, span, format!("more than one operator `{symbol}` fits {what}"))
+            }
         }
         self.bad_with([operand], span)
     }
 
     pub(super) fn typeless_operand(&mut self, symbol: &str, operand: &Operand, span: Span) -> Expr {
-        let message = format!("`{}` has no type here, so `{symbol}` cannot be applied to it", self.describe(operand));
+        let message = format!("{} has no type here, so `{symbol}` cannot be applied to it", self.describe(operand));
         self.fail(8310, span, message)
     }
 

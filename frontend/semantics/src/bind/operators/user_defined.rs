@@ -49,7 +49,8 @@ impl Op {
 /// Whether the operators of `ty` are the program's own. Those that `string` and `decimal` declare stand for
 /// predefined ones.
 fn may_declare_operators(cx: &Compilation, ty: TypeId) -> bool {
-    cx.special_type(ty).is_none() && (cx.is_class(ty) || cx.is_struct(ty) || cx.is_interface(ty) || cx.is_type_param(ty))
+    cx.special_type(ty).is_none()
+        && (cx.is_class(ty) || cx.is_struct(ty) || cx.is_interface(ty) || cx.is_type_param(ty))
 }
 
 /// The interfaces whose operators an operand of type `ty` offers.
@@ -76,7 +77,9 @@ impl Binder<'_> {
 
         let mut found: Vec<(TypeId, Vec<Candidate>)> = Vec::new();
         for &ty in &types {
-            let mut classes = cx.self_and_bases(cx.effective_base_class(ty)).filter(|&ty| may_declare_operators(cx, ty) && !cx.is_interface(ty));
+            let mut classes = cx
+                .self_and_bases(cx.effective_base_class(ty))
+                .filter(|&ty| may_declare_operators(cx, ty) && !cx.is_interface(ty));
             let nearest = classes.find_map(|class| self.applicable_operators(op, operands, class, None));
             found.extend(nearest.filter(|(class, _)| found.iter().all(|(other, _)| other != class)));
         }
@@ -84,12 +87,18 @@ impl Binder<'_> {
             for &ty in &types {
                 for interface in operator_interfaces(cx, ty) {
                     if found.iter().all(|&(other, _)| other != interface) {
-                        found.extend(self.applicable_operators(op, operands, interface, cx.is_type_param(ty).then_some(ty)));
+                        found.extend(self.applicable_operators(
+                            op,
+                            operands,
+                            interface,
+                            cx.is_type_param(ty).then_some(ty),
+                        ));
                     }
                 }
             }
             let owners: Vec<_> = found.iter().map(|&(owner, _)| owner).collect();
-            found.retain(|&(owner, _)| !owners.iter().any(|&derived| derived != owner && cx.implements(derived, owner)));
+            found
+                .retain(|&(owner, _)| !owners.iter().any(|&derived| derived != owner && cx.implements(derived, owner)));
         }
 
         let mut candidates: Vec<_> = found.into_iter().flat_map(|(_, candidates)| candidates).collect();
@@ -99,13 +108,22 @@ impl Binder<'_> {
     }
 
     /// `owner` and those of its own operators that apply, if there are any.
-    fn applicable_operators(&mut self, op: Op, operands: &[&Operand], owner: TypeId, through: Option<TypeId>) -> Option<(TypeId, Vec<Candidate>)> {
+    fn applicable_operators(
+        &mut self,
+        op: Op,
+        operands: &[&Operand],
+        owner: TypeId,
+        through: Option<TypeId>,
+    ) -> Option<(TypeId, Vec<Candidate>)> {
         let cx = self.cx;
         let mut applicable = Vec::new();
         for method in self.operators_named(op.stem(), |name| cx.methods_named(owner, name).collect()) {
             let header = cx.header(method.def);
             let is_usable = header.is_static() && (through.is_some() || !header.is_dispatched());
-            if !is_usable || cx.method(method.def).kind != MethodKind::Operator || cx.signature(method).params.len() != operands.len() {
+            if !is_usable
+                || cx.method(method.def).kind != MethodKind::Operator
+                || cx.signature(method).params.len() != operands.len()
+            {
                 continue;
             }
             let plain = candidate(cx, method, through.filter(|_| header.is_dispatched()));
@@ -121,7 +139,8 @@ impl Binder<'_> {
         if self.is_checked() {
             let checked = lookup(&format!("op_Checked{stem}"));
             let identity = |method: &MethodRef| (method.def.into(), method.owner);
-            let are_twins = |a: &MethodRef, b: &MethodRef| a.owner == b.owner && self.cx.same_parameters(identity(a), identity(b));
+            let are_twins =
+                |a: &MethodRef, b: &MethodRef| a.owner == b.owner && self.cx.same_parameters(identity(a), identity(b));
             methods.retain(|method| !checked.iter().any(|twin| are_twins(method, twin)));
             methods.extend(checked);
         }
@@ -134,7 +153,10 @@ impl Binder<'_> {
         let plain = self.extension_scopes(Name::new(&format!("op_{stem}")));
         let checked = self.extension_scopes(Name::new(&format!("op_Checked{stem}")));
         plain.iter().find_map(|scope| {
-            let twins = checked.iter().flatten().filter(|&&twin| scope.iter().any(|&method| cx.owner(method) == cx.owner(twin)));
+            let twins = checked
+                .iter()
+                .flatten()
+                .filter(|&&twin| scope.iter().any(|&method| cx.owner(method) == cx.owner(twin)));
             let all: Vec<_> = scope.iter().chain(twins).map(|&method| cx.method_ref(method)).collect();
             let named = |name: &str| all.iter().copied().filter(|method| cx.header(method.def).name == name).collect();
             let methods = self.operators_named(stem, named);
@@ -157,7 +179,13 @@ impl Binder<'_> {
     }
 
     /// A call of the instance operator for `op` that `ty` declares or inherits.
-    pub(super) fn in_place_operator(&mut self, op: Op, ty: TypeId, value: Option<&Operand>, span: Span) -> Option<Template> {
+    pub(super) fn in_place_operator(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        value: Option<&Operand>,
+        span: Span,
+    ) -> Option<Template> {
         let cx = self.cx;
         if !may_declare_operators(cx, ty) {
             return None;
@@ -177,7 +205,13 @@ impl Binder<'_> {
     }
 
     /// A call of an instance operator for `op` that an extension block adds to `ty`.
-    pub(super) fn in_place_extension(&mut self, op: Op, ty: TypeId, value: Option<&Operand>, span: Span) -> Option<Template> {
+    pub(super) fn in_place_extension(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        value: Option<&Operand>,
+        span: Span,
+    ) -> Option<Template> {
         Template::try_new(ty, span, |target| {
             let mut receiver = Argument::value(target.clone());
             if self.cx.is_value_type(ty) {

@@ -48,14 +48,22 @@ pub(crate) fn is_exhaustive(cx: &Compilation, cases: &[Case<'_>]) -> bool {
 pub(super) fn find_gap(cx: &Compilation, cases: &[Case<'_>]) -> Option<Gap> {
     let (mut translator, arms) = translate(cx, cases);
     let not_null = |_, question| (question == Question::IsNull).then_some(false);
-    let mut arms: Vec<_> = arms.into_iter().map(|arm| Arm { formula: simplify(&arm.formula, &not_null), ..arm }).collect();
-    let has_gap = |translator: &Translator<'_>, arms: &[Arm]| Search::run(cx, translator, arms.to_vec()).is_some_and(|it| it.has_gap);
+    let mut arms: Vec<_> =
+        arms.into_iter().map(|arm| Arm { formula: simplify(&arm.formula, &not_null), ..arm }).collect();
+    let has_gap = |translator: &Translator<'_>, arms: &[Arm]| {
+        Search::run(cx, translator, arms.to_vec()).is_some_and(|it| it.has_gap)
+    };
     if !has_gap(&translator, &arms) {
         return None;
     }
-    let enums: Vec<_> = translator.slots.iter().enumerate().filter_map(|(slot, info)| Some((slot, info.enum_type?))).collect();
+    let enums: Vec<_> =
+        translator.slots.iter().enumerate().filter_map(|(slot, info)| Some((slot, info.enum_type?))).collect();
     for (slot, ty) in enums {
-        arms.push(Arm { index: arms.len(), formula: translator.has_named_value(slot, ty).negated(), is_guarded: false });
+        arms.push(Arm {
+            index: arms.len(),
+            formula: translator.has_named_value(slot, ty).negated(),
+            is_guarded: false,
+        });
     }
     if !has_gap(&translator, &arms) {
         return Some(Gap::UnnamedEnumValues);
@@ -66,7 +74,11 @@ pub(super) fn find_gap(cx: &Compilation, cases: &[Case<'_>]) -> Option<Gap> {
 
 fn translate<'c>(cx: &'c Compilation, cases: &[Case<'_>]) -> (Translator<'c>, Vec<Arm>) {
     let mut translator = Translator::new(cx);
-    let arm = |(index, case): (usize, &Case<'_>)| Arm { index, formula: translator.translate(case.pattern, 0), is_guarded: case.is_guarded };
+    let arm = |(index, case): (usize, &Case<'_>)| Arm {
+        index,
+        formula: translator.translate(case.pattern, 0),
+        is_guarded: case.is_guarded,
+    };
     let arms = cases.iter().enumerate().map(arm).collect();
     (translator, arms)
 }
@@ -100,7 +112,8 @@ impl<'c> Search<'c> {
         if translator.has_errors {
             return None;
         }
-        let facts = translator.slots.iter().map(|slot| Facts { is_null: None, types: Vec::new(), range: slot.range }).collect();
+        let facts =
+            translator.slots.iter().map(|slot| Facts { is_null: None, types: Vec::new(), range: slot.range }).collect();
         let mut search = Search { cx, facts, reached: vec![false; arms.len()], has_gap: false, steps: 0 };
         search.explore(&arms);
         (search.steps < STEP_LIMIT).then_some(search)
@@ -179,7 +192,9 @@ fn are_disjoint(cx: &Compilation, a: TypeId, b: TypeId) -> bool {
 
 fn simplify(formula: &Formula, known: &impl Fn(Slot, Question) -> Option<bool>) -> Formula {
     with_stack(|| match formula {
-        &Formula::Answer(slot, question, wanted) if let Some(answer) = known(slot, question) => Formula::Known(answer == wanted),
+        &Formula::Answer(slot, question, wanted) if let Some(answer) = known(slot, question) => {
+            Formula::Known(answer == wanted)
+        }
         Formula::Known(_) | Formula::Answer(..) => formula.clone(),
         Formula::All(parts) => Formula::all(parts.iter().map(|part| simplify(part, known))),
         Formula::Any(parts) => Formula::any(parts.iter().map(|part| simplify(part, known))),

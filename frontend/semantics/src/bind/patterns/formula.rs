@@ -108,7 +108,13 @@ pub(super) struct Translator<'c> {
 
 impl<'c> Translator<'c> {
     pub fn new(cx: &'c Compilation) -> Self {
-        Self { cx, slots: vec![SlotInfo::default()], children: FxHashMap::default(), strings: FxHashMap::default(), has_errors: false }
+        Self {
+            cx,
+            slots: vec![SlotInfo::default()],
+            children: FxHashMap::default(),
+            strings: FxHashMap::default(),
+            has_errors: false,
+        }
     }
 
     pub fn translate(&mut self, pattern: &Pattern, slot: Slot) -> Formula {
@@ -118,8 +124,12 @@ impl<'c> Translator<'c> {
                 PatternKind::Any => return Formula::Known(true),
                 PatternKind::Null => return self.is_null(pattern.input, slot),
                 PatternKind::Not(negated) => return self.translate(negated, slot).negated(),
-                PatternKind::And(left, right) => return Formula::all([self.translate(left, slot), self.translate(right, slot)]),
-                PatternKind::Or(left, right) => return Formula::any([self.translate(left, slot), self.translate(right, slot)]),
+                PatternKind::And(left, right) => {
+                    return Formula::all([self.translate(left, slot), self.translate(right, slot)]);
+                }
+                PatternKind::Or(left, right) => {
+                    return Formula::any([self.translate(left, slot), self.translate(right, slot)]);
+                }
                 PatternKind::Type => Formula::Known(true),
                 PatternKind::Compare(op, value) => {
                     let compare = |constant| self.comparison(slot, pattern.narrowed, *op, constant);
@@ -127,13 +137,20 @@ impl<'c> Translator<'c> {
                 }
                 PatternKind::Recursive { positional, properties } => {
                     let positional = positional.as_ref().map(|positional| self.positional(positional, slot));
-                    let properties: Vec<_> = properties.iter().map(|it| self.part(&it.pattern, slot, member_step(self.cx, &it.member.expr))).collect();
+                    let properties: Vec<_> = properties
+                        .iter()
+                        .map(|it| self.part(&it.pattern, slot, member_step(self.cx, &it.member.expr)))
+                        .collect();
                     Formula::all(positional.into_iter().chain(properties))
                 }
                 PatternKind::List(list) => self.list(list, slot),
             };
             let is_certain = is_subtype(self.cx, self.cx.strip_nullable(pattern.input), pattern.narrowed);
-            let has_type = if is_certain { Formula::Known(true) } else { Formula::Answer(slot, Question::Is(pattern.narrowed), true) };
+            let has_type = if is_certain {
+                Formula::Known(true)
+            } else {
+                Formula::Answer(slot, Question::Is(pattern.narrowed), true)
+            };
             Formula::all([self.is_null(pattern.input, slot).negated(), has_type, details])
         })
     }
@@ -147,7 +164,11 @@ impl<'c> Translator<'c> {
     }
 
     fn is_null(&self, ty: TypeId, slot: Slot) -> Formula {
-        if self.cx.is_non_nullable_value_type(ty) { Formula::Known(false) } else { Formula::Answer(slot, Question::IsNull, true) }
+        if self.cx.is_non_nullable_value_type(ty) {
+            Formula::Known(false)
+        } else {
+            Formula::Answer(slot, Question::IsNull, true)
+        }
     }
 
     fn child(&mut self, parent: Slot, step: Step) -> Slot {
@@ -196,7 +217,9 @@ impl<'c> Translator<'c> {
         let relation = if list.has_rest { BinaryOp::GreaterOrEqual } else { BinaryOp::Equal };
         let mut parts = vec![self.length_test(slot, relation, before + after)];
         parts.extend(list.before.iter().enumerate().map(|(index, it)| self.part(it, slot, Step::Element(index))));
-        parts.extend(list.after.iter().rev().enumerate().map(|(index, it)| self.part(it, slot, Step::ElementFromEnd(index))));
+        parts.extend(
+            list.after.iter().rev().enumerate().map(|(index, it)| self.part(it, slot, Step::ElementFromEnd(index))),
+        );
         parts.extend(list.slice.iter().map(|(_, it)| self.part(it, slot, Step::Slice(before, after))));
         Formula::all(parts)
     }
@@ -210,7 +233,11 @@ impl<'c> Translator<'c> {
         let slot = self.child(slot, Step::Key(ty));
         let relation = in_relation(slot, op, self.key(value));
         let excludes_nan = matches!(value, Constant::F32(_) | Constant::F64(_)) && op != BinaryOp::Equal;
-        if excludes_nan { Formula::all([relation, Formula::Answer(slot, Question::IsBelow(NAN), true)]) } else { relation }
+        if excludes_nan {
+            Formula::all([relation, Formula::Answer(slot, Question::IsBelow(NAN), true)])
+        } else {
+            relation
+        }
     }
 
     /// The key of `value`, and the next one up.
@@ -280,7 +307,9 @@ fn member_step(cx: &Compilation, access: &Expr) -> Step {
             }
         }
         ExprKind::Property(read) if access.ty == cx.int() && is_list_length(cx, read) => Step::Length,
-        ExprKind::Property(read) => Step::Member(read.getter.map_or(read.property.def.into(), |getter| cx.least_overridden_method(getter).def.into())),
+        ExprKind::Property(read) => Step::Member(
+            read.getter.map_or(read.property.def.into(), |getter| cx.least_overridden_method(getter).def.into()),
+        ),
         ExprKind::Call(call) => Step::Member(cx.least_overridden_method(call.method).def.into()),
         _ => Step::Length,
     }
@@ -290,5 +319,6 @@ fn member_step(cx: &Compilation, access: &Expr) -> Step {
 fn is_list_length(cx: &Compilation, read: &PropertyAccess) -> bool {
     let (name, owner) = (cx.header(read.property.def).name, read.property.owner);
     let is_length = name == "Length" || name == "Count" && cx.property_named(owner, "Length").is_none();
-    is_length && (cx.indexers(owner).next().is_some() || cx.is_interface(owner) || cx.is_special(owner, SpecialType::Array))
+    is_length
+        && (cx.indexers(owner).next().is_some() || cx.is_interface(owner) || cx.is_special(owner, SpecialType::Array))
 }

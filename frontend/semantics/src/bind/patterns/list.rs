@@ -7,18 +7,28 @@ use crate::bound::*;
 use crate::{TypeId, WellKnownType};
 
 impl Binder<'_> {
-    pub(super) fn bind_list_pattern(&mut self, elements: &'static [ast::Pattern], input: TypeId, span: Span) -> Pattern {
+    pub(super) fn bind_list_pattern(
+        &mut self,
+        elements: &'static [ast::Pattern],
+        input: TypeId,
+        span: Span,
+    ) -> Pattern {
         let ty = self.cx.strip_nullable(input);
         let length = self.length_of(ty, span);
         if length.is_none() && !ty.is_error() {
-            self.error(8985, span, format!("a list pattern needs a `Length` or a `Count`, and `{}` has neither", self.cx.display(ty)));
+            self.error(
+                8985,
+                span,
+                format!("a list pattern needs a `Length` or a `Count`, and `{}` has neither", self.cx.display(ty)),
+            );
         }
         let narrowed = if length.is_some() { ty } else { TypeId::ERROR };
         let length = length.unwrap_or_else(|| Template::new(ty, span, |_| self.bad(span)));
         let element = self.list_access(narrowed, WellKnownType::Index, span);
         let element_type = element.access.expr.ty;
 
-        let mut list = ListPattern { length, element: None, before: Vec::new(), has_rest: false, slice: None, after: Vec::new() };
+        let mut list =
+            ListPattern { length, element: None, before: Vec::new(), has_rest: false, slice: None, after: Vec::new() };
         for syntax in elements {
             match &syntax.kind {
                 ast::PatternKind::Slice(inner) if !list.has_rest => {

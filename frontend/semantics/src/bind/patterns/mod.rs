@@ -37,7 +37,9 @@ impl Pattern {
                 let positional = positional.iter().flat_map(|positional| &positional.patterns);
                 positional.chain(properties.iter().map(|property| &property.pattern)).collect()
             }
-            PatternKind::List(list) => list.before.iter().chain(list.slice.iter().map(|(_, slice)| slice)).chain(&list.after).collect(),
+            PatternKind::List(list) => {
+                list.before.iter().chain(list.slice.iter().map(|(_, slice)| slice)).chain(&list.after).collect()
+            }
             PatternKind::Not(negated) => vec![negated],
             PatternKind::And(left, right) | PatternKind::Or(left, right) => vec![left, right],
         }
@@ -84,9 +86,13 @@ impl Binder<'_> {
                 let pattern = self.bind_list_pattern(elements, input, span);
                 self.designate(pattern, designation.as_ref())
             }
-            Written::Slice(_) => self.bad_pattern(8980, input, span, "`..` may appear only once, and directly inside a list pattern"),
+            Written::Slice(_) => {
+                self.bad_pattern(8980, input, span, "`..` may appear only once, and directly inside a list pattern")
+            }
             Written::Relational { op, value } => self.bind_relational_pattern(*op, value, input, span),
-            Written::Not(negated) => Pattern::new(PatternKind::Not(Box::new(self.bind_subpattern(negated, input))), input, input, span),
+            Written::Not(negated) => {
+                Pattern::new(PatternKind::Not(Box::new(self.bind_subpattern(negated, input))), input, input, span)
+            }
             Written::And(parts) => self.bind_conjunction(parts, input),
             Written::Or(parts) => self.bind_disjunction(parts, input),
             Written::Parenthesized(inner) => self.bind_subpattern(inner, input),
@@ -96,9 +102,15 @@ impl Binder<'_> {
     /// The value that `is` or `switch` tests. `code` is the error for one that has no type.
     pub(crate) fn bind_tested_value(&mut self, syntax: &'static ast::Expr, code: u16) -> Expr {
         let operand = self.bind_operand(syntax);
-        let has_no_value = matches!(operand, Operand::Null(_)) || operand.is_function() || operand.ty(self.cx).is_some_and(|ty| self.cx.is_void(ty));
+        let has_no_value = matches!(operand, Operand::Null(_))
+            || operand.is_function()
+            || operand.ty(self.cx).is_some_and(|ty| self.cx.is_void(ty));
         if has_no_value {
-            return self.fail(code, syntax.span, format!("`{}` is not a value that can be tested", self.describe(&operand)));
+            return self.fail(
+                code,
+                syntax.span,
+                format!("{} is not a value that can be tested", self.describe(&operand)),
+            );
         }
         self.natural(operand)
     }
@@ -169,13 +181,17 @@ impl Binder<'_> {
         let cx = self.cx;
         let is_open = |ty| cx.type_contains(ty, &mut |part| cx.is_type_param(part));
         let (input, ty) = (cx.strip_nullable(input), cx.strip_nullable(ty));
-        cx.has_error(input) || cx.has_error(ty) || self.may_hold(input, ty)
+        cx.has_error(input)
+            || cx.has_error(ty)
+            || self.may_hold(input, ty)
             || (is_open(input) || is_open(ty)) && !cx.is_ref_struct(input) && !cx.is_ref_struct(ty)
     }
 
     fn bind_constant_pattern(&mut self, value: &'static ast::Expr, input: TypeId) -> Pattern {
         match self.bind_operand(value) {
-            Operand::Default(span) => self.bad_pattern(8505, input, span, "`default` is not a pattern; write the value, or `_` for anything"),
+            Operand::Default(span) => {
+                self.bad_pattern(8505, input, span, "`default` is not a pattern; write the value, or `_` for anything")
+            }
             operand => self.constant_pattern(operand, input),
         }
     }
@@ -186,26 +202,45 @@ impl Binder<'_> {
             return Pattern::bad(input, span);
         }
         if matches!(value, Operand::Null(_)) || value.constant() == Some(&Constant::Null) {
-            let is_valid = cx.is_type_param(input) && !cx.is_value_type(input) || !self.convert(value, input).ty.is_error();
-            return if is_valid { Pattern::new(PatternKind::Null, input, input, span) } else { Pattern::bad(input, span) };
+            let is_valid =
+                cx.is_type_param(input) && !cx.is_value_type(input) || !self.convert(value, input).ty.is_error();
+            return if is_valid {
+                Pattern::new(PatternKind::Null, input, input, span)
+            } else {
+                Pattern::bad(input, span)
+            };
         }
         let value = if matches!(value, Operand::Interpolated(_)) { self.natural(value).into() } else { value };
         let unwrapped = cx.strip_nullable(input);
-        let is_text = cx.span_element(input) == Some(cx.special(SpecialType::Char)) && value.ty(self.cx) == Some(cx.string());
+        let is_text =
+            cx.span_element(input) == Some(cx.special(SpecialType::Char)) && value.ty(self.cx) == Some(cx.string());
         // An `object` or a type parameter is tested for the constant's own type. Anything else converts the constant.
-        let keeps_type = is_text || cx.is_type_param(unwrapped) || value.ty(self.cx).is_some_and(|ty| self.conversions().upcast(ty, input).is_some());
+        let keeps_type = is_text
+            || cx.is_type_param(unwrapped)
+            || value.ty(self.cx).is_some_and(|ty| self.conversions().upcast(ty, input).is_some());
         let constant = if keeps_type { self.natural(value) } else { self.convert(value, unwrapped) };
         if constant.ty.is_error() {
             return Pattern::bad(input, span);
         }
         if constant.constant.is_none() {
-            return self.bad_pattern(9135, input, span, format!("a pattern needs a constant of type `{}` here", cx.display(unwrapped)));
+            return self.bad_pattern(
+                9135,
+                input,
+                span,
+                format!("a pattern needs a constant of type `{}` here", cx.display(unwrapped)),
+            );
         }
         let narrowed = if is_text { input } else { constant.ty };
         Pattern::new(PatternKind::Compare(BinaryOp::Equal, constant), input, narrowed, span)
     }
 
-    fn bind_relational_pattern(&mut self, op: ast::BinaryOp, value: &'static ast::Expr, input: TypeId, span: Span) -> Pattern {
+    fn bind_relational_pattern(
+        &mut self,
+        op: ast::BinaryOp,
+        value: &'static ast::Expr,
+        input: TypeId,
+        span: Span,
+    ) -> Pattern {
         let cx = self.cx;
         let Pattern { kind, narrowed, .. } = self.bind_constant_pattern(value, input);
         let is_ordered = cx.special_type(cx.strip_enum(narrowed)).is_some_and(SpecialType::is_numeric);
@@ -217,7 +252,12 @@ impl Binder<'_> {
                 }
                 Pattern::new(PatternKind::Compare(op, bound), input, narrowed, span)
             }
-            _ => self.bad_pattern(8781, input, span, format!("a pattern cannot order values of type `{}`", cx.display(narrowed))),
+            _ => self.bad_pattern(
+                8781,
+                input,
+                span,
+                format!("a pattern cannot order values of type `{}`", cx.display(narrowed)),
+            ),
         }
     }
 
@@ -232,10 +272,13 @@ impl Binder<'_> {
 
     fn bind_disjunction(&mut self, parts: &'static [ast::Pattern], input: TypeId) -> Pattern {
         let parts: Vec<_> = parts.iter().map(|part| self.bind_subpattern(part, input)).collect();
-        let includes = |wide: TypeId, part: &Pattern| wide == part.narrowed || self.conversions().upcast(part.narrowed, wide).is_some();
+        let includes = |wide: TypeId, part: &Pattern| {
+            wide == part.narrowed || self.conversions().upcast(part.narrowed, wide).is_some()
+        };
         let mut candidates: Vec<_> = parts.iter().map(|part| part.narrowed).collect();
         candidates.dedup();
-        let narrowed = candidates.into_iter().find(|&wide| parts.iter().all(|part| includes(wide, part))).unwrap_or(input);
+        let narrowed =
+            candidates.into_iter().find(|&wide| parts.iter().all(|part| includes(wide, part))).unwrap_or(input);
         let either = |left: Pattern, right: Pattern| {
             let span = left.span.to(right.span);
             Pattern::new(PatternKind::Or(Box::new(left), Box::new(right)), input, narrowed, span)

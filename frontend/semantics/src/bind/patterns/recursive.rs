@@ -13,7 +13,12 @@ struct Positions {
 }
 
 impl Binder<'_> {
-    pub(super) fn bind_recursive_pattern(&mut self, syntax: &'static ast::RecursivePattern, input: TypeId, span: Span) -> Pattern {
+    pub(super) fn bind_recursive_pattern(
+        &mut self,
+        syntax: &'static ast::RecursivePattern,
+        input: TypeId,
+        span: Span,
+    ) -> Pattern {
         let ty = syntax.ty.as_ref().map_or(self.cx.strip_nullable(input), |ty| self.bind_pattern_type(ty));
         let mut narrowed = self.type_pattern(ty, input, syntax.ty.as_ref().map_or(span, |ty| ty.span)).narrowed;
         let positional = syntax.positional.as_ref().map(|subpatterns| {
@@ -29,8 +34,13 @@ impl Binder<'_> {
             Positional { source, patterns }
         });
         let subpatterns = syntax.properties.iter().flatten();
-        let properties: Vec<_> = subpatterns.filter_map(|it| self.bind_property_pattern(&it.path, &it.pattern, narrowed)).collect();
-        let kind = if positional.is_none() && properties.is_empty() { PatternKind::Type } else { PatternKind::Recursive { positional, properties } };
+        let properties: Vec<_> =
+            subpatterns.filter_map(|it| self.bind_property_pattern(&it.path, &it.pattern, narrowed)).collect();
+        let kind = if positional.is_none() && properties.is_empty() {
+            PatternKind::Type
+        } else {
+            PatternKind::Recursive { positional, properties }
+        };
         self.designate(Pattern::new(kind, input, narrowed, span), syntax.designation.as_ref())
     }
 
@@ -53,7 +63,11 @@ impl Binder<'_> {
             if types.len() == count {
                 return Positions { source: PositionalSource::Tuple, types };
             }
-            self.error(8502, span, format!("`{}` has {} elements, but the pattern has {count}", cx.display(*ty), types.len()));
+            self.error(
+                8502,
+                span,
+                format!("`{}` has {} elements, but the pattern has {count}", cx.display(*ty), types.len()),
+            );
         } else if !ty.is_error() {
             let (found, diagnostics) = self.speculate(|binder| binder.deconstruct_call(*ty, count, span));
             if found.is_none() && is_bare {
@@ -76,7 +90,9 @@ impl Binder<'_> {
     /// A name before a positional subpattern changes nothing, but it has to be the right one.
     fn check_position_name(&mut self, source: &PositionalSource, ty: TypeId, index: usize, name: ast::Ident) {
         let (code, is_right) = match source {
-            PositionalSource::Tuple => (8516, ty.is_error() || self.cx.tuple_element_index(ty, name.name) == Some(index)),
+            PositionalSource::Tuple => {
+                (8516, ty.is_error() || self.cx.tuple_element_index(ty, name.name) == Some(index))
+            }
             PositionalSource::ITuple => (8522, false),
             PositionalSource::Method(method) => {
                 let ExprKind::Call(call) = &method.call.expr.kind else { return };
@@ -90,7 +106,12 @@ impl Binder<'_> {
     }
 
     /// `A.B: pattern` means `A: { B: pattern }`.
-    fn bind_property_pattern(&mut self, path: &[ast::Ident], syntax: &'static ast::Pattern, owner: TypeId) -> Option<PropertyPattern> {
+    fn bind_property_pattern(
+        &mut self,
+        path: &[ast::Ident],
+        syntax: &'static ast::Pattern,
+        owner: TypeId,
+    ) -> Option<PropertyPattern> {
         let Some((&ast::Ident { name, span }, rest)) = path.split_first() else {
             self.error(8503, syntax.span, "this pattern needs the name of a property or a field before it");
             return None;

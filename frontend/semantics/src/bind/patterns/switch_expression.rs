@@ -25,7 +25,13 @@ struct ArmTest {
 }
 
 impl Binder<'_> {
-    pub(crate) fn bind_switch_expression(&mut self, operand: &'static ast::Expr, keyword: Span, arms: &'static [ast::SwitchArm], span: Span) -> Operand {
+    pub(crate) fn bind_switch_expression(
+        &mut self,
+        operand: &'static ast::Expr,
+        keyword: Span,
+        arms: &'static [ast::SwitchArm],
+        span: Span,
+    ) -> Operand {
         let operand = self.bind_tested_value(operand, 8119);
         let (tests, values): (Vec<_>, Vec<_>) = arms.iter().map(|arm| self.bind_arm(arm, operand.ty)).unzip();
         self.check_arms(&tests, keyword);
@@ -50,7 +56,11 @@ impl Binder<'_> {
     fn check_arms(&mut self, tests: &[ArmTest], keyword: Span) {
         let cases: Vec<_> = tests.iter().map(|test| Case::new(&test.pattern, test.guard.as_ref())).collect();
         for (test, _) in tests.iter().zip(reachable_cases(self.cx, &cases)).filter(|&(_, is_reachable)| !is_reachable) {
-            self.error(8510, test.pattern.span, "this arm is never chosen: earlier ones take every value that it matches");
+            self.error(
+                8510,
+                test.pattern.span,
+                "this arm is never chosen: earlier ones take every value that it matches",
+            );
         }
         let (code, values) = match find_gap(self.cx, &cases) {
             None => return,
@@ -62,7 +72,12 @@ impl Binder<'_> {
     }
 
     pub(crate) fn convert_switch(&mut self, unbound: UnboundSwitch, ty: TypeId) -> Expr {
-        let arm = |(ArmTest { locals, pattern, guard }, value)| SwitchArm { locals, pattern, guard, value: self.convert(value, ty) };
+        let arm = |(ArmTest { locals, pattern, guard }, value)| SwitchArm {
+            locals,
+            pattern,
+            guard,
+            value: self.convert(value, ty),
+        };
         let arms = unbound.tests.into_iter().zip(unbound.values).map(arm).collect();
         Expr::new(ExprKind::Switch { operand: Box::new(unbound.operand), arms }, ty, unbound.span)
     }

@@ -3,9 +3,9 @@
 use rclr_syntax::{Span, ast};
 
 use super::coverage::{Case, reachable_cases};
+use crate::TypeId;
 use crate::bind::{Binder, Operand};
 use crate::bound::*;
-use crate::TypeId;
 
 impl Binder<'_> {
     pub(crate) fn bind_is(&mut self, operand: &'static ast::Expr, syntax: &'static ast::Pattern, span: Span) -> Expr {
@@ -29,7 +29,8 @@ impl Binder<'_> {
             positive = negated;
         }
         self.check_variables_get_values(positive, true);
-        let is_simple = matches!(positive.kind, PatternKind::Null | PatternKind::Type | PatternKind::Compare(BinaryOp::Equal, _));
+        let is_simple =
+            matches!(positive.kind, PatternKind::Null | PatternKind::Type | PatternKind::Compare(BinaryOp::Equal, _));
         if !is_simple && reachable_cases(self.cx, &[Case::new(&pattern, None)]) == [false] {
             self.error(8518, span, format!("no value of type `{}` matches this pattern", self.cx.display(operand.ty)));
         }
@@ -49,7 +50,9 @@ impl Binder<'_> {
     fn to_tested_object(&mut self, operand: Operand, span: Span) -> Expr {
         match operand {
             Operand::Null(_) => self.convert(operand, self.cx.object()),
-            _ if operand.is_function() => self.fail(837, span, "a function has no type to test until it is made a delegate"),
+            _ if operand.is_function() => {
+                self.fail(837, span, "a function has no type to test until it is made a delegate")
+            }
             _ => self.natural(operand),
         }
     }
@@ -59,9 +62,17 @@ impl Binder<'_> {
         if cx.is_pointer(operand.ty) || cx.is_pointer(tested) {
             self.error(244, span, "the type of a pointer cannot be tested");
         } else if !self.could_match(operand.ty, tested) {
-            self.warning(184, span, format!("a value of type `{}` is never a `{}`", cx.display(operand.ty), cx.display(tested)));
+            self.warning(
+                184,
+                span,
+                format!("a value of type `{}` is never a `{}`", cx.display(operand.ty), cx.display(tested)),
+            );
             if cx.is_void(operand.ty) || cx.is_ref_struct(operand.ty) || cx.is_ref_struct(tested) {
-                return Expr::sequence(Vec::new(), vec![operand.into_stmt()], Expr::new(ExprKind::Default, cx.bool(), span));
+                return Expr::sequence(
+                    Vec::new(),
+                    vec![operand.into_stmt()],
+                    Expr::new(ExprKind::Default, cx.bool(), span),
+                );
             }
         }
         Expr::new(ExprKind::IsType { operand: Box::new(operand), tested }, cx.bool(), span)
@@ -75,13 +86,19 @@ impl Binder<'_> {
         let name = || cx.display(ty);
         if cx.is_pointer(operand.ty) || cx.is_pointer(ty) {
             return self.fail(244, span, "the type of a pointer cannot be tested");
+        } else if cx.is_static_class(ty) {
+            return self.fail(723, span, format!("`{}` is a static class, so nothing is an instance of it", name()));
         } else if cx.is_type_param(ty) && !cx.is_reference_type(ty) {
             return self.fail(413, span, format!("`as` may give null, so `{}` needs a `class` constraint", name()));
         } else if !ty.is_error() && !cx.accepts_null(ty) {
             return self.fail(77, span, format!("`as` may give null, which is not a value of type `{}`", name()));
         } else if !self.could_match(operand.ty, ty) {
             if !cx.is_nullable(ty) || self.conversions().built_in(operand.ty, ty).is_none() {
-                return self.fail(39, span, format!("a value of type `{}` is never a `{}`", cx.display(operand.ty), name()));
+                return self.fail(
+                    39,
+                    span,
+                    format!("a value of type `{}` is never a `{}`", cx.display(operand.ty), name()),
+                );
             }
             self.warning(458, span, "the result of this `as` is always null");
         }

@@ -13,7 +13,12 @@ impl Binder<'_> {
         }
     }
 
-    pub(super) fn bind_local_declaration(&mut self, declaration: &'static ast::LocalDeclaration, span: Span, out: &mut Vec<Stmt>) {
+    pub(super) fn bind_local_declaration(
+        &mut self,
+        declaration: &'static ast::LocalDeclaration,
+        span: Span,
+        out: &mut Vec<Stmt>,
+    ) {
         for (local, value) in self.bind_declarators(declaration, LocalKind::Variable) {
             let Some(value) = value else { continue };
             let Local { ty, span: name_span, ref_kind, .. } = *self.local(local);
@@ -25,7 +30,11 @@ impl Binder<'_> {
     }
 
     /// Declares each variable, and gives it with its initial value.
-    pub(super) fn bind_declarators(&mut self, declaration: &'static ast::LocalDeclaration, kind: LocalKind) -> Vec<(LocalId, Option<Expr>)> {
+    pub(super) fn bind_declarators(
+        &mut self,
+        declaration: &'static ast::LocalDeclaration,
+        kind: LocalKind,
+    ) -> Vec<(LocalId, Option<Expr>)> {
         let declared = self.bind_variable_type(&declaration.ty);
         if declared.is_none() && declaration.declarators.len() > 1 {
             self.error(819, declaration.span, "`var` declares one variable at a time");
@@ -51,7 +60,11 @@ impl Binder<'_> {
         if self.cx.is_void(ty) {
             self.error(1547, syntax.span, "a variable cannot have the type `void`");
         } else if self.cx.is_static_class(ty) {
-            self.error(723, syntax.span, format!("`{}` is a static class, so no variable can hold one", self.cx.display(ty)));
+            self.error(
+                723,
+                syntax.span,
+                format!("`{}` is a static class, so no variable can hold one", self.cx.display(ty)),
+            );
         } else {
             return Some(ty);
         }
@@ -67,12 +80,19 @@ impl Binder<'_> {
         }
     }
 
-    fn bind_initial_value(&mut self, declarator: &'static ast::Declarator, ref_kind: RefKind, declared: Option<TypeId>) -> Option<Expr> {
+    fn bind_initial_value(
+        &mut self,
+        declarator: &'static ast::Declarator,
+        ref_kind: RefKind,
+        declared: Option<TypeId>,
+    ) -> Option<Expr> {
         let span = declarator.span;
         let Some(initializer) = &declarator.initializer else {
             return match declared {
                 None => Some(self.fail(818, span, "`var` takes its type from an initial value, and there is none")),
-                Some(_) if ref_kind.is_by_ref() => Some(self.fail(8174, span, "a `ref` variable must be given something to refer to")),
+                Some(_) if ref_kind.is_by_ref() => {
+                    Some(self.fail(8174, span, "a `ref` variable must be given something to refer to"))
+                }
                 Some(_) => None,
             };
         };
@@ -82,7 +102,9 @@ impl Binder<'_> {
                 self.has_exact_type(&variable, declared.unwrap_or(variable.ty), 8173);
                 variable
             }
-            (ast::ExprKind::Ref(_), false, _) => self.fail(8171, span, "only a `ref` variable can be initialized with `ref`"),
+            (ast::ExprKind::Ref(_), false, _) => {
+                self.fail(8171, span, "only a `ref` variable can be initialized with `ref`")
+            }
             (_, true, _) => self.fail(8172, span, "a `ref` variable needs `ref` before its initial value"),
             (_, false, Some(ty)) => self.bind_variable_initializer(initializer, ty),
             (_, false, None) => self.bind_inferred_initializer(initializer, span),
@@ -108,7 +130,7 @@ impl Binder<'_> {
         };
         match operand {
             _ if is_typeless && !operand.is_error(self.cx) => {
-                self.fail(815, span, format!("`var` cannot take a type from `{}`", self.describe(&operand)))
+                self.fail(815, span, format!("`var` cannot take a type from {}", self.describe(&operand)))
             }
             // As the whole initializer of a `var`, and only there, `stackalloc` gives a pointer.
             Operand::StackAlloc(unbound) if matches!(initializer.kind, ast::ExprKind::StackAlloc(_)) => {
@@ -122,7 +144,8 @@ impl Binder<'_> {
     pub(super) fn bind_constant_declaration(&mut self, declaration: &'static ast::LocalDeclaration) {
         let declared = self.bind_variable_type(&declaration.ty);
         let mut ty = declared.unwrap_or(TypeId::ERROR);
-        let is_simple = self.cx.special_type(self.cx.strip_enum(ty)).is_some_and(|ty| ty.is_primitive() || ty.is_numeric());
+        let is_simple =
+            self.cx.special_type(self.cx.strip_enum(ty)).is_some_and(|ty| ty.is_primitive() || ty.is_numeric());
         if declared.is_none() {
             self.error(822, declaration.span, "a constant needs its type spelled out, not `var`");
         } else if !ty.is_error() && !is_simple && (!self.cx.is_reference_type(ty) || self.cx.is_type_param(ty)) {
@@ -131,17 +154,29 @@ impl Binder<'_> {
         }
         for declarator in &declaration.declarators {
             let name = declarator.name;
-            let value = declarator.initializer.as_ref().map(|initializer| self.bind_variable_initializer(initializer, ty));
+            let value =
+                declarator.initializer.as_ref().map(|initializer| self.bind_variable_initializer(initializer, ty));
             match &value {
                 None => self.error(145, name.span, format!("the constant `{}` needs a value", name.name)),
                 Some(value) if value.constant.is_some() || value.ty.is_error() => {}
-                Some(value) if !is_simple && ty != self.cx.string() && matches!(&value.kind, ExprKind::Convert { operand, .. } if operand.constant.is_some()) => {
-                    self.error(134, value.span, format!("a constant of type `{}` can only be null", self.cx.display(ty)));
+                Some(value)
+                    if !is_simple
+                        && ty != self.cx.string()
+                        && matches!(&value.kind, ExprKind::Convert { operand, .. } if operand.constant.is_some()) =>
+                {
+                    self.error(
+                        134,
+                        value.span,
+                        format!("a constant of type `{}` can only be null", self.cx.display(ty)),
+                    );
                 }
-                Some(value) => self.error(133, value.span, format!("the value of `{}` must be known at compile time", name.name)),
+                Some(value) => {
+                    self.error(133, value.span, format!("the value of `{}` must be known at compile time", name.name))
+                }
             }
             let constant = value.and_then(|value| value.constant);
-            let local = self.declare_variable(name, if constant.is_some() { ty } else { TypeId::ERROR }, LocalKind::Const);
+            let local =
+                self.declare_variable(name, if constant.is_some() { ty } else { TypeId::ERROR }, LocalKind::Const);
             self.local_mut(local).constant = constant;
         }
     }

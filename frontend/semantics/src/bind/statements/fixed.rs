@@ -7,7 +7,12 @@ use crate::bind::{Binder, Operand};
 use crate::bound::*;
 
 impl Binder<'_> {
-    pub(super) fn bind_fixed(&mut self, declaration: &'static ast::LocalDeclaration, body: &'static ast::Stmt, span: Span) -> Stmt {
+    pub(super) fn bind_fixed(
+        &mut self,
+        declaration: &'static ast::LocalDeclaration,
+        body: &'static ast::Stmt,
+        span: Span,
+    ) -> Stmt {
         let ty = self.bind_variable_type(&declaration.ty);
         let ty = match ty {
             Some(ty) if ty.is_error() || self.cx.pointee(ty).is_some() => ty,
@@ -19,7 +24,11 @@ impl Binder<'_> {
                 let pointer = binder.declare_variable(declarator.name, ty, LocalKind::Fixed);
                 let source = match &declarator.initializer {
                     Some(initializer) => binder.bind_pin_source(initializer, ty),
-                    None => PinSource::Variable(binder.fail(210, declarator.span, "a `fixed` variable needs an initial value")),
+                    None => PinSource::Variable(binder.fail(
+                        210,
+                        declarator.span,
+                        "a `fixed` variable needs an initial value",
+                    )),
                 };
                 Pin { pointer, source }
             };
@@ -43,7 +52,9 @@ impl Binder<'_> {
         let span = initializer.span;
         if let Some(variable) = self.bind_movable_variable(initializer.without_parentheses()) {
             let element = match &variable.kind {
-                ExprKind::Field { field, .. } => self.cx.fixed_buffer(field.def).map_or(variable.ty, |(element, _)| element),
+                ExprKind::Field { field, .. } => {
+                    self.cx.fixed_buffer(field.def).map_or(variable.ty, |(element, _)| element)
+                }
                 _ => variable.ty,
             };
             return (PinSource::Variable(variable), element);
@@ -56,9 +67,11 @@ impl Binder<'_> {
             return (PinSource::Array(value), element);
         }
         let name = Name::new("GetPinnableReference");
-        let reference = Template::try_new(value.ty, span, |value| self.try_call_member(value, name, &[], Vec::new(), span));
+        let reference =
+            Template::try_new(value.ty, span, |value| self.try_call_member(value, name, &[], Vec::new(), span));
         match reference {
-            Some(reference) if matches!(&reference.expr.kind, ExprKind::Call(call) if self.cx.signature(call.method).return_ref.is_by_ref()) => {
+            Some(reference) if matches!(&reference.expr.kind, ExprKind::Call(call) if self.cx.signature(call.method).return_ref.is_by_ref()) =>
+            {
                 let element = reference.expr.ty;
                 (PinSource::Pinnable { value, reference: Box::new(reference) }, element)
             }

@@ -24,8 +24,18 @@ struct Protocol {
     is_async: bool,
 }
 
-const SYNC: Protocol = Protocol { get_enumerator: "GetEnumerator", move_next: "MoveNext", interface: WellKnownType::IEnumerableT, is_async: false };
-const ASYNC: Protocol = Protocol { get_enumerator: "GetAsyncEnumerator", move_next: "MoveNextAsync", interface: WellKnownType::IAsyncEnumerable, is_async: true };
+const SYNC: Protocol = Protocol {
+    get_enumerator: "GetEnumerator",
+    move_next: "MoveNext",
+    interface: WellKnownType::IEnumerableT,
+    is_async: false,
+};
+const ASYNC: Protocol = Protocol {
+    get_enumerator: "GetAsyncEnumerator",
+    move_next: "MoveNextAsync",
+    interface: WellKnownType::IAsyncEnumerable,
+    is_async: true,
+};
 
 /// Why a type cannot be gone through.
 enum Obstacle {
@@ -38,16 +48,29 @@ enum Obstacle {
 impl Binder<'_> {
     pub(super) fn bind_foreach(&mut self, syntax: &'static ast::Foreach, span: Span) -> Stmt {
         let (foreach, locals) = self.in_scope(|binder| {
-            let (collection, iteration) = binder.bind_collection_to_iterate(&syntax.collection, if syntax.is_await { &ASYNC } else { &SYNC });
+            let (collection, iteration) =
+                binder.bind_collection_to_iterate(&syntax.collection, if syntax.is_await { &ASYNC } else { &SYNC });
             let ((assign, (body, break_label, continue_label)), locals) = binder.in_scope(|binder| {
                 let element = iteration.element_type;
-                let assign = Template::new(element, collection.span, |element| binder.bind_iteration_variable(&syntax.variable, element, span));
+                let assign = Template::new(element, collection.span, |element| {
+                    binder.bind_iteration_variable(&syntax.variable, element, span)
+                });
                 (assign, binder.bind_loop_body(&syntax.body))
             });
-            if let ast::ForeachVariable::Single { ref_kind, .. } = syntax.variable && ref_kind.is_by_ref() {
+            if let ast::ForeachVariable::Single { ref_kind, .. } = syntax.variable
+                && ref_kind.is_by_ref()
+            {
                 binder.check_elements_are_variables(&collection, &iteration.enumeration, ref_kind);
             }
-            Foreach { collection, enumeration: iteration.enumeration, locals, assign, body, break_label, continue_label }
+            Foreach {
+                collection,
+                enumeration: iteration.enumeration,
+                locals,
+                assign,
+                body,
+                break_label,
+                continue_label,
+            }
         });
         let statement = Stmt::new(StmtKind::Foreach(Box::new(foreach)), span);
         if locals.is_empty() { statement } else { Stmt::block(locals, vec![statement], span) }
@@ -76,7 +99,9 @@ impl Binder<'_> {
         match enumeration {
             Enumeration::Enumerator(enumerator) => _ = self.check_use(&enumerator.current.expr, wanted),
             Enumeration::Indexed if cx.inline_array(collection.ty).is_some() => _ = self.check_use(collection, wanted),
-            Enumeration::Indexed if cx.is_well_known(collection.ty, WellKnownType::ReadOnlySpan) && !ref_kind.is_readonly() => {
+            Enumeration::Indexed
+                if cx.is_well_known(collection.ty, WellKnownType::ReadOnlySpan) && !ref_kind.is_readonly() =>
+            {
                 self.error(8331, span, "the elements of a read-only span need `ref readonly`");
             }
             Enumeration::Indexed if cx.span_element(collection.ty).is_none() && !collection.ty.is_error() => {
@@ -95,10 +120,17 @@ impl Binder<'_> {
         let span = syntax.span;
         let mut collection = match self.bind_operand(syntax) {
             Operand::Null(_) => self.fail(186, span, "`null` is not a collection"),
-            Operand::Lambda(_) | Operand::MethodGroup(_) => self.fail(446, span, "a function is not a collection; call it to get one"),
+            Operand::Lambda(_) | Operand::MethodGroup(_) => {
+                self.fail(446, span, "a function is not a collection; call it to get one")
+            }
+            operand if operand.ty(self.cx) == Some(TypeId::DYNAMIC) => self.fail_on_dynamic(span),
             operand => self.natural(operand),
         };
-        let mut found = if collection.ty.is_error() { Err(Obstacle::NoEnumerator) } else { self.iteration(collection.ty, protocol, span) };
+        let mut found = if collection.ty.is_error() {
+            Err(Obstacle::NoEnumerator)
+        } else {
+            self.iteration(collection.ty, protocol, span)
+        };
         if let (Err(Obstacle::NoEnumerator), Some(underlying)) = (&found, self.cx.nullable_underlying(collection.ty)) {
             collection = collection.convert(Conversion::Unwrap, underlying);
             found = self.iteration(underlying, protocol, span);
@@ -117,15 +149,26 @@ impl Binder<'_> {
         let (ty, span) = (self.cx.display(collection.ty), collection.span);
         let other = if is_async { &SYNC } else { &ASYNC };
         let ([sync_code, async_code], message) = match obstacle {
-            Obstacle::NoEnumerator if self.speculate(|binder| binder.iteration(collection.ty, other, span).is_ok()).0 => {
+            Obstacle::NoEnumerator
+                if self.speculate(|binder| binder.iteration(collection.ty, other, span).is_ok()).0 =>
+            {
                 let needed = if is_async { "foreach" } else { "await foreach" };
                 ([8414, 8415], format!("going through `{ty}` takes `{needed}`"))
             }
-            Obstacle::NoEnumerator => ([1579, 8411], format!("`{ty}` is not a collection: it has no public `{get_enumerator}` method")),
-            Obstacle::SeveralInterfaces => ([1640, 8413], format!("`{ty}` is a collection of more than one type; cast it to one interface")),
+            Obstacle::NoEnumerator => {
+                ([1579, 8411], format!("`{ty}` is not a collection: it has no public `{get_enumerator}` method"))
+            }
+            Obstacle::SeveralInterfaces => {
+                ([1640, 8413], format!("`{ty}` is a collection of more than one type; cast it to one interface"))
+            }
             Obstacle::UnfitEnumerator(enumerator) => {
                 let enumerator = self.cx.display(enumerator);
-                ([202, 8412], format!("the enumerator `{enumerator}` needs a public `{move_next}` method and a `Current` property"))
+                (
+                    [202, 8412],
+                    format!(
+                        "the enumerator `{enumerator}` needs a public `{move_next}` method and a `Current` property"
+                    ),
+                )
             }
         };
         self.error(if is_async { async_code } else { sync_code }, span, message);
@@ -147,8 +190,11 @@ impl Binder<'_> {
         let get_enumerator = match self.own_get_enumerator(ty, protocol, span) {
             Err(Obstacle::NoEnumerator) => {
                 let name = Name::new(protocol.get_enumerator);
-                let extension = Template::try_new(ty, span, |value| self.try_call_member(value, name, &[], Vec::new(), span));
-                extension.filter(|it| matches!(&it.expr.kind, ExprKind::Call(call) if call.receiver.is_none())).ok_or(Obstacle::NoEnumerator)?
+                let extension =
+                    Template::try_new(ty, span, |value| self.try_call_member(value, name, &[], Vec::new(), span));
+                extension
+                    .filter(|it| matches!(&it.expr.kind, ExprKind::Call(call) if call.receiver.is_none()))
+                    .ok_or(Obstacle::NoEnumerator)?
             }
             own => own?,
         };
@@ -162,16 +208,22 @@ impl Binder<'_> {
         let move_next = move_next.ok_or(Obstacle::UnfitEnumerator(enumerator))?;
         let dispose = self.enumerator_disposal(enumerator, protocol, span);
         let element_type = current.expr.ty;
-        Ok(Iteration { enumeration: Enumeration::Enumerator(Box::new(Enumerator { get_enumerator, move_next, current, dispose })), element_type })
+        Ok(Iteration {
+            enumeration: Enumeration::Enumerator(Box::new(Enumerator { get_enumerator, move_next, current, dispose })),
+            element_type,
+        })
     }
 
     fn own_get_enumerator(&mut self, ty: TypeId, protocol: &Protocol, span: Span) -> Result<Template, Obstacle> {
         let cx = self.cx;
-        if let Some(own) = Template::try_new(ty, span, |value| self.pattern_call(value, protocol.get_enumerator, protocol.is_async)) {
+        if let Some(own) =
+            Template::try_new(ty, span, |value| self.pattern_call(value, protocol.get_enumerator, protocol.is_async))
+        {
             return Ok(own);
         }
         let interfaces = cx.all_interfaces(ty);
-        let implemented = |known| interfaces.iter().copied().filter(|&it| cx.is_well_known(it, known)).collect::<Vec<_>>();
+        let implemented =
+            |known| interfaces.iter().copied().filter(|&it| cx.is_well_known(it, known)).collect::<Vec<_>>();
         let interface = match implemented(protocol.interface)[..] {
             [only] => only,
             [] if !protocol.is_async => implemented(WellKnownType::IEnumerable).pop().ok_or(Obstacle::NoEnumerator)?,
@@ -192,17 +244,22 @@ impl Binder<'_> {
         // An enumerator of a derived type might be disposable even if this one is not.
         let disposable = self.known_type(WellKnownType::IDisposable, &[]);
         let may_be = !self.cx.is_sealed(enumerator) && !self.cx.may_be_ref_struct(enumerator);
-        self.disposal(enumerator, span).or_else(|| self.interface_call(disposable, disposable, "Dispose", span).filter(|_| may_be))
+        self.disposal(enumerator, span)
+            .or_else(|| self.interface_call(disposable, disposable, "Dispose", span).filter(|_| may_be))
     }
 
     /// A call of the public instance method `name`, with no arguments; `allows_optional` lets it have parameters.
     fn pattern_call(&mut self, receiver: Expr, name: &str, allows_optional: bool) -> Option<Expr> {
         let span = receiver.span;
-        let found = self.try_call_instance(receiver, Name::new(name), &[], Vec::new(), span)?;
+        let found = self.try_call_instance(receiver.clone(), Name::new(name), &[], Vec::new(), span)?;
         let ExprKind::Call(call) = &found.kind else { return None };
         let header = self.cx.header(call.method.def);
-        let fits = header.access == Accessibility::Public && header.name == name && (allows_optional || call.arguments.is_empty());
-        fits.then_some(found)
+        if !allows_optional && !call.arguments.is_empty() {
+            // A method with optional parameters does not hide an inherited one that has none.
+            let base = self.cx.base_type(call.method.owner).filter(|_| self.cx.is_class(receiver.ty))?;
+            return self.pattern_call(receiver.convert(Conversion::Upcast, base), name, allows_optional);
+        }
+        (header.access == Accessibility::Public && header.name == name).then_some(found)
     }
 }
 

@@ -12,7 +12,8 @@ impl Binder<'_> {
     pub(crate) fn bind_function_body(&mut self, body: &'static ast::Body) -> Stmt {
         match body {
             ast::Body::Block(block) => {
-                self.function.is_iterator = self.function.kind != FunctionKind::Lambda && block.statements.iter().any(yields);
+                self.function.is_iterator =
+                    self.function.kind != FunctionKind::Lambda && block.statements.iter().any(yields);
                 self.bind_block(block)
             }
             ast::Body::Expr(value) => {
@@ -36,11 +37,20 @@ impl Binder<'_> {
         let cx = self.cx;
         let declared = self.function.return_type.filter(|_| self.function.is_iterator)?;
         let element = self.yielded_type();
-        let is_stream = [WellKnownType::IAsyncEnumerable, WellKnownType::IAsyncEnumerator].into_iter().any(|known| cx.is_well_known(declared, known));
+        let is_stream = [WellKnownType::IAsyncEnumerable, WellKnownType::IAsyncEnumerator]
+            .into_iter()
+            .any(|known| cx.is_well_known(declared, known));
         if self.function.return_ref.is_by_ref() {
             self.error(8154, span, "an iterator cannot return by reference");
         } else if element.is_none() && !declared.is_error() {
-            self.error(1624, span, format!("a function with `yield` must return an enumerable or an enumerator, not `{}`", cx.display(declared)));
+            self.error(
+                1624,
+                span,
+                format!(
+                    "a function with `yield` must return an enumerable or an enumerator, not `{}`",
+                    cx.display(declared)
+                ),
+            );
         } else if is_stream && !self.function.is_async {
             self.error(8403, span, format!("an iterator that returns `{}` must be `async`", cx.display(declared)));
         }
@@ -76,14 +86,28 @@ impl Binder<'_> {
         let (header, signature) = (cx.header(method), cx.method_signature(method));
         let (is_async, is_static) = (header.has(SymbolFlags::ASYNC), header.is_static());
         let (return_type, return_ref) = (signature.return_type, signature.return_ref);
-        let state = FunctionState { is_async, is_static, ..FunctionState::new(FunctionKind::LocalFunction, Some(return_type), return_ref) };
+        let state = FunctionState {
+            is_async,
+            is_static,
+            ..FunctionState::new(FunctionKind::LocalFunction, Some(return_type), return_ref)
+        };
         let names = cx.member_scope(method.into());
         let context = Context { names, is_unsafe: names.is_unsafe, ..self.context };
         let bind = |binder: &mut Self| {
             let parameters = binder.declare_parameters(&signature.params);
             let code = binder.bind_function_body(body);
             let yields = binder.check_iterator(&parameters, header.span);
-            Function { method: Some(method), parameters, return_type, return_ref, is_async, is_static, yields, code, span }
+            Function {
+                method: Some(method),
+                parameters,
+                return_type,
+                return_ref,
+                is_async,
+                is_static,
+                yields,
+                code,
+                span,
+            }
         };
         self.with_context(context, |binder| binder.in_function(state, bind)).0
     }
@@ -102,7 +126,9 @@ fn yields(statement: &ast::Stmt) -> bool {
         Switch { sections, .. } => sections.iter().flat_map(|section| &section.statements).any(yields),
         For(header) => yields(&header.body),
         Foreach(header) => yields(&header.body),
-        Try { block, catches, finally } => [block].into_iter().chain(catches.iter().map(|catch| &catch.block)).chain(finally).any(in_block),
+        Try { block, catches, finally } => {
+            [block].into_iter().chain(catches.iter().map(|catch| &catch.block)).chain(finally).any(in_block)
+        }
         _ => false,
     })
 }

@@ -14,7 +14,11 @@ impl Binder<'_> {
     pub(super) fn bind_goto(&mut self, label: ast::Ident) -> StmtKind {
         match self.find_label(label.name) {
             Some(target) => StmtKind::Goto(target),
-            None => StmtKind::Expr(self.fail(159, label.span, format!("there is no label `{}` in this block or around it", label.name))),
+            None => StmtKind::Expr(self.fail(
+                159,
+                label.span,
+                format!("there is no label `{}` in this block or around it", label.name),
+            )),
         }
     }
 
@@ -30,7 +34,11 @@ impl Binder<'_> {
 
     pub(super) fn bind_return(&mut self, value: Option<&'static ast::Expr>, span: Span) -> StmtKind {
         if self.function.is_iterator {
-            return StmtKind::Return(Some(self.fail(1622, span, "an iterator gives values by `yield return` and ends by `yield break`")));
+            return StmtKind::Return(Some(self.fail(
+                1622,
+                span,
+                "an iterator gives values by `yield return` and ends by `yield break`",
+            )));
         }
         StmtKind::Return(match (value, self.returned_type()) {
             (Some(value), None) => Some(self.note_returned_value(value)),
@@ -78,12 +86,25 @@ impl Binder<'_> {
                 self.has_exact_type(&variable, ty, 8151);
                 variable
             }
-            (ast::ExprKind::Ref(_), false) => self.fail(8149, span, "this function returns by value, so its result takes no `ref`"),
+            (ast::ExprKind::Ref(_), false) => {
+                self.fail(8149, span, "this function returns by value, so its result takes no `ref`")
+            }
             (_, true) => self.fail(8150, span, "this function returns by reference, so its result needs `ref`"),
             (_, false) => {
                 let operand = self.bind_operand(value);
-                if self.function.is_async && operand.ty(self.cx) == self.function.return_type && !ty.is_error() && !self.converts(operand.ty(self.cx).unwrap_or(ty), ty) {
-                    return self.fail(4016, value.span, format!("an async function returns the `{}` itself, not a task; await this one", self.cx.display(ty)));
+                if self.function.is_async
+                    && operand.ty(self.cx) == self.function.return_type
+                    && !ty.is_error()
+                    && !self.converts(operand.ty(self.cx).unwrap_or(ty), ty)
+                {
+                    return self.fail(
+                        4016,
+                        value.span,
+                        format!(
+                            "an async function returns the `{}` itself, not a task; await this one",
+                            self.cx.display(ty)
+                        ),
+                    );
                 }
                 self.convert(operand, ty)
             }
@@ -122,7 +143,10 @@ impl Binder<'_> {
     pub(crate) fn yielded_type(&self) -> Option<TypeId> {
         use WellKnownType::*;
         let (cx, ty) = (self.cx, self.function.return_type?);
-        let generic = [IEnumerableT, IEnumeratorT, IAsyncEnumerable, IAsyncEnumerator].into_iter().find_map(|known| cx.well_known_arg(ty, known));
-        generic.or_else(|| (cx.is_well_known(ty, IEnumerable) || cx.is_well_known(ty, IEnumerator)).then(|| cx.object()))
+        let generic = [IEnumerableT, IEnumeratorT, IAsyncEnumerable, IAsyncEnumerator]
+            .into_iter()
+            .find_map(|known| cx.well_known_arg(ty, known));
+        generic
+            .or_else(|| (cx.is_well_known(ty, IEnumerable) || cx.is_well_known(ty, IEnumerator)).then(|| cx.object()))
     }
 }

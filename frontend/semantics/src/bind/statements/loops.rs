@@ -21,7 +21,13 @@ impl Binder<'_> {
         Stmt::block(locals, statements, span)
     }
 
-    pub(super) fn bind_loop(&mut self, condition: Option<&'static ast::Expr>, steps: &'static [ast::Expr], body: &'static ast::Stmt, test: Test) -> StmtKind {
+    pub(super) fn bind_loop(
+        &mut self,
+        condition: Option<&'static ast::Expr>,
+        steps: &'static [ast::Expr],
+        body: &'static ast::Stmt,
+        test: Test,
+    ) -> StmtKind {
         let (mut bound, locals) = self.in_scope(|binder| {
             let condition = condition.map(|condition| binder.bind_condition(condition));
             let (steps, locals) = binder.in_scope(|binder| binder.bind_effects(steps));

@@ -13,9 +13,9 @@ mod resources;
 mod switch;
 mod try_catch;
 
+pub(crate) use foreach::Iteration;
 use rclr_syntax::{Span, ast};
 pub(crate) use switch::SwitchTargets;
-pub(crate) use foreach::Iteration;
 
 use crate::bind::{Binder, Context, Operand, Overflow};
 use crate::bound::*;
@@ -42,7 +42,9 @@ impl Binder<'_> {
                 statement = body;
             }
             match &statement.kind {
-                ast::StmtKind::Local(declaration) | ast::StmtKind::Const(declaration) | ast::StmtKind::UsingLocal { declaration, .. } => {
+                ast::StmtKind::Local(declaration)
+                | ast::StmtKind::Const(declaration)
+                | ast::StmtKind::UsingLocal { declaration, .. } => {
                     self.reserve_declarators(declaration);
                 }
                 ast::StmtKind::LocalFunction(member) => self.declare_function(member),
@@ -63,7 +65,9 @@ impl Binder<'_> {
     fn bind_embedded(&mut self, statement: &'static ast::Stmt) -> Stmt {
         let mut block = self.bind_statements(std::slice::from_ref(statement), statement.span);
         match &mut block.kind {
-            StmtKind::Block { locals, statements } if locals.is_empty() && statements.len() == 1 => statements.remove(0),
+            StmtKind::Block { locals, statements } if locals.is_empty() && statements.len() == 1 => {
+                statements.remove(0)
+            }
             _ => block,
         }
     }
@@ -82,21 +86,32 @@ impl Binder<'_> {
             Written::Block(block) => return out.push(self.bind_block(block)),
             Written::Checked { is_checked, block } => {
                 let overflow = if *is_checked { Overflow::Checked } else { Overflow::Unchecked };
-                return out.push(self.with_context(Context { overflow, ..self.context }, |binder| binder.bind_block(block)));
+                return out
+                    .push(self.with_context(Context { overflow, ..self.context }, |binder| binder.bind_block(block)));
             }
-            Written::Unsafe(block) => return out.push(self.with_context(Context { is_unsafe: true, ..self.context }, |binder| binder.bind_block(block))),
+            Written::Unsafe(block) => {
+                return out.push(
+                    self.with_context(Context { is_unsafe: true, ..self.context }, |binder| binder.bind_block(block)),
+                );
+            }
             Written::For(header) => return out.push(self.bind_for(header, span)),
             Written::Foreach(foreach) => return out.push(self.bind_foreach(foreach, span)),
-            Written::Using { is_await, resource, body } => return out.push(self.bind_using(*is_await, resource, body, span)),
+            Written::Using { is_await, resource, body } => {
+                return out.push(self.bind_using(*is_await, resource, body, span));
+            }
             Written::Fixed { declaration, body } => return out.push(self.bind_fixed(declaration, body, span)),
-            Written::UsingLocal { is_await, declaration } => StmtKind::UsingDeclaration(self.bind_resources(declaration, *is_await)),
+            Written::UsingLocal { is_await, declaration } => {
+                StmtKind::UsingDeclaration(self.bind_resources(declaration, *is_await))
+            }
             Written::Expr(expr) => StmtKind::Expr(self.bind_statement_expression(expr)),
             Written::LocalFunction(member) => self.bind_local_function(member),
             Written::If { condition, then, otherwise } => self.bind_if(condition, then, otherwise.as_deref()),
             Written::Switch { value, sections } => self.bind_switch(value, sections),
             Written::While { condition, body } => self.bind_loop(Some(condition), &[], body, Test::Before),
             Written::Do { body, condition } => self.bind_loop(Some(condition), &[], body, Test::After),
-            Written::Break => self.bind_loop_exit(self.context.break_label, "`break` must be in a loop or a switch", span),
+            Written::Break => {
+                self.bind_loop_exit(self.context.break_label, "`break` must be in a loop or a switch", span)
+            }
             Written::Continue => self.bind_loop_exit(self.context.continue_label, "`continue` must be in a loop", span),
             Written::Goto(label) => self.bind_goto(*label),
             Written::GotoCase(value) => self.bind_goto_case(Some(value), span),
@@ -111,7 +126,12 @@ impl Binder<'_> {
         out.push(Stmt::new(kind, span));
     }
 
-    fn bind_if(&mut self, condition: &'static ast::Expr, then: &'static ast::Stmt, otherwise: Option<&'static ast::Stmt>) -> StmtKind {
+    fn bind_if(
+        &mut self,
+        condition: &'static ast::Expr,
+        then: &'static ast::Stmt,
+        otherwise: Option<&'static ast::Stmt>,
+    ) -> StmtKind {
         let condition = self.bind_condition(condition);
         let mut branch = |statement| Box::new(self.bind_embedded(statement));
         StmtKind::If { condition, then: branch(then), otherwise: otherwise.map(branch) }
@@ -128,10 +148,15 @@ impl Binder<'_> {
 
     pub(crate) fn use_as_statement(&mut self, operand: Operand, expr: &ast::Expr) -> Expr {
         let is_nameof = operand.constant().is_some() && matches!(expr.kind, ast::ExprKind::Call { .. });
-        if (is_nameof || !has_effect(expr)) && !operand.is_error(self.cx) {
-            let message = "this computes a value and drops it; a statement must assign, call, increment, await or create";
+        let is_new_delegate =
+            matches!(expr.kind, ast::ExprKind::New(_)) && operand.ty(self.cx).is_some_and(|ty| self.cx.is_delegate(ty));
+        if (is_nameof || is_new_delegate || !has_effect(expr)) && !operand.is_error(self.cx) {
+            let message =
+                "this computes a value and drops it; a statement must assign, call, increment, await or create";
             match &expr.kind {
-                ast::ExprKind::Binary { op: ast::BinaryOp::Equal, .. } => self.error_with_hint(201, expr.span, message, "`=` assigns; `==` compares"),
+                ast::ExprKind::Binary { op: ast::BinaryOp::Equal, .. } => {
+                    self.error_with_hint(201, expr.span, message, "`=` assigns; `==` compares")
+                }
                 _ => self.error(201, expr.span, message),
             }
             return self.bad_with([operand], expr.span);

@@ -7,7 +7,13 @@ use crate::bound::*;
 use crate::{TypeId, WellKnownType};
 
 impl Binder<'_> {
-    pub(super) fn bind_using(&mut self, is_await: bool, resource: &'static ast::Resource, body: &'static ast::Stmt, span: Span) -> Stmt {
+    pub(super) fn bind_using(
+        &mut self,
+        is_await: bool,
+        resource: &'static ast::Resource,
+        body: &'static ast::Stmt,
+        span: Span,
+    ) -> Stmt {
         let (statement, locals) = self.in_scope(|binder| {
             let resources = match resource {
                 ast::Resource::Declaration(declaration) => {
@@ -19,7 +25,11 @@ impl Binder<'_> {
                         null @ Operand::Null(_) => binder.convert(null, binder.disposable_interface(is_await)),
                         operand => binder.natural(operand),
                     };
-                    vec![Resource { local: None, dispose: binder.required_disposal(value.ty, is_await, value.span), value }]
+                    vec![Resource {
+                        local: None,
+                        dispose: binder.required_disposal(value.ty, is_await, value.span),
+                        value,
+                    }]
                 }
             };
             Stmt::new(StmtKind::Using { resources, body: Box::new(binder.bind_embedded(body)) }, span)
@@ -27,7 +37,11 @@ impl Binder<'_> {
         Stmt::block(locals, vec![statement], span)
     }
 
-    pub(super) fn bind_resources(&mut self, declaration: &'static ast::LocalDeclaration, is_await: bool) -> Vec<Resource> {
+    pub(super) fn bind_resources(
+        &mut self,
+        declaration: &'static ast::LocalDeclaration,
+        is_await: bool,
+    ) -> Vec<Resource> {
         let declared = self.bind_declarators(declaration, LocalKind::Using);
         let resource = |(local, value): (LocalId, Option<Expr>)| {
             let Local { ty, span, .. } = *self.local(local);
@@ -43,15 +57,24 @@ impl Binder<'_> {
 
     fn required_disposal(&mut self, resource: TypeId, is_await: bool, span: Span) -> Template {
         let ty = self.cx.strip_nullable(resource);
-        let find = |binder: &mut Self, is_await| if is_await { binder.async_disposal(ty, span) } else { binder.disposal(ty, span) };
+        let find = |binder: &mut Self, is_await| {
+            if is_await { binder.async_disposal(ty, span) } else { binder.disposal(ty, span) }
+        };
         find(self, is_await).unwrap_or_else(|| {
             let name = self.cx.display(resource);
             match (is_await, self.speculate(|binder| find(binder, !is_await).is_some()).0) {
                 _ if ty.is_error() => {}
-                (false, false) => self.error(1674, span, format!("`{name}` is not disposable: it does not implement `IDisposable`")),
+                _ if ty == TypeId::DYNAMIC => _ = self.fail_on_dynamic(span),
+                (false, false) => {
+                    self.error(1674, span, format!("`{name}` is not disposable: it does not implement `IDisposable`"))
+                }
                 (true, false) => self.error(8410, span, format!("`{name}` has no `DisposeAsync` method to await")),
-                (false, true) => self.error(8418, span, format!("`{name}` is disposed asynchronously; write `await using`")),
-                (true, true) => self.error(8417, span, format!("`{name}` is not disposed asynchronously; leave out `await`")),
+                (false, true) => {
+                    self.error(8418, span, format!("`{name}` is disposed asynchronously; write `await using`"))
+                }
+                (true, true) => {
+                    self.error(8417, span, format!("`{name}` is not disposed asynchronously; leave out `await`"))
+                }
             }
             Template::new(ty, span, |_| self.bad(span))
         })
@@ -95,8 +118,13 @@ impl Binder<'_> {
         let operand = self.bind_operand(value);
         let object = match operand.ty(self.cx) {
             Some(ty) if cx.is_well_known(ty, WellKnownType::Lock) => self.natural(operand),
-            Some(ty) if cx.is_value_type(ty) || cx.is_pointer(ty) => {
-                self.fail(185, value.span, format!("only an object can be locked, and `{}` is not a reference type", cx.display(ty)))
+            Some(ty) if cx.is_value_type(ty) || cx.is_pointer(ty) => self.fail(
+                185,
+                value.span,
+                format!("only an object can be locked, and `{}` is not a reference type", cx.display(ty)),
+            ),
+            _ if operand.is_function() => {
+                self.fail(185, value.span, "only an object can be locked, and a function is not one")
             }
             _ => self.convert(operand, cx.object()),
         };

@@ -2,12 +2,17 @@
 
 use rclr_syntax::{Code, Span, ast};
 
+use crate::WellKnownType;
 use crate::bind::{Binder, Context, Operand};
 use crate::bound::*;
-use crate::WellKnownType;
 
 impl Binder<'_> {
-    pub(super) fn bind_try(&mut self, block: &'static ast::Block, clauses: &'static [ast::Catch], finally: Option<&'static ast::Block>) -> StmtKind {
+    pub(super) fn bind_try(
+        &mut self,
+        block: &'static ast::Block,
+        clauses: &'static [ast::Catch],
+        finally: Option<&'static ast::Block>,
+    ) -> StmtKind {
         let in_try_with_catch = self.context.in_try_with_catch || !clauses.is_empty();
         let body = self.with_context(Context { in_try_with_catch, ..self.context }, |binder| binder.bind_block(block));
         let mut catches = Vec::new();
@@ -18,7 +23,8 @@ impl Binder<'_> {
         }
         let finally = finally.map(|block| {
             let context = Context { in_finally: true, in_catch: false, ..self.context };
-            let (finally, mut diagnostics) = self.speculate(|binder| binder.with_context(context, |binder| binder.bind_block(block)));
+            let (finally, mut diagnostics) =
+                self.speculate(|binder| binder.with_context(context, |binder| binder.bind_block(block)));
             if self.context.in_catch {
                 // A `throw;` here is in a `catch`, only not directly.
                 diagnostics.iter_mut().filter(|it| it.code == Code::Cs(156)).for_each(|it| it.code = Code::Cs(724));
@@ -36,15 +42,24 @@ impl Binder<'_> {
         let exception_type = clause.ty.as_ref().map(|syntax| {
             let ty = self.bind_type(syntax);
             if !ty.is_error() && !self.cx.derives_from(ty, self.known_type(WellKnownType::Exception, &[])) {
-                self.error(155, syntax.span, format!("`{}` cannot be caught, as it is not an exception", self.cx.display(ty)));
+                self.error(
+                    155,
+                    syntax.span,
+                    format!("`{}` cannot be caught, as it is not an exception", self.cx.display(ty)),
+                );
             }
             ty
         });
         let (catch, locals) = self.in_scope(|binder| {
-            let variable = clause.name.zip(exception_type).map(|(name, ty)| binder.declare_variable(name, ty, LocalKind::Catch));
+            let variable =
+                clause.name.zip(exception_type).map(|(name, ty)| binder.declare_variable(name, ty, LocalKind::Catch));
             let context = Context { in_filter: true, ..binder.context };
-            let filter = clause.filter.as_ref().map(|filter| binder.with_context(context, |binder| binder.bind_condition(filter)));
-            let body = binder.with_context(Context { in_catch: true, ..binder.context }, |binder| binder.bind_block(&clause.block));
+            let filter = clause
+                .filter
+                .as_ref()
+                .map(|filter| binder.with_context(context, |binder| binder.bind_condition(filter)));
+            let body = binder
+                .with_context(Context { in_catch: true, ..binder.context }, |binder| binder.bind_block(&clause.block));
             Catch { exception_type, variable, locals: Vec::new(), filter, body, span: clause.span }
         });
         Catch { locals, ..catch }
@@ -52,13 +67,15 @@ impl Binder<'_> {
 
     fn check_catch_is_reachable(&mut self, catch: &Catch, clause: &ast::Catch, earlier: &[Catch]) {
         let cx = self.cx;
-        let mut unfiltered = earlier.iter().filter(|earlier| earlier.filter.is_none()).map(|earlier| earlier.exception_type);
+        let mut unfiltered =
+            earlier.iter().filter(|earlier| earlier.filter.is_none()).map(|earlier| earlier.exception_type);
         if unfiltered.clone().any(|ty| ty.is_none()) {
             self.error(1017, clause.span, "no clause may follow a `catch` that takes everything");
         } else if let (Some(ty), Some(syntax)) = (catch.exception_type.filter(|ty| !ty.is_error()), &clause.ty)
             && let Some(wider) = unfiltered.find_map(|wider| wider.filter(|&wider| cx.derives_from(ty, wider)))
         {
-            let message = format!("this clause never runs: the earlier one for `{}` catches these too", cx.display(wider));
+            let message =
+                format!("this clause never runs: the earlier one for `{}` catches these too", cx.display(wider));
             self.error_with_hint(160, syntax.span, message, "put the more specific exception first");
         }
     }
