@@ -130,8 +130,10 @@ impl Compilation {
     }
 
     /// Whether the preprocessor symbol is defined in the file of `span`.
-    pub fn is_defined(&self, symbol: &str, _span: Span) -> bool {
-        self.options.symbols.iter().any(|&defined| defined == symbol)
+    pub fn is_defined(&self, symbol: &str, span: Span) -> bool {
+        self.sources
+            .defines(symbol, span)
+            .unwrap_or_else(|| self.options.symbols.iter().any(|&defined| defined == symbol))
     }
 
     pub(crate) fn error(&self, code: u16, span: Span, message: impl Into<String>) {

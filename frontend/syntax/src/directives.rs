@@ -1,12 +1,14 @@
-//! The directives whose effect outlasts lexing: `#line` and `#pragma warning`.
+//! The directives whose effect outlasts lexing: `#line`, `#pragma warning`, `#define` and `#undef`.
 
-use crate::{Code, Location};
+use crate::{Code, Location, Name};
 
 /// The lasting directives of one file, each list in source order.
 #[derive(Debug, Default)]
 pub(crate) struct Directives {
     pub lines: Vec<LineDirective>,
     pub warnings: Vec<WarningDirective>,
+    /// Each symbol that the file defines (true) or undefines.
+    pub symbols: Vec<(Name, bool)>,
 }
 
 #[derive(Debug)]

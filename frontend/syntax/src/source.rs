@@ -138,6 +138,12 @@ impl SourceMap {
         self.location(Span::new(span.end, span.end))
     }
 
+    /// Whether the file of `span` defines or undefines `symbol`. `None` if it does neither.
+    pub fn defines(&self, symbol: &str, span: Span) -> Option<bool> {
+        let directives = self.file_of(span)?.directives.get()?;
+        directives.symbols.iter().rfind(|(name, _)| *name == symbol).map(|&(_, is_defined)| is_defined)
+    }
+
     /// Whether `#pragma warning disable` is in force for this diagnostic.
     pub fn is_suppressed(&self, diagnostic: &Diagnostic) -> bool {
         let directives = self.file_of(diagnostic.span).and_then(|file| file.directives.get());

@@ -10,7 +10,8 @@ impl Checker<'_> {
         let cx = self.cx;
         let own = Member::Type(self.def);
         if let Some(base) = cx.base_type(self.ty) {
-            self.check_exposed(base, own, 60, "base class");
+            let is_hidden = cx.def_of(base).is_some_and(|def| !self.is_member_as_accessible(def.into(), own));
+            self.check_exposed(base, own, if is_hidden { 60 } else { 9338 }, "base class");
         }
         for interface in cx.interfaces(self.ty).into_iter().filter(|_| self.definition.is_interface()) {
             self.check_exposed(interface, own, 61, "base interface");
@@ -55,7 +56,7 @@ impl Checker<'_> {
         let mentions_file_local = cx.type_contains(ty, &mut |part| cx.def_of(part).is_some_and(is_file_local));
         let (code, fault) = match () {
             () if mentions_file_local && !is_file_local(self.def) => {
-                (if matches!(code, 60 | 61) { 9053 } else { 9051 }, "is local to its file, unlike")
+                (if matches!(code, 60 | 61 | 9338) { 9053 } else { 9051 }, "is local to its file, unlike")
             }
             () if !self.is_as_accessible(ty, member) => (code, "is less accessible than"),
             () => return,

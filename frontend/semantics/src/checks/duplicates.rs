@@ -9,7 +9,7 @@ impl Checker<'_> {
     pub(super) fn check_duplicates(&self) {
         let cx = self.cx;
         let mut reported = FxHashSet::default();
-        for &member in self.members() {
+        for &member in self.members().iter().filter(|&&member| cx.header(member).name != "value__") {
             let header = cx.header(member);
             let namesakes = cx.namesakes(self.def, member);
             for &other in namesakes.iter().take_while(|&&other| other != member).filter(|_| namesakes.contains(&member))
@@ -23,7 +23,7 @@ impl Checker<'_> {
                 };
                 let at_fault = if rank(other) > rank(member) { other } else { member };
                 if let Some((code, message)) = self.clash(member, other).filter(|_| reported.insert(at_fault)) {
-                    let reserves = [member, other].into_iter().find(|&each| code == 82 && self.is_accessor(each));
+                    let reserves = [member, other].into_iter().find(|&each| self.is_accessor(each));
                     cx.error(code, cx.header(reserves.unwrap_or(at_fault)).span, message);
                 }
             }
@@ -33,8 +33,29 @@ impl Checker<'_> {
                 cx.error(102, header.span, format!("`{}` is already the name of a type parameter", header.name));
             }
         }
+        self.members().iter().for_each(|&member| self.check_reserved_names(member));
         self.check_conversions();
         self.check_indexer_names();
+    }
+
+    /// A property reserves the names of both accessors, even if it has only one.
+    fn check_reserved_names(&self, property: Member) {
+        let cx = self.cx;
+        let (Member::Property(id), [getter, setter]) = (property, cx.accessors(property)) else { return };
+        let (header, signature) = (cx.header(id), cx.declared_property_signature(id));
+        let (prefix, value) = match (getter, setter) {
+            (None, Some(_)) => ("get", None),
+            (Some(_), None) => ("set", Some(signature.return_type)),
+            _ => return,
+        };
+        let reserved = || signature.params.iter().map(|param| param.ty).chain(value);
+        let name = format!("{prefix}_{}", header.name);
+        if cx.methods_named(self.ty, &name).any(|method| {
+            !self.is_accessor(method.def.into())
+                && cx.signature(method).params.iter().map(|param| param.ty).eq(reserved())
+        }) {
+            cx.error(82, header.span, format!("this property reserves the method `{name}`"));
+        }
     }
 
     fn is_accessor(&self, member: Member) -> bool {

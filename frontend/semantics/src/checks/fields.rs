@@ -20,6 +20,7 @@ impl Checker<'_> {
         let violation = first_violation! {
             is_const && self.written(field).contains(Modifiers::STATIC) => 504, "a constant is already static";
             is_const && declarator.initializer.is_none() => 145, "the constant `{name}` needs a value";
+            is_const && cx.is_type_param(ty) => 1959, "a constant cannot have a type parameter for its type";
             is_const && !cx.can_be_constant(ty) && !ty.is_error() => 283, "a constant must be a number, a string, an enum value or null";
             is_volatile && definition.is_readonly() => 678, "a field cannot be both volatile and readonly";
             is_volatile && !self.is_atomic(ty) => 677, "a value of this type cannot be read and written in one step, so it cannot be volatile";
@@ -44,7 +45,7 @@ impl Checker<'_> {
         let cx = self.cx;
         let stays_on_stack = !is_static && self.definition.header.has(SymbolFlags::REF);
         let (code, rule) = match cx.may_be_ref_struct(ty) {
-            _ if cx.is_special(ty, SpecialType::TypedReference) => (610, "cannot be stored in a field"),
+            _ if cx.is_restricted(ty) => (610, "cannot be stored in a field"),
             true if !stays_on_stack => {
                 (8345, "lives only on the stack, so only an instance field of a ref struct can hold it")
             }

@@ -47,10 +47,14 @@ impl Checker<'_> {
         };
         bases.into_iter().find_map(|base| {
             let candidates = cx.namesakes(cx.def_of(base)?, member).iter().copied();
-            let is_accessor =
-                |candidate: Member| candidate.as_method().is_some_and(|method| cx.method(method).kind.is_accessor());
+            let is_nameless = |candidate: Member| {
+                candidate.as_method().is_some_and(|method| match cx.method(method).kind {
+                    MethodKind::Destructor => !cx.header(member).is_override(),
+                    kind => kind.is_accessor(),
+                })
+            };
             let mut visible = candidates
-                .filter(|&candidate| !is_accessor(candidate) && cx.is_accessible(candidate, Some(self.def), None));
+                .filter(|&candidate| !is_nameless(candidate) && cx.is_accessible(candidate, Some(self.def), None));
             Some((visible.find(|&candidate| is_hidden(candidate, base))?, base))
         })
     }
@@ -153,6 +157,7 @@ impl Checker<'_> {
         };
         let is_same_kind = std::mem::discriminant(&member) == std::mem::discriminant(&overridden);
         let is_valid = is_same_kind
+            && !self.is_ambiguous_in(member, base)
             && inherited.is_dispatched()
             && !inherited.is_sealed()
             && header.access == inherited.access
@@ -160,6 +165,7 @@ impl Checker<'_> {
         let (shown, wanted) =
             if is_valid { Default::default() } else { (cx.display_member_of(overridden, base), cx.display(wanted)) };
         first_violation! {
+            self.is_ambiguous_in(member, base) => 462, "with these type arguments, `{shown}` is not the only member that this could override";
             !is_same_kind => wrong_kind, "`{shown}` is another kind of member, so this cannot override it";
             overridden.as_method().is_some_and(|method| cx.method(method).kind == MethodKind::Destructor) => 249, "write a finalizer instead of overriding `Finalize`";
             !inherited.is_dispatched() => 506, "`{shown}` cannot be overridden, since it is not virtual, abstract or an override";
@@ -169,6 +175,12 @@ impl Checker<'_> {
             !fits => wrong_type, "the type must be `{wanted}`, as it is in `{shown}`";
             cx.is_required(overridden) && !cx.is_required(member) => 9030, "this overrides a required member, so it must be required too";
         }
+    }
+
+    fn is_ambiguous_in(&self, member: Member, base: TypeId) -> bool {
+        let cx = self.cx;
+        let namesakes = cx.def_of(base).into_iter().flat_map(|def| cx.namesakes(def, member));
+        namesakes.filter(|&&other| cx.same_parameters((member, self.ty), (other, base))).count() > 1
     }
 
     fn accessor_override_violation(&self, accessor: MethodId) -> Option<Violation> {

@@ -133,8 +133,7 @@ impl Checker<'_> {
     fn result_violation(&self, method: MethodId) -> Option<Violation> {
         let cx = self.cx;
         let signature = cx.method_signature(method);
-        let returns = signature.return_type;
-        let is_restricted = cx.is_special(returns, crate::SpecialType::TypedReference) && !cx.references.is_empty();
+        let (returns, is_async) = (signature.return_type, cx.header(method).has(SymbolFlags::ASYNC));
         if cx.header(method).name == "Finalize"
             && signature.params.is_empty()
             && cx.is_void(returns)
@@ -144,8 +143,24 @@ impl Checker<'_> {
         }
         first_violation! {
             cx.is_static_class(returns) && !self.is(TypeDefKind::Interface) => 722, "a static class has no values to return";
-            is_restricted => 1599, "a `TypedReference` cannot be returned";
+            cx.is_restricted(returns) => 1599, "a value of this type cannot be returned";
+            is_async && !self.can_be_async_result(method, returns) => 1983, "an async method returns `void`, a task, or an async enumerable";
+            is_async && signature.params.iter().any(|param| param.ref_kind.is_by_ref()) => 1988, "an async method cannot take a parameter by reference";
+            is_async && signature.params.iter().any(|param| cx.is_pointer(param.ty)) => 4005, "an async method cannot take a pointer";
+            is_async && signature.params.iter().any(|param| cx.may_be_ref_struct(param.ty)) => 4012, "an async method cannot take a ref struct";
+            is_async && signature.return_ref.is_by_ref() => 1073, "an async method cannot return by reference";
         }
+    }
+
+    fn can_be_async_result(&self, method: MethodId, ty: crate::TypeId) -> bool {
+        use WellKnownType::{AsyncMethodBuilderAttribute, IAsyncEnumerable, IAsyncEnumerator, Task, TaskT, Void};
+        let cx = self.cx;
+        ty.is_error()
+            || [Void, Task, TaskT, IAsyncEnumerable, IAsyncEnumerator]
+                .into_iter()
+                .any(|known| cx.is_well_known(ty, known))
+            || cx.def_of(ty).is_some_and(|def| cx.has_attribute(def, AsyncMethodBuilderAttribute))
+            || cx.has_attribute(method, AsyncMethodBuilderAttribute)
     }
 
     fn constructor_violation(&self, method: MethodId, syntax: &ast::Constructor) -> Option<Violation> {

@@ -43,8 +43,20 @@ impl Checker<'_> {
         let is_conversion = matches!(syntax.op, OverloadableOp::Implicit | OverloadableOp::Explicit);
         let is_equality = matches!(syntax.op, OverloadableOp::Binary(BinaryOp::Equal | BinaryOp::NotEqual));
         let is_plain_interface_member = self.is(TypeDefKind::Interface) && !header.is_dispatched() && !is_explicit;
+        let count = syntax.parameters.len();
+        let wanted = match syntax.op {
+            OverloadableOp::Binary(_) => 2,
+            OverloadableOp::Increment(_) if is_instance => 0,
+            _ => 1,
+        };
         let is_public = header.access == Accessibility::Public || is_explicit;
         let violation = first_violation! {
+            count != wanted && is_conversion => 1019, "a conversion takes one parameter";
+            count != wanted && matches!(syntax.op, OverloadableOp::Compound(_)) => 9313, "a compound assignment takes one parameter";
+            count == 1 && wanted == 2 => 1019, "this operator takes two operands";
+            count == 2 && wanted == 1 => 1020, "this operator takes one operand";
+            count != wanted && wanted == 2 => 1534, "this operator takes two operands";
+            count != wanted => 1535, "this operator takes one operand";
             is_instance && header.is_static() => 106, "this operator changes its receiver, so it cannot be static";
             is_instance && !is_public => 9308, "an operator must be public";
             !is_instance && is_explicit && !header.is_static() => 8930, "an explicit implementation of an operator must be static";
@@ -73,7 +85,7 @@ impl Checker<'_> {
         if self.is(TypeDefKind::Extension) {
             return cx.is_identical(ty, cx.extension_receiver(self.def).ty);
         }
-        let ty = cx.strip_nullable(ty);
+        let ty = if ty == self.ty { ty } else { cx.strip_nullable(ty) };
         cx.is_identical(ty, self.ty)
             || (cx.header(method).is_dispatched() && cx.is_type_param(ty) && cx.implements(ty, self.ty))
     }
@@ -123,7 +135,7 @@ impl Checker<'_> {
         first_violation! {
             cx.is_interface(other) || cx.is_interface(if from_own { from } else { to }) => 552, "a conversion to or from an interface cannot be user-defined";
             !from_own && !to_own => if cx.header(method).is_dispatched() { 8931 } else { 556 }, "a conversion must be to or from the type that declares it";
-            from_own && to_own && cx.is_identical(from, to) || (from_own && to_own && !cx.is_nullable(from) && !cx.is_nullable(to) && from == self.ty) =>
+            from_own && to_own =>
                 555, "a type already converts to itself";
             other == TypeId::DYNAMIC => 1964, "a conversion to or from `dynamic` cannot be user-defined";
             from_own != to_own && is_named && cx.derives_from(self.ty, other) => 553, "a conversion to or from a base class cannot be user-defined";

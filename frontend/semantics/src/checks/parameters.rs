@@ -3,7 +3,7 @@
 use rclr_syntax::ast;
 
 use super::{Checker, first_violation};
-use crate::{MethodId, Param, RefKind, SymbolFlags, TypeDefKind, TypeId, WellKnownType};
+use crate::{AttributeValue, Constant, MethodId, Param, RefKind, SymbolFlags, TypeDefKind, TypeId, WellKnownType};
 
 impl Checker<'_> {
     /// `method` is the one that declares the parameters; a delegate or an indexer has none.
@@ -32,7 +32,7 @@ impl Checker<'_> {
                 follows_default && !has_default && !written.is_params => 1737, "`{name}` is required, so it must come before the optional parameters";
                 cx.is_static_class(ty) && !self.is(TypeDefKind::Interface) => 721, "a static class has no values to pass";
                 written.is_scoped && !is_by_ref && !cx.may_be_ref_struct(ty) && !ty.is_error() => 9048, "only a reference or a ref struct can be `scoped`";
-                is_by_ref && cx.is_special(ty, crate::SpecialType::TypedReference) && !cx.references.is_empty() => 1601, "a `TypedReference` cannot be passed by reference";
+                is_by_ref && cx.is_restricted(ty) => 1601, "a value of this type cannot be passed by reference";
             };
             if !self.report(written.name.span, violation) {
                 self.check_default_value(param, written, method);
@@ -66,9 +66,14 @@ impl Checker<'_> {
         if written.default.is_some() && method.is_some_and(is_unreachable) {
             cx.warn(1066, written.name.span, "no call can leave this argument out, so its default value is never used");
         }
-        if written.attributes.is_empty() {
-            return;
+        if !written.attributes.is_empty() {
+            self.check_caller_info(param);
+            self.check_interop_attributes(param, written);
         }
+    }
+
+    fn check_caller_info(&self, param: &Param) {
+        let cx = self.cx;
         let conversions = crate::conversions::Conversions::new(cx);
         let callers = [
             (WellKnownType::CallerLineNumberAttribute, cx.int(), [4017, 4020]),
@@ -85,8 +90,28 @@ impl Checker<'_> {
             };
             self.report(span, violation);
         }
+    }
+
+    fn check_interop_attributes(&self, param: &Param, written: &ast::Parameter) {
+        let (cx, conversions) = (self.cx, crate::conversions::Conversions::new(self.cx));
+        let given = cx.attribute_argument(param.id, WellKnownType::DefaultParameterValueAttribute);
+        let span_of = |known| cx.attribute_span(param.id.into(), known);
+        let violation = given.and_then(|given| match given {
+            AttributeValue::Constant(_, Constant::Null) if cx.is_reference_type(param.ty) => None,
+            AttributeValue::Constant(ty, value)
+                if value != Constant::Null && conversions.standard_implicit(ty, param.ty).is_some() =>
+            {
+                None
+            }
+            AttributeValue::Constant(..) => Some((1908, "this value does not suit the parameter's type".to_owned())),
+            _ => Some((1910, "a default value cannot be a type or an array".to_owned())),
+        });
+        self.report(span_of(WellKnownType::DefaultParameterValueAttribute).unwrap_or_default(), violation);
+        if let Some(span) = span_of(WellKnownType::InAttribute).filter(|_| param.ref_kind == RefKind::Out) {
+            cx.error(36, span, "an `out` parameter cannot be marked `[In]`");
+        }
         let restated = [WellKnownType::OptionalAttribute, WellKnownType::DefaultParameterValueAttribute];
-        let restated = restated.into_iter().find_map(|known| cx.attribute_span(param.id.into(), known));
+        let restated = restated.into_iter().find_map(span_of);
         if let Some(span) = restated.filter(|_| written.default.is_some()) {
             cx.error(1745, span, "the parameter already has a default value");
         }

@@ -226,14 +226,17 @@ impl Checker<'_> {
         let (name, is_static_class) = (header.name, owner.is_static());
         let is_destructor = kind == Some(MethodKind::Destructor);
         let in_interface = self.is(TypeDefKind::Interface);
-        let is_named = header.origin == Origin::Source && !is_destructor && !self.is(TypeDefKind::Enum);
+        let is_named = header.origin == Origin::Source
+            && !is_destructor
+            && !header.has(SymbolFlags::INDEXER)
+            && !self.is(TypeDefKind::Enum);
         let violation = first_violation! {
             is_static_class && kind == Some(MethodKind::Constructor) => 710, "a static class has no instance constructors";
             is_static_class && is_destructor => 711, "a static class has no finalizer";
             is_static_class && kind == Some(MethodKind::Operator) => 715, "a static class cannot declare operators";
             is_static_class && header.has(SymbolFlags::INDEXER) => 720, "a static class cannot have an indexer";
             is_static_class && is_instance => 708, "`{name}` is in a static class, so it must be static";
-            is_static_class && is_protected(header.access) => 1057, "nothing derives from a static class, so `{name}` cannot be protected";
+            is_static_class && is_protected(header.access) && member.as_type().is_none() => 1057, "nothing derives from a static class, so `{name}` cannot be protected";
             is_destructor && !self.is(TypeDefKind::Class) => 575, "only a class can have a finalizer";
             self.is(TypeDefKind::Struct) && is_protected(header.access) && !header.is_override() =>
                 666, "nothing derives from a struct, so `{name}` cannot be protected";

@@ -118,6 +118,9 @@ impl Compilation {
             (Some(ty), _) | (_, Some(ty)) => {
                 self.error(616, syntax.span, format!("`{}` is not an attribute class", self.display(ty)))
             }
+            (None, None) if plain.as_ref().is_err_and(|errors| errors[0].code == rclr_syntax::Code::Cs(118)) => {
+                self.error(616, syntax.span, "this is a namespace, not an attribute class");
+            }
             (None, None) => {
                 let is_specific = |errors: &Vec<Diagnostic>| {
                     errors.iter().all(|error| !matches!(error.code, rclr_syntax::Code::Cs(246 | 234 | 426)))

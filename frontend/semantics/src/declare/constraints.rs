@@ -290,7 +290,9 @@ impl Compilation {
 
     fn violated_constraint(&self, constraints: &Constraints, arg: TypeId, map: &TypeMap) -> Option<(u16, String)> {
         let (code, reason) = match () {
-            () if self.is_pointer(arg) || self.is_void(arg) => (306, "it cannot be a type argument at all"),
+            () if self.is_pointer(arg) || self.is_void(arg) || self.is_restricted(arg) => {
+                (306, "it cannot be a type argument at all")
+            }
             () if self.is_static_class(arg) => (718, "a static class cannot be a type argument"),
             () if !constraints.allows_ref_struct && self.may_be_ref_struct(arg) => {
                 (9244, "that needs `allows ref struct`")
@@ -322,8 +324,8 @@ impl Compilation {
             return is_unusable.then(|| (8920, "it is an interface with static abstract members".to_owned()));
         }
         let code = match () {
-            () if self.is_type_param(arg) => 314,
             () if self.is_reference_type(arg) => 311,
+            () if self.is_type_param(arg) => 314,
             () if self.is_nullable(arg) && self.is_interface(bound) => 313,
             () if self.is_nullable(arg) => 312,
             () => 315,

@@ -38,6 +38,9 @@ impl Compilation {
         for modifier in (written - allowed).iter() {
             match modifier {
                 Modifiers::PARTIAL => self.error(267, span, format!("{what} cannot be `partial`")),
+                Modifiers::ABSTRACT if allowed.intersects(Modifiers::CONST | Modifiers::VOLATILE) => {
+                    self.error(681, span, "a field cannot be abstract; a property can");
+                }
                 _ => self.error(106, span, format!("the modifier `{}` does not apply to {what}", modifier.keywords())),
             }
         }

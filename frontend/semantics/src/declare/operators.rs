@@ -2,12 +2,10 @@
 
 use rclr_syntax::ast::{BinaryOp, IncrementOp, OverloadableOp, UnaryOp};
 
-/// The method name of an operator declared with `parameter_count` parameters, which tells `-x` from `x - y`, and a
-/// static `++` from the instance one that changes its receiver.
+/// The method name of an operator declared with `parameter_count` parameters, which tells a static `++` from the
+/// instance one that changes its receiver.
 pub fn operator_name(op: OverloadableOp, parameter_count: usize, is_checked: bool) -> String {
     let (stem, assigns) = match op {
-        OverloadableOp::Unary(UnaryOp::Plus) if parameter_count == 2 => ("Addition", false),
-        OverloadableOp::Unary(UnaryOp::Minus) if parameter_count == 2 => ("Subtraction", false),
         OverloadableOp::Unary(UnaryOp::Plus) => ("UnaryPlus", false),
         OverloadableOp::Unary(UnaryOp::Minus) => ("UnaryNegation", false),
         OverloadableOp::Unary(UnaryOp::Not) => ("LogicalNot", false),

@@ -1,6 +1,7 @@
 //! Partial methods, properties, events and constructors (§15.6.9).
 //!
-//! The two halves become one symbol: the implementation, with the default values and attributes of the definition.
+//! The two halves become one symbol: the implementation, with the parameter names, default values and attributes of
+//! the definition.
 
 use rclr_syntax::ast::{self, MemberKind, Modifiers};
 
@@ -104,6 +105,7 @@ impl MemberBuilder<'_> {
         self.check_halves_agree(definition, member, syntax, signature);
         let declared = self.definition_signature(definition.member, member).map_or(&[][..], |s| &s.params);
         for (param, defined) in signature.params.iter_mut().zip(declared) {
+            param.name = defined.name;
             param.flags.set(ParamFlags::OPTIONAL, defined.is_optional());
             let mut defaults = cx.declarations.default_values.borrow_mut();
             if let Some(value) = defaults.remove(&defined.id) {
@@ -142,6 +144,7 @@ impl MemberBuilder<'_> {
             }
             Some(declared) if declared.return_ref != signature.return_ref => (8818, "returning by reference"),
             Some(declared) if declared.has_params() != signature.has_params() => (758, "`params`"),
+            Some(declared) if declared.has_receiver() != signature.has_receiver() => (755, "`this`"),
             _ if !cx.same_method_constraints(definition.member, member) => (761, "their constraints"),
             _ => return,
         };

@@ -126,6 +126,10 @@ impl Compilation {
     fn bind_using(&self, using: &Using) -> NamespaceOrType {
         let syntax = using.syntax;
         let span = syntax.target.span;
+        if syntax.is_static && syntax.alias.is_some() {
+            self.error(8085, span, "`using static` takes no alias");
+            return NamespaceOrType::ERROR;
+        }
         match self.bind_declared_namespace_or_type(using.scope, &syntax.target) {
             NamespaceOrType::Type(ty) if !ty.is_error() && !syntax.is_static && syntax.alias.is_none() => {
                 let error = rclr_syntax::Diagnostic::error(

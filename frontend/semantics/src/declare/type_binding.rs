@@ -366,6 +366,9 @@ impl TypeBinder<'_> {
             Some(outer) => cx.nested_type(outer, def, &args),
             None => cx.named_type(def, &args),
         };
+        if cx.is_void(ty) && !cx.references.is_empty() {
+            return NamespaceOrType::Type(self.fail(673, name.span, "write `void` instead of `System.Void`"));
+        }
         NamespaceOrType::Type(self.used(ty, name.span))
     }
 

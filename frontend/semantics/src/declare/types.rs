@@ -175,6 +175,9 @@ impl Compilation {
     fn declare_type(&self, namespace: NamespaceId, owner: Option<TypeDefId>, mut parts: Vec<TypePart>) -> TypeDefId {
         let first = parts[0].syntax;
         let inherited = owner.map_or(&[][..], |owner| &self.type_def(owner).all_type_params);
+        if first.kind == TypeDeclarationKind::Enum && !first.type_parameters.is_empty() {
+            self.error(7002, first.name.span, "an enum cannot be generic");
+        }
         let own = self.new_source_type_params(&first.type_parameters, inherited.len(), false);
         let is_core = owner.is_none() && self.references.is_empty() && self.namespace(namespace).full_name == "System";
         let kind = match first.kind {

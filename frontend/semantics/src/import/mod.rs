@@ -207,10 +207,16 @@ impl Compilation {
     pub(crate) fn import_bases(&self, def: TypeDefId, module: ModuleId, row: u32) -> Bases {
         let (metadata, token) = (self.module(module), Token::new(Table::TypeDef, row));
         let generics = Generics::of(self, module, def.into());
-        let interfaces = metadata.interfaces(token).map(|interface| generics.type_of_token(interface));
+        let interfaces = metadata
+            .rows_for(Table::InterfaceImpl, token)
+            .map(|row| generics.with_tuple_names(generics.type_of_token(metadata.interface_impl(row).interface), row));
         let is_exported = |&interface: &_| self.def_of(interface).is_some_and(|def| self.header(def).is_exported());
         Bases {
-            class: metadata.type_def(token).extends.non_nil().map(|base| generics.type_of_token(base)),
+            class: metadata
+                .type_def(token)
+                .extends
+                .non_nil()
+                .map(|base| generics.with_tuple_names(generics.type_of_token(base), token)),
             interfaces: interfaces.filter(is_exported).collect(),
         }
     }

@@ -166,7 +166,8 @@ impl<'c> Generics<'c> {
         self.cx.token_has_attribute(self.module, token, attribute)
     }
 
-    fn with_tuple_names(&self, ty: TypeId, token: Token) -> TypeId {
+    /// `ty` with the tuple names that an attribute on `token` gives it.
+    pub fn with_tuple_names(&self, ty: TypeId, token: Token) -> TypeId {
         let cx = self.cx;
         if !cx.type_contains(ty, &mut |part| cx.is_tuple(part)) {
             return ty;

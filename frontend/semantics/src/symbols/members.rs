@@ -327,8 +327,7 @@ impl Compilation {
 
     /// Whether `method` is declared with a `this` parameter.
     pub fn is_extension_method(&self, method: MethodId) -> bool {
-        let is_receiver = |param: &super::Param| param.flags.contains(super::ParamFlags::THIS);
-        self.header(method).is_static() && self.method_signature(method).params.first().is_some_and(is_receiver)
+        self.header(method).is_static() && self.method_signature(method).has_receiver()
     }
 
     /// Whether `method` leaves its struct receiver unchanged, so that a read-only receiver needs no copy.

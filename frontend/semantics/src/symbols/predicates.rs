@@ -170,6 +170,15 @@ impl Compilation {
         self.struct_has(ty, SymbolFlags::REF, WellKnownType::IsByRefLikeAttribute)
     }
 
+    /// Whether `ty` is one of the runtime's own stack-only types, which only the core library may store or return.
+    pub fn is_restricted(&self, ty: TypeId) -> bool {
+        use WellKnownType::{ArgIterator, RuntimeArgumentHandle, TypedReference};
+        !self.references.is_empty()
+            && [TypedReference, ArgIterator, RuntimeArgumentHandle]
+                .into_iter()
+                .any(|known| self.is_well_known(ty, known))
+    }
+
     /// Whether `ty` is a ref struct, or a type parameter that allows one.
     pub fn may_be_ref_struct(&self, ty: TypeId) -> bool {
         self.as_type_param(ty).map_or_else(|| self.is_ref_struct(ty), |param| self.constraints(param).allows_ref_struct)

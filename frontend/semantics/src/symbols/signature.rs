@@ -30,6 +30,11 @@ impl Signature {
         self.params.iter().any(|param| param.ty.is_error())
     }
 
+    /// Whether the first parameter is marked `this`.
+    pub fn has_receiver(&self) -> bool {
+        self.params.first().is_some_and(|param| param.flags.contains(ParamFlags::THIS))
+    }
+
     /// Whether the last parameter is a `params` array or collection.
     pub fn has_params(&self) -> bool {
         self.params.last().is_some_and(Param::is_params)

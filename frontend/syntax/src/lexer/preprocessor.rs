@@ -159,6 +159,7 @@ impl Lexer<'_> {
         } else {
             self.preprocessor.symbols.remove(&symbol);
         }
+        self.output.directives.symbols.push((symbol, is_defined));
         self.end_of_directive()
     }
 
