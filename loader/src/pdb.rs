@@ -46,6 +46,10 @@ impl<'a> Pdb<'a> {
         Ok(Self { metadata })
     }
 
+    pub fn document_names(&self) -> impl Iterator<Item = String> {
+        self.metadata.tokens(Table::Document).flat_map(|document| self.document_name(document))
+    }
+
     /// A path is stored as a separator and a list of parts, which documents share.
     pub fn document_name(&self, document: Token) -> Result<String> {
         let mut reader = Reader::new(self.metadata.document(document).name, "document name");

@@ -1,9 +1,7 @@
 //! The files of a program, and the settings under which they are compiled.
 
 use rclr_semantics::Options;
-use rclr_syntax::{Code, Diagnostic, FileId, Name, ParseOptions, SourceMap, ast};
-
-const MISSING_FILE: Code = Code::Cs(2001);
+use rclr_syntax::{Diagnostic, Name, ParseOptions, SourceMap, ast};
 
 const IMPLICIT_USINGS: [&str; 6] =
     ["System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Threading", "System.Threading.Tasks"];
@@ -39,23 +37,6 @@ impl Sources {
     /// Adds a file as it was saved.
     pub fn add(&mut self, path: &str, bytes: &[u8]) -> &ast::CompilationUnit {
         let file = self.map.add_bytes(path, bytes);
-        self.parse(file)
-    }
-
-    /// The same files, read under the symbols that are now defined.
-    pub fn reparsed(self) -> Self {
-        if self.diagnostics.iter().any(|found| matches!(found.code, Code::Rclr(_) | MISSING_FILE)) {
-            return self;
-        }
-        let mut again = Self::new(self.options);
-        for file in self.map.files() {
-            let file = again.map.add(&file.path, &file.text);
-            again.parse(file);
-        }
-        again
-    }
-
-    fn parse(&mut self, file: FileId) -> &ast::CompilationUnit {
         let options = ParseOptions { symbols: self.options.symbols.clone() };
         let (unit, diagnostics) = rclr_syntax::parse(&self.map, file, &options);
         self.diagnostics.extend(diagnostics);
