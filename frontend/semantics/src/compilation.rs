@@ -162,6 +162,7 @@ impl Compilation {
         diagnostics.retain(|diagnostic| diagnostic.is_error() || !self.sources.is_suppressed(diagnostic));
         diagnostics.sort_by(|a, b| (a.span.start, a.code, &a.message).cmp(&(b.span.start, b.code, &b.message)));
         diagnostics.dedup();
+        diagnostics.iter_mut().for_each(|diagnostic| self.add_missing_name_hint(diagnostic));
         diagnostics
     }
 }

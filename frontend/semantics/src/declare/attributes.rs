@@ -125,8 +125,7 @@ impl Compilation {
                 let is_specific = |errors: &Vec<Diagnostic>| {
                     errors.iter().all(|error| !matches!(error.code, rclr_syntax::Code::Cs(246 | 234 | 426)))
                 };
-                let longer =
-                    suffixed.and_then(Result::err).filter(|errors| is_specific(errors) || errors[0].hint.is_some());
+                let longer = suffixed.and_then(Result::err).filter(|errors| is_specific(errors));
                 self.report_all(longer.or(plain.err()).unwrap_or_default());
             }
         }

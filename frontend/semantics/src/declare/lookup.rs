@@ -2,6 +2,7 @@
 
 use rclr_syntax::{Diagnostic, Name, Span, ast};
 
+use super::hints::{MissingName, Place};
 use super::scope::Imports;
 use super::{NamespaceOrType, Scope};
 use crate::{Accessibility, Compilation, NamespaceId, SymbolFlags, TypeDefId, TypeId};
@@ -170,33 +171,22 @@ impl<'c> Lookup<'c> {
 
     /// The error for a name that [`Self::in_scope`] did not find.
     pub fn not_in_scope(&self) -> Diagnostic {
-        self.explain_near_miss().unwrap_or_else(|| {
-            let cx = self.cx;
-            let error =
-                Diagnostic::error(246, self.span, format!("there is no type or namespace `{}` here", self.name));
-            let hint =
-                cx.missing_using_hint(self.name, self.arity).or_else(|| self.suggest(cx.type_names_in(self.scope)));
-            Diagnostic { hint, ..error }
-        })
+        self.not_found(Place::Scope(self.scope), 246, format!("there is no type or namespace `{}` here", self.name))
     }
 
     /// The error for a name that [`Self::in_namespace`] did not find.
     pub fn not_in_namespace(&self, namespace: NamespaceId) -> Diagnostic {
-        self.explain_near_miss().unwrap_or_else(|| {
-            let (code, place) = match namespace {
-                NamespaceId::GLOBAL => (400, "the global namespace".to_owned()),
-                _ => (234, format!("the namespace `{}`", self.cx.namespace(namespace).full_name)),
-            };
-            let error = Diagnostic::error(code, self.span, format!("{place} has no type or namespace `{}`", self.name));
-            Diagnostic { hint: self.suggest(self.cx.type_names(namespace)), ..error }
-        })
+        let (code, place) = match namespace {
+            NamespaceId::GLOBAL => (400, "the global namespace".to_owned()),
+            _ => (234, format!("the namespace `{}`", self.cx.namespace(namespace).full_name)),
+        };
+        self.not_found(Place::Namespace(namespace), code, format!("{place} has no type or namespace `{}`", self.name))
     }
 
-    fn suggest(&self, names: Vec<&'static str>) -> Option<String> {
-        let wanted = self.name.to_lowercase();
-        let distance = |name: &str| strsim::damerau_levenshtein(&wanted, &name.to_lowercase());
-        let nearest = names.into_iter().min_by_key(|name| distance(name))?;
-        (distance(nearest) <= wanted.len() / 4).then(|| format!("did you mean `{nearest}`?"))
+    fn not_found(&self, place: Place, code: u16, message: String) -> Diagnostic {
+        let Self { name, arity, span, .. } = *self;
+        self.cx.declarations.missing_names.borrow_mut().push(MissingName { name, arity, span, place });
+        self.explain_near_miss().unwrap_or_else(|| Diagnostic::error(code, span, message))
     }
 }
 
@@ -206,27 +196,6 @@ impl Compilation {
         let header = self.header(def);
         !header.has(SymbolFlags::FILE)
             || self.sources.file_of(header.span).is_some_and(|file| file.span().contains(span))
-    }
-
-    /// The names of the top-level types that are in scope, for suggesting one.
-    pub fn type_names_in(&self, scope: Scope) -> Vec<&'static str> {
-        let mut names = Vec::new();
-        for level in self.levels(scope) {
-            for imported in self.imported(level).chain([NamespaceOrType::Namespace(level.namespace)]) {
-                if let NamespaceOrType::Namespace(namespace) = imported {
-                    names.extend(self.type_names(namespace));
-                }
-            }
-        }
-        names
-    }
-
-    /// Suggests a `using`, if some namespace has a type of this name.
-    pub fn missing_using_hint(&self, name: Name, arity: usize) -> Option<String> {
-        let fits = |&def: &TypeDefId| self.type_def(def).arity == arity && !self.header(def).has(SymbolFlags::FILE);
-        let home =
-            self.all_namespaces().into_iter().find(|&namespace| self.types_named(namespace, name).iter().any(fits))?;
-        Some(format!("add `using {};`", self.namespace(home).full_name))
     }
 
     /// If `name` is not in scope only because of its arity or its accessibility, the error that says so.

@@ -20,6 +20,7 @@ mod delegates;
 mod entry_point;
 mod extensions;
 mod fields;
+mod hints;
 mod interfaces;
 mod lookup;
 mod members;
@@ -83,6 +84,7 @@ pub(crate) struct Declarations {
     incomplete_types: RefCell<FxHashSet<TypeDefId>>,
     accessors: Table<MethodId, &'static ast::Accessor>,
     pub local_functions: RefCell<Vec<MethodId>>,
+    missing_names: RefCell<Vec<hints::MissingName>>,
     hierarchy_is_bound: Cell<bool>,
 }
 

@@ -204,6 +204,12 @@ impl Compilation {
         self.references.type_param_owners.borrow_mut().extend(params.iter().map(|&param| (param, owner)));
     }
 
+    pub(crate) fn import_base_class(&self, def: TypeDefId, module: ModuleId, row: u32) -> Option<crate::TypeId> {
+        let (generics, token) = (Generics::of(self, module, def.into()), Token::new(Table::TypeDef, row));
+        let base = self.module(module).type_def(token).extends.non_nil()?;
+        Some(generics.with_tuple_names(generics.type_of_token(base), token))
+    }
+
     pub(crate) fn import_bases(&self, def: TypeDefId, module: ModuleId, row: u32) -> Bases {
         let (metadata, token) = (self.module(module), Token::new(Table::TypeDef, row));
         let generics = Generics::of(self, module, def.into());
@@ -211,14 +217,7 @@ impl Compilation {
             .rows_for(Table::InterfaceImpl, token)
             .map(|row| generics.with_tuple_names(generics.type_of_token(metadata.interface_impl(row).interface), row));
         let is_exported = |&interface: &_| self.def_of(interface).is_some_and(|def| self.header(def).is_exported());
-        Bases {
-            class: metadata
-                .type_def(token)
-                .extends
-                .non_nil()
-                .map(|base| generics.with_tuple_names(generics.type_of_token(base), token)),
-            interfaces: interfaces.filter(is_exported).collect(),
-        }
+        Bases { class: self.import_base_class(def, module, row), interfaces: interfaces.filter(is_exported).collect() }
     }
 
     pub(crate) fn import_constraints(&self, param: TypeParamId, module: ModuleId, row: u32) -> Constraints {

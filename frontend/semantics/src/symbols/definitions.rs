@@ -159,6 +159,8 @@ pub struct TypeDef {
     pub special: Option<SpecialType>,
     pub(crate) self_type: OnceCell<TypeId>,
     pub(crate) bases: Lazy<Bases>,
+    /// Kept apart from `bases`, since `int` alone has some thirty interfaces that few programs ask about.
+    pub(crate) imported_base_class: OnceCell<Option<TypeId>>,
     pub(crate) nested_types: Lazy<Vec<TypeDefId>>,
     pub(crate) members: Lazy<MemberTable>,
     /// What lowering added. Lookup never finds these.
@@ -176,6 +178,7 @@ impl TypeDef {
             special: None,
             self_type: OnceCell::new(),
             bases: Lazy::default(),
+            imported_base_class: OnceCell::new(),
             nested_types: Lazy::default(),
             members: Lazy::default(),
             added_members: RefCell::default(),

@@ -18,10 +18,20 @@ impl Compilation {
         })
     }
 
+    fn base_class(&self, def: TypeDefId) -> Option<TypeId> {
+        let definition = self.type_def(def);
+        match definition.header.origin {
+            Origin::Imported { module, row } => {
+                *definition.imported_base_class.get_or_init(|| self.import_base_class(def, module, row))
+            }
+            _ => self.bases(def)?.class,
+        }
+    }
+
     /// The direct base class. `object`, interfaces and pointers have none; a type parameter's is its effective one.
     pub fn base_type(&self, ty: TypeId) -> Option<TypeId> {
         match self.kind(ty) {
-            TypeKind::Named { def, .. } => Some(self.substitute(self.bases(def)?.class?, &self.type_map(ty))),
+            TypeKind::Named { def, .. } => Some(self.substitute(self.base_class(def)?, &self.type_map(ty))),
             TypeKind::Array { .. } => Some(self.special(SpecialType::Array)),
             TypeKind::Param(_) => Some(self.effective_base_class(ty)),
             _ => None,

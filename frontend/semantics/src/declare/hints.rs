@@ -1,0 +1,76 @@
+//! Hints for a type name that was not found: the `using` that is missing, or a name that is spelled nearly alike.
+//!
+//! Many failed lookups are only trials (is `[Flags]` the class `Flags`? is the `Red` in a pattern a type?), and a hint
+//! means reading every name in scope. So a failure is just noted, and hints are found for the errors that stand.
+
+use rclr_syntax::{Code, Diagnostic, Name, Span};
+
+use super::{NamespaceOrType, Scope};
+use crate::{Compilation, NamespaceId, SymbolFlags, TypeDefId};
+
+#[derive(Clone, Copy)]
+pub(super) struct MissingName {
+    pub name: Name,
+    pub arity: usize,
+    pub span: Span,
+    pub place: Place,
+}
+
+/// Where a name was looked for.
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    Scope(Scope),
+    Namespace(NamespaceId),
+}
+
+impl Compilation {
+    pub(crate) fn add_missing_name_hint(&self, diagnostic: &mut Diagnostic) {
+        if diagnostic.hint.is_none() && matches!(diagnostic.code, Code::Cs(234 | 246 | 400)) {
+            let missing = self.declarations.missing_names.borrow().clone();
+            let mut here = missing.into_iter().filter(|missing| missing.span == diagnostic.span);
+            diagnostic.hint = here.find_map(|missing| self.hint_for(missing));
+        }
+    }
+
+    fn hint_for(&self, MissingName { name, arity, place, .. }: MissingName) -> Option<String> {
+        match place {
+            Place::Scope(scope) => {
+                self.missing_using_hint(name, arity).or_else(|| nearest(name, self.type_names_in(scope)))
+            }
+            Place::Namespace(namespace) => {
+                let children = self.all_namespaces().into_iter().map(|child| self.namespace(child));
+                let children =
+                    children.filter(|child| child.parent == Some(namespace)).map(|child| child.name.as_str());
+                nearest(name, children.chain(self.type_names(namespace)).collect())
+            }
+        }
+    }
+
+    /// The names of the top-level types that are in scope.
+    pub fn type_names_in(&self, scope: Scope) -> Vec<&'static str> {
+        let mut names = Vec::new();
+        for level in self.levels(scope) {
+            for imported in self.imported(level).chain([NamespaceOrType::Namespace(level.namespace)]) {
+                if let NamespaceOrType::Namespace(namespace) = imported {
+                    names.extend(self.type_names(namespace));
+                }
+            }
+        }
+        names
+    }
+
+    /// Suggests a `using`, if some namespace has a type of this name.
+    pub fn missing_using_hint(&self, name: Name, arity: usize) -> Option<String> {
+        let fits = |&def: &TypeDefId| self.type_def(def).arity == arity && !self.header(def).has(SymbolFlags::FILE);
+        let home =
+            self.all_namespaces().into_iter().find(|&namespace| self.types_named(namespace, name).iter().any(fits))?;
+        Some(format!("add `using {};`", self.namespace(home).full_name))
+    }
+}
+
+fn nearest(wanted: Name, names: Vec<&'static str>) -> Option<String> {
+    let wanted = wanted.to_lowercase();
+    let distance = |name: &str| strsim::osa_distance(&wanted, &name.to_lowercase());
+    let nearest = names.into_iter().min_by_key(|name| distance(name))?;
+    (distance(nearest) <= wanted.len() / 4).then(|| format!("did you mean `{nearest}`?"))
+}
