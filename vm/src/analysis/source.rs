@@ -1,0 +1,102 @@
+//! The IL of a method, decoded, with a way to resolve its tokens.
+
+use rclr_loader::{Clause, Instruction, MethodImplFlags, Table, Token, TypeSig};
+
+use super::stubs::{self, Stub};
+use crate::types::{Assembly, Field, Generics, Literal, LoadError, LoadResult, Member, Method, Origin, Signature, Ty};
+
+pub(super) struct Source {
+    /// Without abbreviations: `ldloc.0` is `ldloc 0`.
+    pub code: Vec<Instruction>,
+    pub locals: Vec<Local>,
+    pub clauses: Vec<Clause>,
+    pub tokens: Tokens,
+}
+
+pub(super) struct Local {
+    pub ty: Ty,
+    pub pinned: bool,
+}
+
+pub(super) enum Tokens {
+    Metadata(Assembly, Generics<'static>),
+    /// In a stub, a token is an index into this list.
+    Listed(Vec<Member>),
+}
+
+impl Source {
+    pub fn of(method: Method) -> LoadResult<Source> {
+        match method.origin {
+            Origin::Stub(Stub::Unsynchronized(inner)) => Source::read(inner),
+            Origin::Stub(stub) => stub.source(method),
+            Origin::Array(_) => stubs::forwarder(method),
+            Origin::Defined(_) if method.impl_flags.contains(MethodImplFlags::SYNCHRONIZED) => {
+                stubs::synchronized(method)
+            }
+            Origin::Defined(_) => Source::read(method),
+        }
+    }
+
+    fn read(method: Method) -> LoadResult<Source> {
+        let no_code = || LoadError::bad_image(format!("The method '{method}' has no code to run."));
+        let (assembly, token) = method.source().filter(|_| !method.is_abstract()).ok_or_else(no_code)?;
+        let Some(body) = assembly.module.method_body(token)? else { return stubs::forwarder(method) };
+        if !body.locals.is_nil() && !(body.locals.is(Table::StandAloneSig) && assembly.module.contains(body.locals)) {
+            return Err(no_code());
+        }
+        let local = |signature: &TypeSig| {
+            let ty = assembly.resolve_signature(signature, method.generics())?;
+            Ok(Local { ty, pinned: matches!(signature, TypeSig::Pinned(_)) })
+        };
+        Ok(Source {
+            code: body.instructions().map(|each| each.map(Instruction::expanded)).collect::<Result<_, _>>()?,
+            locals: assembly.module.locals(body.locals)?.iter().map(local).collect::<LoadResult<_>>()?,
+            clauses: body.clauses,
+            tokens: Tokens::Metadata(assembly, method.generics()),
+        })
+    }
+
+    pub fn size(&self) -> u32 {
+        self.code.last().map_or(0, |last| last.end)
+    }
+}
+
+impl Tokens {
+    pub fn member(&self, token: Token) -> LoadResult<Member> {
+        match self {
+            Tokens::Metadata(assembly, generics) => assembly.resolve_member(token, *generics),
+            Tokens::Listed(members) => Ok(members[token.0 as usize]),
+        }
+    }
+
+    pub fn ty(&self, token: Token) -> LoadResult<Ty> {
+        if let Member::Type(ty) = self.member(token)? { ty.sized() } else { Err(wrong_kind(token)) }
+    }
+
+    pub fn field(&self, token: Token) -> LoadResult<Field> {
+        if let Member::Field(field) = self.member(token)? { Ok(field) } else { Err(wrong_kind(token)) }
+    }
+
+    pub fn method(&self, token: Token) -> LoadResult<Method> {
+        if let Member::Method(method) = self.member(token)? { Ok(method) } else { Err(wrong_kind(token)) }
+    }
+
+    pub fn string(&self, token: Token) -> LoadResult<&'static Literal> {
+        let Tokens::Metadata(assembly, _) = self else { return Err(wrong_kind(token)) };
+        Ok(assembly.vm.string_literal(&assembly.module.user_string(token)?.collect::<Vec<_>>()))
+    }
+
+    /// The operand of `calli`. Its `this`, if it has one, is taken to be of the type given.
+    pub fn signature(&self, token: Token, this: Ty) -> LoadResult<&'static Signature> {
+        let Tokens::Metadata(assembly, generics) = self else { return Err(wrong_kind(token)) };
+        if !token.is(Table::StandAloneSig) || !assembly.module.contains(token) {
+            return Err(wrong_kind(token));
+        }
+        let raw = assembly.module.method_signature(assembly.module.stand_alone_sig(token).signature)?;
+        Ok(Box::leak(Box::new(assembly.resolve_method_signature(&raw, this, *generics)?)))
+    }
+}
+
+fn wrong_kind(token: Token) -> LoadError {
+    LoadError::bad_image(format!("An instruction has the wrong kind of token, {token:?}."))
+}

@@ -1,0 +1,178 @@
+//! What a thread needs at hand while it runs managed code. Compiled code keeps its address in a register.
+//!
+//! A thread has three stacks. Rust and compiled code share the native one. The interpreter has its own. The third,
+//! the *scratch* stack, serves `localloc` in both engines.
+
+use std::cell::{Cell, RefCell, UnsafeCell};
+use std::mem::offset_of;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use rustc_hash::FxHashMap;
+
+use super::{ThreadHandle, platform};
+use crate::heap::{Allocator, Collection};
+use crate::interpreter::FrameStack;
+use crate::runtime::Transition;
+use crate::types::Field;
+use crate::{Obj, Result, Slot, Vm};
+
+#[repr(C)]
+pub struct Thread {
+    vm: &'static Vm,
+    /// The exception that is unwinding the stack, if one is.
+    pub(crate) exception: Cell<Option<Obj>>,
+    /// Which handler will catch it; see [`crate::runtime::catcher`].
+    pub(crate) catcher: Cell<u64>,
+    /// The frame pointer with which compiled code last called into Rust.
+    pub(crate) exit_frame: Cell<usize>,
+    /// Not 0 when another thread wants this one to call [`Thread::safepoint`].
+    pub(super) must_stop: AtomicU32,
+    /// How many more back edges the interpreter takes before it looks up from its work.
+    pub(crate) budget: Cell<u32>,
+    stack_limit: usize,
+    pub(crate) scratch_top: Cell<usize>,
+    scratch_end: usize,
+    allocator: UnsafeCell<Allocator>,
+
+    pub(crate) frames: FrameStack,
+    pub(crate) transition: Cell<*const Transition>,
+    scratch_start: usize,
+    native_stack_end: usize,
+    /// The stack pointer, while the thread is stopped.
+    pub(super) stopped_at: Cell<usize>,
+    statics: RefCell<FxHashMap<Field, Box<[Cell<Slot>]>>>,
+    pub(super) handle: &'static ThreadHandle,
+}
+
+/// Where compiled code finds things.
+impl Thread {
+    /// A word: the pending exception, or 0.
+    pub const EXCEPTION: usize = offset_of!(Thread, exception);
+    /// A word.
+    pub const CATCHER: usize = offset_of!(Thread, catcher);
+    /// A word.
+    pub const EXIT_FRAME: usize = offset_of!(Thread, exit_frame);
+    /// 32 bits.
+    pub const MUST_STOP: usize = offset_of!(Thread, must_stop);
+    /// A word: a stack pointer below this calls for [`Thread::overflow_stack`]. A megabyte is left beyond it.
+    pub const STACK_LIMIT: usize = offset_of!(Thread, stack_limit);
+    /// A word, which [`Thread::local_alloc`] raises. A method that uses it restores it however it exits.
+    pub const SCRATCH_TOP: usize = offset_of!(Thread, scratch_top);
+    pub const ALLOCATOR: usize = offset_of!(Thread, allocator);
+}
+
+impl Thread {
+    /// Room for what Rust may do after the last check: loading types, compiling, reporting the overflow.
+    pub(super) const STACK_RESERVE: usize = 1 << 20;
+
+    /// `memory` is for the interpreter and for scratch. It must outlive the context.
+    pub(super) fn new(
+        vm: &'static Vm,
+        handle: &'static ThreadHandle,
+        native: Range<usize>,
+        memory: Range<usize>,
+    ) -> Thread {
+        let scratch_start = memory.end - memory.len() / 4;
+        Thread {
+            vm,
+            exception: Cell::new(None),
+            catcher: Cell::new(0),
+            exit_frame: Cell::new(0),
+            must_stop: AtomicU32::new(0),
+            budget: Cell::new(vm.tiering.tick_period()),
+            stack_limit: native.start + Self::STACK_RESERVE,
+            scratch_top: Cell::new(scratch_start),
+            scratch_end: memory.end,
+            allocator: UnsafeCell::new(Allocator::new()),
+            frames: FrameStack::new(memory.start..scratch_start),
+            transition: Cell::new(std::ptr::null()),
+            scratch_start,
+            native_stack_end: native.end,
+            stopped_at: Cell::new(0),
+            statics: RefCell::default(),
+            handle,
+        }
+    }
+
+    #[inline(always)]
+    pub fn vm(&self) -> &'static Vm {
+        self.vm
+    }
+
+    pub fn handle(&self) -> &'static ThreadHandle {
+        self.handle
+    }
+
+    /// `action` must not allocate through the thread again.
+    #[inline(always)]
+    pub(crate) fn with_allocator<R>(&self, action: impl FnOnce(&mut Allocator) -> R) -> R {
+        // SAFETY: only this thread, or the collector while this thread is stopped, comes here, and never twice over.
+        action(unsafe { &mut *self.allocator.get() })
+    }
+
+    /// The bytes that this thread has allocated so far.
+    pub fn allocated_bytes(&self) -> u64 {
+        self.with_allocator(|allocator| allocator.allocated_bytes())
+    }
+
+    /// Lets a collection happen, if one is waiting for this thread.
+    #[inline]
+    pub fn safepoint(&self) {
+        if self.must_stop.load(Ordering::Relaxed) != 0 {
+            self.blocking(|| ());
+        }
+    }
+
+    /// Whether there is still plenty of room on the native stack and on the interpreter's.
+    pub fn has_sufficient_stack(&self) -> bool {
+        const PLENTY: usize = 128 * 1024;
+        platform::stack_pointer() > self.stack_limit + PLENTY && self.frames.room() > PLENTY
+    }
+
+    #[inline]
+    pub(crate) fn check_native_stack(&self) {
+        if platform::stack_pointer() < self.stack_limit {
+            self.overflow_stack();
+        }
+    }
+
+    /// Takes zeroed memory from the scratch stack. The collector scans it conservatively.
+    pub fn local_alloc(&self, bytes: usize) -> *mut u8 {
+        let start = self.scratch_top.get();
+        if bytes > self.scratch_end - start {
+            self.overflow_stack();
+        }
+        self.scratch_top.set(start + bytes.next_multiple_of(16));
+        // SAFETY: the range lies in the scratch stack, above everything in use.
+        unsafe { (start as *mut u8).write_bytes(0, bytes) };
+        if bytes == 0 { std::ptr::null_mut() } else { start as *mut u8 }
+    }
+
+    /// This thread's own copy of a `[ThreadStatic]` field. The address never changes.
+    pub fn thread_static(&self, field: Field) -> *mut u8 {
+        let allocate = || vec![Cell::new(0); field.storage_type().map_or(1, |ty| ty.slots()) as usize].into();
+        self.statics.borrow_mut().entry(field).or_insert_with(allocate).as_ptr().cast_mut().cast()
+    }
+
+    /// `Err` if an exception is pending.
+    #[inline(always)]
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.exception.get().is_some() { Err(crate::Thrown::ALREADY) } else { Ok(()) }
+    }
+
+    /// Gives the collector everything that this thread holds.
+    ///
+    /// # Safety
+    /// The thread must be stopped.
+    pub(super) unsafe fn report_roots(&self, collection: &mut Collection<'_>) {
+        let statics = self.statics.borrow();
+        statics.values().flatten().for_each(|word| collection.mark_conservatively(word.get() as usize));
+        self.exception.get().into_iter().for_each(|exception| collection.mark(exception));
+        let stacks = [self.stopped_at.get()..self.native_stack_end, self.scratch_start..self.scratch_top.get()];
+        for range in stacks.into_iter().chain(self.frames.live_ranges()) {
+            // SAFETY: each range is the used part of one of the thread's stacks.
+            unsafe { collection.scan_range(range.start, range.end) };
+        }
+    }
+}

@@ -1,0 +1,376 @@
+//! Tiering: which engine runs a method, and when that changes.
+//!
+//! A method starts in the interpreter, which counts its calls and samples its loops. Once it is hot, a background
+//! thread compiles it, and later calls go to the new code. A call that is stuck in a hot loop cannot wait for that, so
+//! it gets code of its own that starts at the loop and takes over the frame: *on-stack replacement*.
+//!
+//! ```text
+//!   interpreted ──enough calls──► queued ──► compiled, for every later call
+//!        └────────a hot loop────► queued ──► compiled from that loop on, for any call that comes round to it
+//! ```
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize};
+use std::sync::{Once, OnceLock};
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+
+use crate::analysis::{BlockId, Body, Exit};
+use crate::interpreter::{self, Code};
+use crate::runtime::ActiveFrame;
+use crate::types::Method;
+use crate::{Result, Slot, Thread, Vm};
+
+/// Compiling a method costs about what some thousands of interpreted calls do, but another thread pays.
+const HOT_CALLS: u32 = 300;
+/// The interpreter looks up from its loops once in this many back edges. It is prime, so that the samples do not keep
+/// falling on the same one of several nested loops.
+const TICK_PERIOD: u32 = 251;
+const HOT_TICKS: u32 = 8;
+const COMPILER_STACK_SIZE: usize = 64 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tier {
+    /// Interpret, and compile what is hot.
+    #[default]
+    Auto,
+    Interpreter,
+    /// Compile each method at its first call.
+    Jit,
+}
+
+/// How the VM enters compiled code. The slots hold the arguments or, at a loop, all the variables of the interpreter's
+/// frame. The result is written over the first of them.
+pub type CompiledCode = unsafe extern "C" fn(&Thread, *mut Slot);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Compiled {
+    pub code: CompiledCode,
+    /// Bytes of machine code.
+    pub size: usize,
+}
+
+/// A compiler to native code.
+pub trait Jit: Send + Sync {
+    /// Compiles a method whose body has been analysed without error. With `from_loop`, the code starts at that block,
+    /// where the stack is empty and no handler is running.
+    ///
+    /// It may be called on several threads at once, and must not run managed code or allocate objects.
+    fn compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, String>;
+
+    /// Visits one unbroken run of compiled frames, innermost first, given the exit frame that the innermost stored.
+    fn walk(&self, exit_frame: usize, visit: &mut dyn FnMut(ActiveFrame) -> ControlFlow<()>) -> ControlFlow<()>;
+}
+
+/// A record of one use of the JIT.
+#[derive(Clone, Debug)]
+pub struct Compilation {
+    pub method: Method,
+    pub reason: Reason,
+    /// When it began, counted from the start of the VM.
+    pub at: Duration,
+    pub duration: Duration,
+    /// The size of the code, or what went wrong.
+    pub outcome: Result<usize, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    FirstCall,
+    /// The method had been called this often.
+    Calls(u32),
+    /// For on-stack replacement at the loop that starts at this IL offset.
+    Loop {
+        offset: u32,
+        iterations: u32,
+    },
+}
+
+impl std::fmt::Display for Reason {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Reason::FirstCall => f.write_str("first call"),
+            Reason::Calls(count) => write!(f, "{count} calls"),
+            Reason::Loop { offset, iterations } => write!(f, "loop at IL_{offset:04x}, about {iterations} iterations"),
+        }
+    }
+}
+
+/// Where one method stands. Its counters are only hints, so threads may lose each other's updates.
+#[derive(Default)]
+pub struct MethodState {
+    /// What an interpreted call jumps to. Null sends the call to [`Thread::engine_for_call`].
+    pub(crate) quick: AtomicPtr<Code>,
+    pub(crate) calls: AtomicU32,
+    /// The call with this number also goes the slow way, to ask for compilation.
+    pub(crate) threshold: AtomicU32,
+    code: AtomicPtr<Code>,
+    compiled: OnceLock<CompiledCode>,
+    is_requested: AtomicBool,
+    loops: Mutex<Vec<Loop>>,
+}
+
+struct Loop {
+    header: BlockId,
+    ticks: u32,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Warming,
+    Requested,
+    Ready(CompiledCode),
+    Refused,
+}
+
+impl MethodState {
+    /// How often the method has been called other than from compiled code straight to compiled code.
+    pub fn calls(&self) -> u32 {
+        self.calls.load(Relaxed)
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.compiled.get().is_some()
+    }
+
+    /// Has the method translated afresh at its next call, because what the translation had to check is now settled.
+    pub(crate) fn discard_code(&self) {
+        self.code.store(std::ptr::null_mut(), Release);
+        self.quick.store(std::ptr::null_mut(), Release);
+    }
+}
+
+pub(crate) enum Engine {
+    Interpreted(&'static Code),
+    Compiled(CompiledCode),
+}
+
+pub(crate) struct Tiering {
+    jit: Option<Box<dyn Jit>>,
+    tier: Tier,
+    stress: bool,
+    started: Instant,
+    queue: Mutex<VecDeque<Request>>,
+    queued: Condvar,
+    compiler: Once,
+    history: Mutex<Vec<Compilation>>,
+    translations: AtomicUsize,
+}
+
+#[derive(Clone, Copy)]
+struct Request {
+    method: Method,
+    from_loop: Option<BlockId>,
+    reason: Reason,
+}
+
+impl Tiering {
+    pub fn new(jit: Option<Box<dyn Jit>>, tier: Tier, stress: bool) -> Tiering {
+        let jit = jit.filter(|_| tier != Tier::Interpreter);
+        Tiering {
+            tier: if jit.is_some() { tier } else { Tier::Interpreter },
+            jit,
+            stress,
+            started: Instant::now(),
+            queue: Mutex::default(),
+            queued: Condvar::new(),
+            compiler: Once::new(),
+            history: Mutex::default(),
+            translations: AtomicUsize::new(0),
+        }
+    }
+
+    pub fn jit(&self) -> Option<&dyn Jit> {
+        self.jit.as_deref()
+    }
+
+    /// Whether call sites should note what they call.
+    pub fn wants_profiles(&self) -> bool {
+        self.tier == Tier::Auto
+    }
+
+    pub fn tick_period(&self) -> u32 {
+        if self.stress { 13 } else { TICK_PERIOD }
+    }
+
+    pub fn history(&self) -> (Vec<Compilation>, usize) {
+        (self.history.lock().clone(), self.translations.load(Relaxed))
+    }
+
+    /// Under stress, a threshold is low, and differs from one method to the next, but not from run to run.
+    fn vary(&self, method: Method, usual: u32, at_most: u32) -> u32 {
+        let row = method.source().map_or(0, |(_, token)| token.row());
+        if self.stress { 1 + (row.wrapping_mul(0x9E37_79B9) >> 16) % at_most } else { usual }
+    }
+
+    fn compile(&self, Request { method, from_loop, reason }: Request) {
+        let Some(jit) = self.jit() else { return };
+        let start = Instant::now();
+        let compiled = jit.compile(method, from_loop);
+        let state = &method.data().state;
+        match (&compiled, from_loop) {
+            // Only the tiered default may hide a failure of the JIT by going on in the interpreter.
+            (Err(problem), _) if self.stress || self.tier == Tier::Jit => panic!("cannot compile {method}: {problem}"),
+            (Ok(compiled), None) => {
+                state.compiled.get_or_init(|| compiled.code);
+                state.quick.store(std::ptr::null_mut(), Release);
+            }
+            (Err(_), None) => {}
+            (_, Some(header)) => {
+                let stage = compiled.as_ref().map_or(Stage::Refused, |compiled| Stage::Ready(compiled.code));
+                state.loops.lock().iter_mut().filter(|each| each.header == header).for_each(|each| each.stage = stage);
+            }
+        }
+        let (at, duration, outcome) = (start - self.started, start.elapsed(), compiled.map(|compiled| compiled.size));
+        self.history.lock().push(Compilation { method, reason, at, duration, outcome });
+    }
+
+    fn enqueue(&'static self, vm: &'static Vm, request: Request) {
+        // A loop goes first, since it is being interpreted at this very moment.
+        match request.from_loop {
+            Some(_) => self.queue.lock().push_front(request),
+            None => self.queue.lock().push_back(request),
+        }
+        self.queued.notify_one();
+        self.compiler.call_once(|| {
+            let serve = move || {
+                let _panic = catch_unwind(AssertUnwindSafe(|| self.serve()));
+                vm.finish(crate::program::INTERNAL_ERROR);
+            };
+            // If there is no thread to be had, the program just stays interpreted.
+            let _ = std::thread::Builder::new().name("jit".into()).stack_size(COMPILER_STACK_SIZE).spawn(serve);
+        });
+    }
+
+    fn serve(&self) {
+        loop {
+            let mut queue = self.queue.lock();
+            self.queued.wait_while(&mut queue, |queue| queue.is_empty());
+            let request = queue.pop_front();
+            drop(queue);
+            request.into_iter().for_each(|request| self.compile(request));
+        }
+    }
+}
+
+impl Thread {
+    /// Counts a call, and says how it should run.
+    #[inline]
+    pub(crate) fn engine_for_call(&self, method: Method) -> Result<Engine> {
+        let state = &method.data().state;
+        if let Some(&code) = state.compiled.get() {
+            // A thread that raced with the compiler may have put the interpreter's code back.
+            if !state.quick.load(Relaxed).is_null() {
+                state.quick.store(std::ptr::null_mut(), Relaxed);
+            }
+            return Ok(Engine::Compiled(code));
+        }
+        self.warm_up(method)
+    }
+
+    fn warm_up(&self, method: Method) -> Result<Engine> {
+        let (tiering, state) = (&self.vm().tiering, &method.data().state);
+        let calls = state.calls().wrapping_add(1);
+        state.calls.store(calls, Relaxed);
+        match tiering.tier {
+            Tier::Interpreter => {}
+            Tier::Jit => {
+                self.loaded(method.body())?;
+                self.request(Request { method, from_loop: None, reason: Reason::FirstCall });
+            }
+            Tier::Auto if state.threshold.load(Relaxed) == 0 => {
+                state.threshold.store(1 + tiering.vary(method, HOT_CALLS, 24), Relaxed);
+            }
+            Tier::Auto if calls >= state.threshold.load(Relaxed) && method.body().is_ok() => {
+                self.request_method(method)
+            }
+            Tier::Auto => {}
+        }
+        match state.compiled.get() {
+            Some(&code) => Ok(Engine::Compiled(code)),
+            None => self.interpreter_code(method).map(Engine::Interpreted),
+        }
+    }
+
+    /// The method as the interpreter runs it, translated now if need be.
+    pub(crate) fn interpreter_code(&self, method: Method) -> Result<&'static Code> {
+        let state = &method.data().state;
+        // SAFETY: translated code is never freed.
+        let code = match unsafe { state.code.load(Acquire).as_ref() } {
+            Some(code) => code,
+            None => {
+                self.vm().tiering.translations.fetch_add((state.calls() <= 1).into(), Relaxed);
+                interpreter::translate(method, self.loaded(method.body())?)
+            }
+        };
+        let pointer = std::ptr::from_ref(code).cast_mut();
+        state.code.store(pointer, Release);
+        if !state.is_compiled() {
+            state.quick.store(pointer, Release);
+        }
+        Ok(code)
+    }
+
+    fn request_method(&self, method: Method) {
+        if !method.state.is_requested.swap(true, Relaxed) {
+            self.request(Request { method, from_loop: None, reason: Reason::Calls(method.state.calls()) });
+        }
+    }
+
+    /// Compiles on the spot where runs should be repeatable, and otherwise in the background.
+    fn request(&self, request: Request) {
+        let vm = self.vm();
+        if vm.tiering.stress || vm.tiering.tier == Tier::Jit {
+            self.blocking(|| vm.tiering.compile(request));
+        } else {
+            vm.tiering.enqueue(vm, request);
+        }
+    }
+
+    /// Notes that the interpreter was caught going round a loop. Gives code that takes over there, once it is ready.
+    pub(crate) fn sample_loop(&self, method: Method, body: &Body, header: BlockId) -> Option<CompiledCode> {
+        let (tiering, state) = (&self.vm().tiering, &method.data().state);
+        if tiering.tier != Tier::Auto {
+            return None;
+        }
+        let mut loops = state.loops.lock();
+        let is_busy = loops.iter().any(|each| matches!(each.stage, Stage::Requested));
+        let index = loops.iter().position(|each| each.header == header).unwrap_or_else(|| {
+            let stage = if can_resume_at(body, header) { Stage::Warming } else { Stage::Refused };
+            loops.push(Loop { header, ticks: 0, stage });
+            loops.len() - 1
+        });
+        let this = &mut loops[index];
+        this.ticks = this.ticks.saturating_add(1);
+        let (ticks, stage) = (this.ticks, this.stage);
+        if ticks < tiering.vary(method, HOT_TICKS, 4) {
+            return None;
+        }
+        let is_due = matches!(stage, Stage::Warming) && !is_busy;
+        if is_due {
+            this.stage = Stage::Requested;
+        }
+        drop(loops);
+        if is_due {
+            let (offset, iterations) = (body.block(header).offset, ticks.saturating_mul(tiering.tick_period()));
+            self.request(Request { method, from_loop: Some(header), reason: Reason::Loop { offset, iterations } });
+        }
+        // A method that is called again should not have to start in the interpreter each time.
+        if state.calls() > 1 {
+            self.request_method(method);
+        }
+        if let Stage::Ready(code) = stage { Some(code) } else { None }
+    }
+}
+
+/// A method with a tail call stays put, because the replaced frame would outlast the call.
+fn can_resume_at(body: &Body, header: BlockId) -> bool {
+    let block = body.block(header);
+    let has_tail_call = body.blocks.iter().any(|block| matches!(block.exit, Exit::TailCall(_)));
+    body.stacks.depth(block.stack) == 0 && !block.in_handler && !has_tail_call
+}

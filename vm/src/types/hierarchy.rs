@@ -1,0 +1,91 @@
+//! A type's base classes and interfaces.
+
+use super::{Generics, KnownType, LoadError, LoadResult, Shape, Ty, bounded, cached};
+
+impl Ty {
+    /// The chain of classes from `Object` down to this type itself. An interface or a pointer stands alone.
+    pub fn ancestors(self) -> LoadResult<&'static [Ty]> {
+        let compute = || {
+            let inherited = match self.read_base()? {
+                Some(base) => bounded(self, || base.ancestors())?,
+                None => &[],
+            };
+            Ok(inherited.iter().copied().chain([self]).collect())
+        };
+        cached(&self.data().ancestors, compute).map(|ancestors| &**ancestors)
+    }
+
+    fn read_base(self) -> LoadResult<Option<Ty>> {
+        let base = match self.shape {
+            Shape::Named { definition, .. } => match definition.module().type_def(definition.token).extends.non_nil() {
+                Some(base) if !self.is_interface() => {
+                    definition.assembly.resolve_type(base, Generics::of_type(self))?
+                }
+                _ => return Ok(None),
+            },
+            Shape::Vector(_) | Shape::Grid { .. } => self.vm.known(KnownType::Array),
+            Shape::Pointer(_) | Shape::ByRef(_) | Shape::Parameter { .. } => return Ok(None),
+        };
+        if base.is_interface() || base.flags().contains(rclr_loader::TypeFlags::SEALED) {
+            return Err(LoadError::type_load(format!("Could not load type '{self}': it cannot extend '{base}'.")));
+        }
+        Ok(Some(base))
+    }
+
+    /// This type and then its base classes, nearest first. One whose base cannot be loaded has only itself.
+    pub fn lineage(self) -> impl Iterator<Item = Ty> {
+        let bases = self.ancestors().map_or(&[][..], |ancestors| &ancestors[..ancestors.len() - 1]);
+        std::iter::once(self).chain(bases.iter().rev().copied())
+    }
+
+    pub fn base(self) -> Option<Ty> {
+        self.lineage().nth(1)
+    }
+
+    /// The interfaces that this type itself lists, and those that they extend.
+    ///
+    /// One that cannot be loaded is left out: no code that runs can name it, so nothing can ask for it.
+    pub fn declared_interfaces(self) -> &'static [Ty] {
+        let compute = || {
+            let mut all = Vec::new();
+            for interface in self.listed_interfaces() {
+                let extended = bounded(self, || Ok(interface.declared_interfaces()))?;
+                add_new(&mut all, [interface].iter().chain(extended));
+            }
+            Ok(all.into())
+        };
+        cached(&self.data().declared_interfaces, compute).map_or(&[], |interfaces| interfaces)
+    }
+
+    fn listed_interfaces(self) -> Vec<Ty> {
+        match self.shape {
+            Shape::Named { definition, .. } => {
+                let resolve = |token| definition.assembly.resolve_type(token, Generics::of_type(self)).ok();
+                definition.module().interfaces(definition.token).filter_map(resolve).collect()
+            }
+            Shape::Vector(element) if element.definition().is_some() || element.is_array() => {
+                let helper = self.vm.known(KnownType::ArrayInterfaces).instantiate(&[element]);
+                helper.map_or(Vec::new(), Ty::listed_interfaces)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Every interface that this type implements, inherited ones first.
+    pub fn interfaces(self) -> &'static [Ty] {
+        let compute = || {
+            let mut all = self.base().map_or(Vec::new(), |base| base.interfaces().to_vec());
+            add_new(&mut all, self.declared_interfaces());
+            Ok(all.into())
+        };
+        cached(&self.data().interfaces, compute).map_or(&[], |interfaces| interfaces)
+    }
+}
+
+fn add_new<'a>(all: &mut Vec<Ty>, more: impl IntoIterator<Item = &'a Ty>) {
+    for ty in more {
+        if !all.contains(ty) {
+            all.push(*ty);
+        }
+    }
+}

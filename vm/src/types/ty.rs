@@ -1,0 +1,432 @@
+//! Types, and the table that makes each exist only once.
+
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
+use rclr_loader::{Module, Primitive, Token, TypeFlags};
+use rustc_hash::FxHashMap;
+
+use super::{Assembly, Field, KnownType, Layout, Literal, LiteralValue, LoadError, LoadResult, Method, MethodTable};
+use crate::Vm;
+use crate::analysis::Number;
+use crate::runtime::Initializer;
+
+handle! {
+    /// A type. Two are the same type exactly when they are equal.
+    Ty(TypeData)
+}
+
+pub struct TypeData {
+    pub vm: &'static Vm,
+    pub shape: Shape<'static>,
+    pub kind: Kind,
+    /// Whether a type parameter appears in it. Only reflection meets such types.
+    pub is_open: bool,
+    pub initializer: Initializer,
+    pub(super) ancestors: OnceLock<Box<[Ty]>>,
+    pub(super) declared_interfaces: OnceLock<Box<[Ty]>>,
+    pub(super) interfaces: OnceLock<Box<[Ty]>>,
+    pub(super) layout: OnceLock<Layout>,
+    pub(super) table: OnceLock<&'static MethodTable>,
+    pub(super) fields: OnceLock<Box<[Field]>>,
+    pub(super) methods: Mutex<FxHashMap<super::Origin, Method>>,
+    by_ref: OnceLock<Ty>,
+    vector: OnceLock<Ty>,
+    object: OnceLock<&'static Literal>,
+}
+
+/// How a type is built from others.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Shape<'a> {
+    /// A class, struct, enum or interface. A generic definition has its own parameters as its arguments.
+    Named {
+        definition: Definition,
+        arguments: &'a [Ty],
+    },
+    /// `T[]`
+    Vector(Ty),
+    /// `T[,]` and the like: an array that has bounds.
+    Grid {
+        element: Ty,
+        rank: u32,
+    },
+    Pointer(Ty),
+    ByRef(Ty),
+    /// A type parameter, by its `GenericParam` row.
+    Parameter {
+        assembly: Assembly,
+        token: Token,
+    },
+}
+
+/// How a value is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Void,
+    I8,
+    /// Also `bool`.
+    U8,
+    I16,
+    /// Also `char`.
+    U16,
+    /// Signed or not.
+    I32,
+    /// Signed or not; also native integers and pointers.
+    I64,
+    F32,
+    F64,
+    Object,
+    ByRef,
+    Struct,
+}
+
+impl Kind {
+    /// What the value is to arithmetic, once on the stack. An object or a byref counts as a 64-bit integer.
+    pub fn number(self) -> Option<Number> {
+        match self {
+            Kind::I8 | Kind::U8 | Kind::I16 | Kind::U16 | Kind::I32 => Some(Number::I32),
+            Kind::I64 | Kind::Object | Kind::ByRef => Some(Number::I64),
+            Kind::F32 => Some(Number::F32),
+            Kind::F64 => Some(Number::F64),
+            Kind::Void | Kind::Struct => None,
+        }
+    }
+
+    /// Whether it is an integer narrower than the stack's.
+    pub fn is_small(self) -> bool {
+        matches!(self, Kind::I8 | Kind::U8 | Kind::I16 | Kind::U16)
+    }
+
+    fn of(primitive: Primitive) -> Kind {
+        match primitive {
+            Primitive::Void => Kind::Void,
+            Primitive::I1 => Kind::I8,
+            Primitive::Bool | Primitive::U1 => Kind::U8,
+            Primitive::I2 => Kind::I16,
+            Primitive::Char | Primitive::U2 => Kind::U16,
+            Primitive::I4 | Primitive::U4 => Kind::I32,
+            Primitive::I8 | Primitive::U8 | Primitive::I | Primitive::U => Kind::I64,
+            Primitive::R4 => Kind::F32,
+            Primitive::R8 => Kind::F64,
+            Primitive::String | Primitive::Object => Kind::Object,
+            Primitive::TypedByRef => Kind::Struct,
+        }
+    }
+}
+
+handle! {
+    /// A `TypeDef` row, with what all its instantiations share.
+    Definition(DefinitionData)
+}
+
+pub struct DefinitionData {
+    pub assembly: Assembly,
+    pub token: Token,
+    pub namespace: &'static str,
+    pub name: &'static str,
+    pub flags: TypeFlags,
+    pub category: Category,
+    pub parameters: Box<[Ty]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Category {
+    Class,
+    Interface,
+    Delegate,
+    Struct,
+    /// With its underlying type.
+    Enum(Primitive),
+    /// One that signatures name with a single byte, `string` and `object` included.
+    Primitive(Primitive),
+}
+
+impl Definition {
+    pub(super) fn read(assembly: Assembly, token: Token) -> Definition {
+        let row = assembly.module.type_def(token);
+        let in_system = assembly.is_corlib() && row.namespace == "System";
+        let primitive = Primitive::ALL.iter().find(|each| in_system && each.type_name() == row.name);
+        let category = match (primitive, assembly.module.type_name(row.extends)) {
+            (Some(&primitive), _) => Category::Primitive(primitive),
+            _ if row.flags.contains(TypeFlags::INTERFACE) => Category::Interface,
+            (_, Some(("System", "ValueType"))) if !(in_system && row.name == "Enum") => Category::Struct,
+            (_, Some(("System", "Enum"))) => {
+                assembly.module.enum_underlying_type(token).map_or(Category::Struct, Category::Enum)
+            }
+            (_, Some(("System", "MulticastDelegate"))) => Category::Delegate,
+            _ => Category::Class,
+        };
+        let parameters = Ty::parameters_of(assembly, token);
+        let (namespace, name, flags) = (row.namespace, row.name, row.flags);
+        Definition::leak(DefinitionData { assembly, token, namespace, name, flags, category, parameters })
+    }
+
+    pub fn module(self) -> &'static Module<'static> {
+        self.assembly.module()
+    }
+
+    /// The type itself; if generic, with its own parameters as arguments.
+    pub fn ty(self) -> Ty {
+        self.assembly
+            .vm
+            .universe
+            .intern(self.assembly.vm, Shape::Named { definition: self, arguments: &self.parameters })
+    }
+}
+
+/// Every type that a VM has met.
+#[derive(Default)]
+pub(crate) struct Universe {
+    types: Mutex<FxHashMap<Shape<'static>, Ty>>,
+}
+
+impl Universe {
+    fn intern(&self, vm: &'static Vm, shape: Shape<'_>) -> Ty {
+        let mut types = self.types.lock();
+        let known: &FxHashMap<Shape<'_>, Ty> = &types;
+        if let Some(&ty) = known.get(&shape) {
+            return ty;
+        }
+        let ty = Ty::leak(TypeData::new(vm, shape.leaked()));
+        types.insert(ty.shape, ty);
+        ty
+    }
+}
+
+impl Shape<'_> {
+    fn leaked(self) -> Shape<'static> {
+        match self {
+            Shape::Named { definition, arguments } => Shape::Named { definition, arguments: arguments.to_vec().leak() },
+            Shape::Vector(element) => Shape::Vector(element),
+            Shape::Grid { element, rank } => Shape::Grid { element, rank },
+            Shape::Pointer(target) => Shape::Pointer(target),
+            Shape::ByRef(target) => Shape::ByRef(target),
+            Shape::Parameter { assembly, token } => Shape::Parameter { assembly, token },
+        }
+    }
+}
+
+impl TypeData {
+    fn new(vm: &'static Vm, shape: Shape<'static>) -> TypeData {
+        let (kind, is_open) = match shape {
+            Shape::Named { definition, arguments } => {
+                let kind = match definition.category {
+                    Category::Class | Category::Interface | Category::Delegate => Kind::Object,
+                    Category::Struct => Kind::Struct,
+                    Category::Enum(primitive) | Category::Primitive(primitive) => Kind::of(primitive),
+                };
+                (kind, arguments.iter().any(|argument| argument.is_open))
+            }
+            Shape::Vector(element) | Shape::Grid { element, .. } => (Kind::Object, element.is_open),
+            Shape::Pointer(target) => (Kind::I64, target.is_open),
+            Shape::ByRef(target) => (Kind::ByRef, target.is_open),
+            Shape::Parameter { .. } => (Kind::Object, true),
+        };
+        TypeData {
+            vm,
+            shape,
+            kind,
+            is_open,
+            initializer: Initializer::default(),
+            ancestors: OnceLock::new(),
+            declared_interfaces: OnceLock::new(),
+            interfaces: OnceLock::new(),
+            layout: OnceLock::new(),
+            table: OnceLock::new(),
+            fields: OnceLock::new(),
+            methods: Mutex::default(),
+            by_ref: OnceLock::new(),
+            vector: OnceLock::new(),
+            object: OnceLock::new(),
+        }
+    }
+}
+
+/// Making types from types.
+impl Ty {
+    fn derive(self, shape: Shape<'_>) -> Ty {
+        self.vm.universe.intern(self.vm, shape)
+    }
+
+    /// The type parameters of a `TypeDef` or a `MethodDef`.
+    pub(super) fn parameters_of(assembly: Assembly, owner: Token) -> Box<[Ty]> {
+        let parameter = |token| assembly.vm.universe.intern(assembly.vm, Shape::Parameter { assembly, token });
+        assembly.module.generic_params(owner).map(parameter).collect()
+    }
+
+    /// `T[]`
+    pub fn vector(self) -> Ty {
+        *self.vector.get_or_init(|| self.derive(Shape::Vector(self)))
+    }
+
+    pub fn grid(self, rank: u32) -> Ty {
+        self.derive(Shape::Grid { element: self, rank })
+    }
+
+    pub fn pointer(self) -> Ty {
+        self.derive(Shape::Pointer(self))
+    }
+
+    pub fn by_ref(self) -> Ty {
+        *self.by_ref.get_or_init(|| self.derive(Shape::ByRef(self)))
+    }
+
+    /// This generic type's definition with other arguments. Constraints are not checked.
+    pub fn instantiate(self, arguments: &[Ty]) -> LoadResult<Ty> {
+        let is_usable = |argument: &Ty| !matches!(argument.kind, Kind::Void | Kind::ByRef);
+        match self.definition() {
+            Some(definition) if definition.parameters.len() == arguments.len() && arguments.iter().all(is_usable) => {
+                Ok(self.derive(Shape::Named { definition, arguments }))
+            }
+            _ => Err(LoadError::type_load(format!("The type '{self}' was given the wrong type arguments."))),
+        }
+    }
+
+    /// Replaces the type parameters of `owner`'s definition with `owner`'s arguments.
+    pub fn substitute(self, owner: Ty) -> Ty {
+        match self.shape {
+            _ if !self.is_open => self,
+            Shape::Named { definition, arguments } => {
+                let arguments: Vec<Ty> = arguments.iter().map(|argument| argument.substitute(owner)).collect();
+                self.derive(Shape::Named { definition, arguments: &arguments })
+            }
+            Shape::Vector(element) => element.substitute(owner).vector(),
+            Shape::Grid { element, rank } => element.substitute(owner).grid(rank),
+            Shape::Pointer(target) => target.substitute(owner).pointer(),
+            Shape::ByRef(target) => target.substitute(owner).by_ref(),
+            Shape::Parameter { .. } => {
+                let position = owner.generic_definition().arguments().iter().position(|&each| each == self);
+                position.map_or(self, |index| owner.arguments()[index])
+            }
+        }
+    }
+
+    /// ``List`1`` for `List<int>`. Any type that is not generic is its own definition.
+    pub fn generic_definition(self) -> Ty {
+        match self.shape {
+            Shape::Named { definition, arguments: [_, ..] } => definition.ty(),
+            _ => self,
+        }
+    }
+
+    /// The `System.Type` object for this type.
+    pub fn object(self) -> &'static Literal {
+        self.object.get_or_init(|| Literal::new(LiteralValue::Type(self)))
+    }
+}
+
+/// Asking what a type is.
+impl Ty {
+    pub fn definition(self) -> Option<Definition> {
+        match self.shape {
+            Shape::Named { definition, .. } => Some(definition),
+            _ => None,
+        }
+    }
+
+    pub fn category(self) -> Option<Category> {
+        self.definition().map(|definition| definition.category)
+    }
+
+    pub fn flags(self) -> TypeFlags {
+        self.definition().map_or(TypeFlags::SEALED, |definition| definition.flags)
+    }
+
+    pub fn arguments(self) -> &'static [Ty] {
+        match self.shape {
+            Shape::Named { arguments, .. } => arguments,
+            _ => &[],
+        }
+    }
+
+    /// What an array holds, or what a pointer or a byref points to.
+    pub fn element(self) -> Option<Ty> {
+        match self.shape {
+            Shape::Vector(element) | Shape::Grid { element, .. } | Shape::Pointer(element) | Shape::ByRef(element) => {
+                Some(element)
+            }
+            Shape::Named { .. } | Shape::Parameter { .. } => None,
+        }
+    }
+
+    /// The number of dimensions, if this is an array.
+    pub fn rank(self) -> Option<u32> {
+        match self.shape {
+            Shape::Vector(_) => Some(1),
+            Shape::Grid { rank, .. } => Some(rank),
+            _ => None,
+        }
+    }
+
+    pub fn is_array(self) -> bool {
+        self.rank().is_some()
+    }
+
+    pub fn is_value_type(self) -> bool {
+        self.kind != Kind::Object && self.definition().is_some()
+    }
+
+    pub fn is_interface(self) -> bool {
+        self.category() == Some(Category::Interface)
+    }
+
+    pub fn is_delegate(self) -> bool {
+        self.category() == Some(Category::Delegate)
+    }
+
+    pub fn is_enum(self) -> bool {
+        matches!(self.category(), Some(Category::Enum(_)))
+    }
+
+    pub fn is_abstract(self) -> bool {
+        self.flags().intersects(TypeFlags::ABSTRACT | TypeFlags::INTERFACE)
+    }
+
+    /// Whether a reference of this type can only be to an object of exactly this type.
+    pub fn is_exact(self) -> bool {
+        match self.shape {
+            Shape::Named { definition, .. } => definition.flags.contains(TypeFlags::SEALED) && !self.has_variance(),
+            // An `int[]` may really be a `uint[]`, or an array of some enum.
+            Shape::Vector(element) => {
+                matches!(element.kind, Kind::Object | Kind::Struct | Kind::F32 | Kind::F64) && element.is_exact()
+            }
+            _ => false,
+        }
+    }
+
+    /// The primitive that this type is, or that lies under this enum.
+    pub fn primitive(self) -> Option<Primitive> {
+        match self.category()? {
+            Category::Primitive(primitive) | Category::Enum(primitive) => Some(primitive),
+            _ => None,
+        }
+    }
+
+    /// Whether this is the known type, or an instantiation of it.
+    pub fn is(self, known: KnownType) -> bool {
+        self.definition().is_some_and(|it| it.assembly.is_corlib() && (it.namespace, it.name) == known.name())
+    }
+
+    /// `T`, if this is `Nullable<T>`.
+    pub fn nullable_value(self) -> Option<Ty> {
+        self.arguments().first().copied().filter(|_| self.is(KnownType::Nullable))
+    }
+
+    /// The type that this one is nested in, as a generic definition.
+    pub fn enclosing(self) -> Option<Ty> {
+        let definition = self.definition().filter(|definition| definition.flags.is_nested())?;
+        let token = definition.module().enclosing_type(definition.token)?;
+        definition.assembly.resolve_type(token, Default::default()).ok()
+    }
+
+    /// Whether the type's definition carries an attribute of `System.Runtime.CompilerServices`.
+    pub(crate) fn has_compiler_attribute(self, name: &str) -> bool {
+        let find = |it: Definition| it.module().find_attribute(it.token, "System.Runtime.CompilerServices", name);
+        self.definition().and_then(find).is_some()
+    }
+
+    /// Whether this is a `ref struct`, which may live only on the stack.
+    pub fn is_by_ref_like(self) -> bool {
+        self.kind == Kind::Struct && self.has_compiler_attribute("IsByRefLikeAttribute")
+    }
+}
