@@ -26,6 +26,8 @@ pub struct Thread {
     pub(crate) catcher: Cell<u64>,
     /// The frame pointer with which compiled code last called into Rust.
     pub(crate) exit_frame: Cell<usize>,
+    /// For the JIT to use as it likes.
+    jit_word: Cell<usize>,
     /// Not 0 when another thread wants this one to call [`Thread::safepoint`].
     pub(super) must_stop: AtomicU32,
     /// How many more back edges the interpreter takes before it looks up from its work.
@@ -53,6 +55,8 @@ impl Thread {
     pub const CATCHER: usize = offset_of!(Thread, catcher);
     /// A word.
     pub const EXIT_FRAME: usize = offset_of!(Thread, exit_frame);
+    /// A word.
+    pub const JIT_WORD: usize = offset_of!(Thread, jit_word);
     /// 32 bits.
     pub const MUST_STOP: usize = offset_of!(Thread, must_stop);
     /// A word: a stack pointer below this calls for [`Thread::overflow_stack`]. A megabyte is left beyond it.
@@ -79,6 +83,7 @@ impl Thread {
             exception: Cell::new(None),
             catcher: Cell::new(0),
             exit_frame: Cell::new(0),
+            jit_word: Cell::new(0),
             must_stop: AtomicU32::new(0),
             budget: Cell::new(vm.tiering.tick_period()),
             stack_limit: native.start + Self::STACK_RESERVE,
