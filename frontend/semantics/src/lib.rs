@@ -19,6 +19,7 @@ pub mod constants;
 mod conversions;
 mod declare;
 mod flow;
+mod framework;
 mod import;
 mod inference;
 mod metadata;

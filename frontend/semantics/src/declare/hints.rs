@@ -48,15 +48,11 @@ impl Compilation {
 
     /// The names of the top-level types that are in scope.
     pub fn type_names_in(&self, scope: Scope) -> Vec<&'static str> {
-        let mut names = Vec::new();
-        for level in self.levels(scope) {
-            for imported in self.imported(level).chain([NamespaceOrType::Namespace(level.namespace)]) {
-                if let NamespaceOrType::Namespace(namespace) = imported {
-                    names.extend(self.type_names(namespace));
-                }
-            }
-        }
-        names
+        let names = |open| match open {
+            NamespaceOrType::Namespace(namespace) => self.type_names(namespace),
+            NamespaceOrType::Type(_) => Vec::new(),
+        };
+        self.open_containers(scope).flat_map(names).collect()
     }
 
     /// Suggests a `using`, if some namespace has a type of this name.

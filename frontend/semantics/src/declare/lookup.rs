@@ -50,7 +50,15 @@ impl<'c> Lookup<'c> {
                 return Some(found);
             }
         }
-        cx.levels(scope).find_map(|level| self.at_level(level))
+        let found = cx.levels(scope).find_map(|level| self.at_level(level));
+        // The other root of .NET's namespaces, `System`, always exists.
+        found.or_else(|| (self.name == "Microsoft").then(|| self.framework_namespace(NamespaceId::GLOBAL))?)
+    }
+
+    /// A namespace of .NET in which the class library has no types.
+    pub fn framework_namespace(&self, parent: NamespaceId) -> Option<Found> {
+        let namespace = self.cx.framework_namespace(parent, self.name).filter(|_| self.arity == 0)?;
+        Some(Found::Complete(NamespaceOrType::Namespace(namespace)))
     }
 
     fn among_type_params(&self, params: &[TypeId]) -> Option<Found> {
@@ -186,7 +194,13 @@ impl<'c> Lookup<'c> {
     fn not_found(&self, place: Place, code: u16, message: String) -> Diagnostic {
         let Self { name, arity, span, .. } = *self;
         self.cx.declarations.missing_names.borrow_mut().push(MissingName { name, arity, span, place });
-        self.explain_near_miss().unwrap_or_else(|| Diagnostic::error(code, span, message))
+        let unsupported = match place {
+            Place::Scope(scope) => self.cx.lacks_name(scope, name, arity, span),
+            Place::Namespace(namespace) => {
+                self.cx.lacks_type_in(&self.cx.namespace(namespace).full_name, name, arity, span)
+            }
+        };
+        unsupported.or_else(|| self.explain_near_miss()).unwrap_or_else(|| Diagnostic::error(code, span, message))
     }
 }
 
@@ -198,10 +212,12 @@ impl Compilation {
             || self.sources.file_of(header.span).is_some_and(|file| file.span().contains(span))
     }
 
-    /// If `name` is not in scope only because of its arity or its accessibility, the error that says so.
+    /// If `name` is not in scope only because of its arity, its accessibility or a gap in the class library,
+    /// the error that says so.
     pub fn explain_unusable_type(&self, scope: Scope, name: &ast::SimpleName) -> Option<Diagnostic> {
         let mut lookup = Lookup::new(self, scope, name);
-        lookup.in_scope().map_or_else(|| lookup.explain_near_miss(), |_| None)
+        let unsupported = || self.lacks_name(scope, name.ident.name, name.type_args.len(), name.span);
+        lookup.in_scope().map_or_else(|| unsupported().or_else(|| lookup.explain_near_miss()), |_| None)
     }
 
     /// Whether the contextual keyword `word` keeps its meaning here, which it does unless it names a type.

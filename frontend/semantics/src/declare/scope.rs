@@ -114,6 +114,11 @@ impl Compilation {
         implicit.map(|&namespace| NamespaceOrType::Namespace(namespace)).chain(written)
     }
 
+    /// Every namespace and `using static` type whose contents are in scope.
+    pub(crate) fn open_containers(&self, scope: Scope) -> impl Iterator<Item = NamespaceOrType> {
+        self.levels(scope).flat_map(|level| self.imported(level).chain([NamespaceOrType::Namespace(level.namespace)]))
+    }
+
     pub(super) fn find_alias(&self, level: &Imports, name: Name) -> Option<NamespaceOrType> {
         let using = self.usings(level).find(|using| using.syntax.alias.is_some_and(|alias| alias.name == name))?;
         Some(self.using_target(using).unwrap_or(NamespaceOrType::ERROR))

@@ -314,9 +314,10 @@ impl TypeBinder<'_> {
         let mut lookup = Lookup::new(cx, self.scope, name);
         let found = match left {
             _ if left == NamespaceOrType::ERROR || name.ident.name.is_empty() => return NamespaceOrType::ERROR,
-            NamespaceOrType::Namespace(namespace) => {
-                lookup.in_namespace(namespace).ok_or_else(|| lookup.not_in_namespace(namespace))
-            }
+            NamespaceOrType::Namespace(namespace) => lookup
+                .in_namespace(namespace)
+                .or_else(|| lookup.framework_namespace(namespace))
+                .ok_or_else(|| lookup.not_in_namespace(namespace)),
             NamespaceOrType::Type(ty) if cx.is_type_param(ty) => Err(Diagnostic::error(
                 704,
                 name.span,
@@ -324,7 +325,10 @@ impl TypeBinder<'_> {
             )),
             NamespaceOrType::Type(ty) => lookup.in_type(ty).ok_or_else(|| {
                 let message = format!("`{}` has no nested type `{}`", cx.display(ty), name.ident.name);
-                lookup.explain_near_miss().unwrap_or_else(|| Diagnostic::error(426, name.span, message))
+                let unsupported = cx.lacks_member(ty, name.ident.name, name.span);
+                unsupported
+                    .or_else(|| lookup.explain_near_miss())
+                    .unwrap_or_else(|| Diagnostic::error(426, name.span, message))
             }),
         };
         found.map(|found| self.construct(found, name)).unwrap_or_else(|error| {
