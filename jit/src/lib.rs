@@ -1,1 +1,100 @@
-//! The optimising compiler above Cranelift.
+//! The JIT: compiles the methods that the VM finds hot.
+//!
+//! ```text
+//!   the VM's analysis ── build ──► graph ── passes ──► graph ── backend ──► Cranelift ──► machine code
+//! ```
+//!
+//! Cranelift selects instructions and allocates registers, but it knows nothing of objects, so it cannot inline a
+//! virtual call or remove a bounds check. That is done first, on a graph of our own.
+//!
+//! Nothing is speculative: compiled code is right for ever, and never has to return to the interpreter.
+
+mod abi;
+mod backend;
+mod build;
+mod frames;
+mod graph;
+mod layout;
+mod listing;
+mod passes;
+mod runtime;
+
+use std::ops::ControlFlow;
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, PoisonError};
+
+use rclr_vm::analysis::BlockId;
+use rclr_vm::runtime::ActiveFrame;
+use rclr_vm::tiering::{Compiled, CompiledCode};
+use rclr_vm::types::LoadError;
+use rclr_vm::{Jit, Method};
+
+use abi::Shape;
+use backend::{Backend, BackendError};
+use frames::CodeMap;
+use graph::Graph;
+pub use listing::{Listing, Origin, listing};
+
+/// The JIT, for [`rclr_vm::Config::jit`]. It costs nothing until it first compiles.
+pub fn new() -> Box<dyn Jit> {
+    Box::new(Compiler::default())
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Load(#[from] LoadError),
+    #[error("{0}")]
+    Backend(#[from] BackendError),
+}
+
+fn build_graph(method: Method, from_loop: Option<BlockId>) -> Result<(Graph, &'static Shape), LoadError> {
+    Ok(match from_loop {
+        Some(header) => (build::resumed(method, header)?, Shape::of_resumption()),
+        None => (build::called(method)?, Shape::of(method.signature()?)),
+    })
+}
+
+#[derive(Default)]
+struct Compiler {
+    backend: Mutex<Option<Backend>>,
+    code: CodeMap,
+}
+
+impl Compiler {
+    fn try_compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, Error> {
+        let (mut graph, shape) = build_graph(method, from_loop)?;
+        passes::optimize(&mut graph, &mut |_, _| {});
+
+        let mut backend = self.backend.lock().unwrap_or_else(PoisonError::into_inner);
+        let backend = match &mut *backend {
+            Some(backend) => backend,
+            unstarted => unstarted.insert(Backend::new()?),
+        };
+        let output = backend.compile(&graph, shape, from_loop.is_none().then_some(method))?;
+        let addresses = output.info.addresses.clone();
+        for (callee, adapter) in output.adapters {
+            // A cell that is not empty has this adapter already, or the method's own code.
+            let _ = callee.entry.compare_exchange(0, adapter, Ordering::Release, Ordering::Relaxed);
+        }
+        // A walk must be able to find the code before anything can run it.
+        self.code.add(output.info);
+        if from_loop.is_none() {
+            method.entry.store(addresses.start, Ordering::Release);
+        }
+        // SAFETY: an entrance is a C function of a thread and its slots, and code is never freed.
+        let code = unsafe { std::mem::transmute::<usize, CompiledCode>(output.entrance) };
+        Ok(Compiled { code, size: addresses.len() })
+    }
+}
+
+impl Jit for Compiler {
+    fn compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, String> {
+        self.try_compile(method, from_loop).map_err(|error| error.to_string())
+    }
+
+    fn walk(&self, exit_frame: usize, visit: &mut dyn FnMut(ActiveFrame) -> ControlFlow<()>) -> ControlFlow<()> {
+        // SAFETY: the VM passes the exit frame that a running bridge stored.
+        unsafe { self.code.walk(exit_frame, visit) }
+    }
+}

@@ -1,0 +1,180 @@
+//! From the optimised graph to machine code, through Cranelift.
+//!
+//! Cranelift picks instructions, allocates registers and cleans up arithmetic. Its own memory optimisations are turned
+//! off: the graph knows better what may alias, and relies on volatile accesses and polls staying where they are put.
+//!
+//! One register is *pinned*, and holds the VM's [`Thread`](rclr_vm::Thread) in all compiled code.
+
+mod bridges;
+mod lower;
+mod slots;
+
+use cranelift_codegen::ir::{AbiParam, Function, Signature, Type, types};
+use cranelift_codegen::isa::CallConv;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_codegen::{CompiledCode, Context};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
+use cranelift_module::{FuncId, Linkage, Module, ModuleError, default_libcall_names};
+use rclr_vm::analysis::Number;
+use rclr_vm::types::Method;
+use rustc_hash::FxHashMap;
+
+use crate::abi::Shape;
+use crate::frames::{CallSite, CodeInfo};
+use crate::graph::{Graph, SiteId};
+use bridges::Bridge;
+
+/// All code lies in one range, so that any function can reach any other with a near call, on both CPUs.
+const CODE_SPACE: usize = 128 << 20;
+
+/// Addresses are 64 bits wide on every supported CPU.
+const WORD: Type = types::I64;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BackendError {
+    #[error("Cranelift cannot generate code for this machine: {0}")]
+    Unsupported(String),
+    #[error("Cranelift failed: {0:?}")]
+    Codegen(Box<ModuleError>),
+}
+
+impl From<ModuleError> for BackendError {
+    fn from(error: ModuleError) -> BackendError {
+        BackendError::Codegen(Box::new(error))
+    }
+}
+
+type Result<T> = std::result::Result<T, BackendError>;
+
+pub struct Backend {
+    module: JITModule,
+    context: Context,
+    builder_context: FunctionBuilderContext,
+    /// The methods compiled so far, which later ones call directly.
+    methods: FxHashMap<Method, FuncId>,
+    bridges: FxHashMap<Bridge, FuncId>,
+    /// Bridges that some code refers to, but that have no code themselves yet.
+    undefined: Vec<(Bridge, FuncId)>,
+}
+
+/// A compiled graph.
+pub struct Output {
+    pub info: CodeInfo,
+    /// The address of a C function of a thread and its slots, which runs the code.
+    pub entrance: usize,
+    /// The methods whose entry cells must hold something before the code runs, each with an adapter that will do.
+    pub adapters: Vec<(Method, usize)>,
+    pub function: Function,
+    pub code: CompiledCode,
+}
+
+impl Backend {
+    pub fn new() -> Result<Backend> {
+        let unsupported = |error: &dyn std::fmt::Display| BackendError::Unsupported(error.to_string());
+        let mut flags = settings::builder();
+        for (name, value) in [
+            ("opt_level", "speed"),
+            ("enable_alias_analysis", "false"),
+            ("enable_pinned_reg", "true"),
+            ("preserve_frame_pointers", "true"),
+            ("unwind_info", "false"),
+            ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+        ] {
+            flags.set(name, value).map_err(|error| unsupported(&error))?;
+        }
+        let host = cranelift_native::builder().map_err(|error| unsupported(&error))?;
+        let isa = host.finish(settings::Flags::new(flags)).map_err(|error| unsupported(&error))?;
+        let mut builder = JITBuilder::with_isa(isa, default_libcall_names());
+        builder.memory_provider(Box::new(
+            ArenaMemoryProvider::new_with_size(CODE_SPACE).map_err(|error| unsupported(&error))?,
+        ));
+        Ok(Backend {
+            module: JITModule::new(builder),
+            context: Context::new(),
+            builder_context: FunctionBuilderContext::new(),
+            methods: FxHashMap::default(),
+            bridges: FxHashMap::default(),
+            undefined: Vec::new(),
+        })
+    }
+
+    /// Compiles a graph of this shape. If it is the whole of `method`, later calls to that will be direct.
+    pub fn compile(&mut self, graph: &Graph, shape: &'static Shape, method: Option<Method>) -> Result<Output> {
+        let signature = managed_signature(shape);
+        // The name is for profilers: cranelift-jit writes a map of its code when it runs under `perf`.
+        let name = format!("{} #{}", graph.frames[0].method, self.module.declarations().get_functions().size_hint().0);
+        let id = self.module.declare_function(&name, Linkage::Local, &signature)?;
+        self.methods.extend(method.map(|method| (method, id)));
+        let lowered = self.define(id, signature, |backend, builder| lower::lower(backend, builder, graph, shape));
+        let lowered = lowered.inspect_err(|_| self.methods.retain(|_, other| *other != id))?;
+        let code = self.context.take_compiled_code().expect("the function has just been compiled");
+        let function = std::mem::replace(&mut self.context.func, Function::new());
+
+        let entrance = self.bridge(Bridge::Entrance { code: id, shape });
+        self.define_bridges()?;
+        self.module.finalize_definitions()?;
+        let adapter_of = |shape| self.module.get_finalized_function(self.bridges[&Bridge::Adapter(shape)]) as usize;
+        let adapters =
+            lowered.called_through_cells.into_iter().map(|(callee, shape)| (callee, adapter_of(shape))).collect();
+        let start = self.module.get_finalized_function(id) as usize;
+        let filter_variables = lowered
+            .filter_variables
+            .zip(code.buffer.frame_layout())
+            .map(|(slot, layout)| (layout.frame_to_fp_offset - layout.stackslots[slot].offset) as usize);
+        let info = CodeInfo::new(start..start + code.code_buffer().len(), call_sites(&code), filter_variables, graph);
+        Ok(Output { info, entrance: self.module.get_finalized_function(entrance) as usize, adapters, function, code })
+    }
+
+    /// Builds and compiles one function.
+    fn define<T>(
+        &mut self,
+        id: FuncId,
+        signature: Signature,
+        build: impl FnOnce(&mut Backend, &mut FunctionBuilder) -> T,
+    ) -> Result<T> {
+        let mut function = Function::with_name_signature(Default::default(), signature);
+        let mut builder_context = std::mem::take(&mut self.builder_context);
+        let mut builder = FunctionBuilder::new(&mut function, &mut builder_context);
+        let result = build(self, &mut builder);
+        builder.seal_all_blocks();
+        builder.finalize(self.module.target_config());
+        self.builder_context = builder_context;
+        self.context.clear();
+        self.context.func = function;
+        self.module.define_function(id, &mut self.context)?;
+        Ok(result)
+    }
+}
+
+fn machine_type(number: Number) -> Type {
+    match number {
+        Number::I32 => types::I32,
+        Number::I64 => types::I64,
+        Number::F32 => types::F32,
+        Number::F64 => types::F64,
+    }
+}
+
+fn signature(
+    call_conv: CallConv,
+    parameters: impl IntoIterator<Item = Type>,
+    results: impl IntoIterator<Item = Type>,
+) -> Signature {
+    let (params, returns) = (parameters.into_iter().map(AbiParam::new), results.into_iter().map(AbiParam::new));
+    Signature { params: params.collect(), returns: returns.collect(), call_conv }
+}
+
+fn managed_signature(shape: &Shape) -> Signature {
+    signature(CallConv::Tail, shape.parameter_numbers().map(machine_type), shape.result_numbers().map(machine_type))
+}
+
+/// Lowering gives each call the number of its site as a source location. This finds where those calls ended up.
+fn call_sites(code: &CompiledCode) -> Vec<CallSite> {
+    let locations = code.buffer.get_srclocs_sorted();
+    let site_of = |return_offset: u32| {
+        let location = locations.get(locations.partition_point(|location| location.end < return_offset))?;
+        (!location.loc.is_default()).then(|| CallSite { return_offset, site: SiteId(location.loc.bits()) })
+    };
+    code.buffer.call_sites().filter_map(|call| site_of(call.ret_addr)).collect()
+}

@@ -1,0 +1,166 @@
+//! Inlining: replaces a direct call with the callee's own graph.
+//!
+//! One round inlines one level. The graph is simplified between rounds, so each decision is made knowing which calls
+//! turned out to be dead, which virtual ones direct, and which arguments constant. The hottest calls go first, until
+//! the graph has used up its budget.
+
+use rclr_loader::MethodImplFlags;
+use rclr_vm::analysis::{self, Body, ClauseKind};
+use rclr_vm::types::{Method, Origin};
+use rustc_hash::FxHashMap;
+
+use super::cold::spread_coldness;
+use crate::build::{self, Caller};
+use crate::graph::{BlockId, Cfg, Constant, Edge, Exit, ExitKind, Graph, Loops, Op, Value};
+
+// Sizes are in bytes of IL.
+
+/// A callee this small is no larger than the call to it.
+const TRIVIAL: usize = 16;
+const SMALL: usize = 64;
+const IN_A_LOOP: usize = 220;
+/// For an argument that could then leave memory, or make a call direct.
+const BONUS: usize = 100;
+const LARGEST_REQUESTED: usize = 1500;
+
+/// Once the graph has this many nodes, only trivial callees are inlined; at the second limit, none.
+const BUDGET: usize = 900;
+const HARD_LIMIT: usize = 6000;
+const MOST_FRAMES: usize = 2000;
+
+/// How many times a method may appear in its own chain of callers.
+const MOST_RECURSION: usize = 2;
+
+struct Candidate {
+    call: Value,
+    callee: Method,
+    block: BlockId,
+    loop_depth: u32,
+}
+
+/// Returns whether anything was inlined.
+pub fn inline_calls(graph: &mut Graph) -> bool {
+    let cfg = Cfg::new(graph);
+    spread_coldness(graph, &cfg);
+    let mut candidates = find_direct_calls(graph, &cfg);
+    candidates.sort_by_key(|candidate| (std::cmp::Reverse(candidate.loop_depth), candidate.callee.il_size()));
+
+    let mut size: usize = cfg.order().iter().map(|&block| graph[block].nodes.len()).sum();
+    let mut chosen = FxHashMap::default();
+    for candidate in &candidates {
+        if graph.frames.len() + chosen.len() < MOST_FRAMES
+            && let Some(body) = worth_inlining(graph, candidate, size)
+        {
+            size += body.il_size as usize / 2;
+            chosen.insert(candidate.call, (candidate.callee, body));
+        }
+    }
+    let mut results = FxHashMap::default();
+    for &block in cfg.order() {
+        while let Some(position) = graph[block].nodes.iter().rposition(|node| chosen.contains_key(node)) {
+            let call = graph[block].nodes[position];
+            results.insert(call, inline(graph, block, position, chosen[&call]));
+        }
+    }
+    replace_results(graph, &results);
+    !chosen.is_empty()
+}
+
+fn find_direct_calls(graph: &Graph, cfg: &Cfg) -> Vec<Candidate> {
+    let loops = Loops::new(graph, cfg);
+    let mut candidates = Vec::new();
+    for &block in cfg.order() {
+        for &call in graph[block].nodes.iter().filter(|&&node| matches!(graph[node].op, Op::Call(_))) {
+            if let Some(Constant::Method(callee)) = graph.constant(graph[call].inputs[0]) {
+                candidates.push(Candidate { call, callee, block, loop_depth: loops.depth(block) });
+            }
+        }
+    }
+    candidates
+}
+
+fn worth_inlining(graph: &Graph, candidate: &Candidate, graph_size: usize) -> Option<&'static Body> {
+    let Candidate { call, callee, .. } = *candidate;
+    let forbidden = MethodImplFlags::NO_INLINING;
+    let appearances = graph.frames_at(graph[call].site).filter(|frame| frame.method == callee).count();
+    let fits_the_call =
+        callee.signature().is_ok_and(|signature| graph[call].op == Op::Call(crate::abi::Shape::of(signature)));
+    if callee.impl_flags.intersects(forbidden)
+        || callee.native().is_some()
+        || appearances > MOST_RECURSION
+        || !fits_the_call
+    {
+        return None;
+    }
+    if graph_size > HARD_LIMIT || callee.il_size() > allowance(graph, candidate, graph_size) {
+        return None;
+    }
+    callee.body().ok().filter(|body| can_inline(callee, body))
+}
+
+/// The largest callee that this call is worth.
+fn allowance(graph: &Graph, candidate: &Candidate, graph_size: usize) -> usize {
+    let Candidate { call, callee, block, loop_depth } = *candidate;
+    let is_promising = |&argument: &Value| matches!(graph[argument].op, Op::SlotAddress { .. } | Op::Allocate(_));
+    let bonus = if graph[call].inputs.iter().any(is_promising) { BONUS } else { 0 };
+    if graph[block].cold {
+        // Even here a call would pin its struct to memory in the rest of the method.
+        if bonus > 0 { TRIVIAL } else { 0 }
+    } else if callee.impl_flags.contains(MethodImplFlags::AGGRESSIVE_INLINING) {
+        LARGEST_REQUESTED
+    } else if graph_size > BUDGET || is_unused(graph, callee) {
+        TRIVIAL
+    } else {
+        bonus + if loop_depth > 0 { IN_A_LOOP } else { SMALL }
+    }
+}
+
+/// Whether the callee has never run, though its caller has run often enough to tell.
+fn is_unused(graph: &Graph, callee: Method) -> bool {
+    graph.is_profiled && callee.state.calls() == 0
+}
+
+fn can_inline(callee: Method, body: &Body) -> bool {
+    let has_filter = body.clauses.iter().any(|clause| matches!(clause.kind, ClauseKind::Filter(_)));
+    let has_exit = |wanted: fn(&analysis::Exit) -> bool| body.blocks.iter().any(|block| wanted(&block.exit));
+    if has_exit(|exit| matches!(exit, analysis::Exit::TailCall(_))) {
+        return matches!(callee.origin, Origin::Stub(_));
+    }
+    !has_filter && !body.uses_localloc && has_exit(|exit| matches!(exit, analysis::Exit::Return))
+}
+
+/// Splits `block` at the call, and builds the callee between the halves. Returns the call's results.
+fn inline(graph: &mut Graph, block: BlockId, position: usize, (callee, body): (Method, &'static Body)) -> Vec<Value> {
+    let cold = graph[block].cold;
+    let continuation = graph.add_block(cold);
+    graph[continuation].nodes = graph[block].nodes.split_off(position + 1);
+    let exit = std::mem::take(&mut graph[block].exit);
+    let is_caught = exit.kind == ExitKind::Try && graph[continuation].nodes.is_empty();
+    let landing = is_caught.then(|| exit.edges[1].clone());
+    graph[continuation].exit = if is_caught { Exit::jump(exit.edges[0].clone()) } else { exit };
+
+    let call = graph[block].nodes.remove(position);
+    let Op::Call(shape) = graph[call].op else { unreachable!("only calls are chosen") };
+    let results = shape.result_numbers().map(|number| graph.add_parameter(continuation, number)).collect::<Vec<_>>();
+    if let [result] = results[..] {
+        graph[result].declared = graph[call].declared;
+    }
+    let caller =
+        Caller { site: graph[call].site, arguments: graph[call].inputs[1..].to_vec(), continuation, landing, cold };
+    let entry = build::inlined(graph, callee, body, caller);
+    graph[block].exit = Exit::jump(Edge::to(entry));
+    results
+}
+
+fn replace_results(graph: &mut Graph, results: &FxHashMap<Value, Vec<Value>>) {
+    for value in (0..graph.nodes.len() as u32).map(Value) {
+        let result = match graph[value].op {
+            Op::Call(_) if graph[value].number.is_some() => results.get(&value).map(|results| results[0]),
+            Op::Result(index) => results.get(&graph[value].inputs[0]).map(|results| results[index as usize]),
+            _ => None,
+        };
+        if let Some(result) = result {
+            graph.replace(value, result);
+        }
+    }
+}
