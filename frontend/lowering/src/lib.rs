@@ -13,6 +13,7 @@ mod local;
 mod machines;
 mod make;
 mod members;
+mod print;
 mod relocate;
 mod search;
 mod spill;
@@ -20,6 +21,7 @@ mod validate;
 
 pub use known::{Known, KnownType};
 use make::{Library, Make};
+pub use print::{PrintOptions, print};
 use rclr_semantics::bound::{Body, Function};
 use rclr_semantics::{BoundProgram, Compilation, MethodId};
 

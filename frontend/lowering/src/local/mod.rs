@@ -22,6 +22,7 @@ mod tuples;
 
 use std::cell::{Cell, RefCell};
 
+pub(crate) use operators::operator_name;
 use rclr_semantics::bound::*;
 use rclr_semantics::{Constant, TypeId};
 use rustc_hash::FxHashMap;

@@ -161,7 +161,7 @@ impl Rewriter<'_> {
     }
 }
 
-fn operator_name(op: BinaryOp) -> &'static str {
+pub(crate) fn operator_name(op: BinaryOp) -> &'static str {
     match op {
         BinaryOp::Add => "op_Addition",
         BinaryOp::Subtract => "op_Subtraction",

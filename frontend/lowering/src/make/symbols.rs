@@ -93,17 +93,9 @@ impl Make<'_> {
         let signature = self.comp.signature(method);
         let declare = |param: &Param| self.add_local(&param.name, param.ty, LocalKind::Parameter, param.ref_kind);
         let parameters: Vec<LocalId> = signature.params.iter().map(declare).collect();
-        Function {
-            method: Some(method.def),
-            code: write(&parameters.iter().map(|&local| self.local(local)).collect::<Vec<_>>()),
-            parameters,
-            return_type: signature.return_type,
-            return_ref: signature.return_ref,
-            is_async: false,
-            is_static: false,
-            yields: None,
-            span: self.span(),
-        }
+        let code = write(&parameters.iter().map(|&local| self.local(local)).collect::<Vec<_>>());
+        let plain = Function::without_parameters(signature.return_type, code);
+        Function { method: Some(method.def), parameters, return_ref: signature.return_ref, span: self.span(), ..plain }
     }
 
     /// Adds a constructor that calls `object`'s, and then runs what `write` makes from its parameters.

@@ -1,0 +1,215 @@
+//! Member declarations.
+
+use rclr_semantics::bound::Body;
+use rclr_semantics::{
+    FieldId, Member, MethodCode, MethodId, MethodKind, MethodRef, Param, ParamFlags, Signature, Symbol, SymbolFlags,
+    Synthesized, TypeDefId,
+};
+
+use super::calls::{OperatorForm, operator_form};
+use super::statements::CodePrinter;
+use super::types::{access_keyword, words};
+use super::{Lines, Printer, commas};
+
+impl Printer<'_> {
+    /// Fields first, then methods, then nested types.
+    pub(super) fn members(&self, out: &mut Lines, def: TypeDefId) {
+        let mut members = self.comp.all_members(def);
+        members.retain(|&member| self.is_selected(member));
+        members.sort_by_key(|member| member.as_type().is_some());
+        // Printing a constructor may give fields their initializers.
+        let mut rest = Lines { text: String::new(), depth: out.depth };
+        for &member in &members {
+            match member {
+                Member::Type(nested) => self.type_declaration(&mut rest, nested),
+                Member::Method(method) => self.method_declaration(&mut rest, method),
+                Member::Property(_) | Member::Event(_) => self.accessor_group(&mut rest, member),
+                Member::Field(_) => {}
+            }
+        }
+        members.iter().filter_map(|member| member.as_field()).for_each(|field| self.field_declaration(out, field));
+        if !rest.text.is_empty() {
+            out.gap();
+            out.text += &rest.text;
+        }
+    }
+
+    fn field_declaration(&self, out: &mut Lines, field: FieldId) {
+        let (comp, header, signature) = (self.comp, self.comp.header(field), self.comp.field_signature(field));
+        let constant = comp.constant_value(field);
+        // `readonly` is kept where it makes a difference that a program can see: to a struct, which it protects.
+        let is_guarding = comp.is_struct(signature.ty) && comp.special_type(signature.ty).is_none() && !comp.is_readonly_struct(signature.ty);
+        let is_written_elsewhere = comp.field(field).associated.get().is_some() || (header.is_static() && self.has_implicit_initializer(comp.owner(field)));
+        let modifiers = words([
+            (constant.is_some(), "const"),
+            (constant.is_none() && header.is_static(), "static"),
+            (constant.is_none() && header.has(SymbolFlags::READONLY) && (!self.runnable || (is_guarding && !is_written_elsewhere)), "readonly"),
+            (header.has(SymbolFlags::VOLATILE), "volatile"),
+        ]);
+        if header.has(SymbolFlags::FIXED) {
+            self.inexpressible(header.span, "a fixed-size buffer");
+        }
+        let value = constant.map(|value| self.constant(&value, signature.ty).text).or_else(|| self.initializers.borrow_mut().remove(&field));
+        let start = self.attributes(field, "", "\n") + access_keyword(header.access) + &modifiers + signature.ref_kind.prefix();
+        out.line(&format!("{start}{} {}{};", self.ty(signature.ty), self.field_name(field), value.map(|value| format!(" = {value}")).unwrap_or_default()));
+    }
+
+    pub(super) fn result(&self, signature: &Signature) -> String {
+        signature.return_ref.prefix().to_owned() + &self.ty(signature.return_type)
+    }
+
+    /// Parameters without a name of their own, or with the same one, are told apart by position.
+    fn parameter_names(&self, params: &[Param]) -> Vec<String> {
+        let name = |(index, param): (usize, &Param)| match param.name.as_str() {
+            "" => format!("locals{}", index + 1),
+            "_" => format!("_{}", index + 1),
+            name => self.identifier(name),
+        };
+        params.iter().enumerate().map(name).collect()
+    }
+
+    pub(super) fn parameters(&self, params: &[Param]) -> String {
+        commas(params.iter().zip(self.parameter_names(params)).map(|(param, name)| {
+            let is_shown = |flag| param.flags.contains(flag) && !self.runnable;
+            let modifiers = words([
+                (param.flags.contains(ParamFlags::THIS), "this"),
+                (is_shown(ParamFlags::PARAMS), "params"),
+                (param.flags.contains(ParamFlags::SCOPED), "scoped"),
+            ]);
+            let attributes = if self.runnable { String::new() } else { self.attributes(param.id, "", " ") };
+            format!("{attributes}{modifiers}{}{} {name}", param.ref_kind.prefix(), self.ty(param.ty))
+        }))
+    }
+
+    /// The interface member that `method` implements explicitly.
+    fn explicit_slot(&self, method: MethodId) -> Option<MethodRef> {
+        let slots = self.comp.method_impls(method).into_iter();
+        slots.filter(|_| self.comp.header(method).has(SymbolFlags::EXPLICIT_IMPLEMENTATION)).find(|slot| self.comp.is_interface(slot.owner))
+    }
+
+    /// The attributes and modifiers of `member`, which is `method` or has it as an accessor.
+    pub(super) fn modifiers(&self, member: Member, method: MethodId) -> String {
+        let header = self.comp.header(member);
+        let is_explicit = header.has(SymbolFlags::EXPLICIT_IMPLEMENTATION);
+        let has_access = !is_explicit && !matches!(self.comp.method(method).kind, MethodKind::StaticConstructor | MethodKind::Destructor);
+        let is_interface = self.comp.type_def(self.comp.owner(member)).is_interface();
+        let is_plain_in_interface = is_interface && !header.is_static() && has_access && !header.is_dispatched() && header.access != rclr_semantics::Accessibility::Private;
+        let modifiers = words([
+            (header.is_static(), "static"),
+            (header.has(SymbolFlags::EXTERN), "extern"),
+            (header.is_abstract(), "abstract"),
+            (has_access && (header.is_sealed() || is_plain_in_interface), "sealed"),
+            (has_access && header.has(SymbolFlags::VIRTUAL), "virtual"),
+            (has_access && header.is_override(), "override"),
+            (header.has(SymbolFlags::READONLY) && !self.runnable, "readonly"),
+            (header.has(SymbolFlags::UNSAFE), "unsafe"),
+            (self.bodies.get(&method).is_some_and(|body| body.function.is_async), "async"),
+        ]);
+        self.attributes(member, "", "\n") + if has_access { access_keyword(header.access) } else { "" } + &modifiers
+    }
+
+    fn method_declaration(&self, out: &mut Lines, method: MethodId) {
+        let (comp, definition) = (self.comp, self.comp.method(method));
+        // A C# compiler makes its own bridges.
+        let is_bridge = || matches!(comp.method_code(method), MethodCode::Synthesized(Synthesized::Bridge(_)));
+        if definition.associated.get().is_some() || (self.runnable && is_bridge()) {
+            return;
+        }
+        let slot = self.explicit_slot(method);
+        if let Some(property) = slot.and_then(|slot| comp.method(slot.def).associated.get()) {
+            return self.accessors(out, method.into(), property, &[method]);
+        }
+        out.gap();
+        let signature = comp.method_signature(method);
+        let start = self.attributes(Symbol::Return(method), "return: ", "\n") + &self.modifiers(method.into(), method);
+        let (owner, parameters) = (self.declared_name(comp.owner(method)), self.parameters(&signature.params));
+        let interface = slot.map_or(String::new(), |slot| self.ty(slot.owner) + ".");
+        let named = slot.map_or(method, |slot| slot.def);
+        let head = match (definition.kind, operator_form(&comp.header(named).name).filter(|_| comp.method(named).kind == MethodKind::Operator)) {
+            (MethodKind::Constructor | MethodKind::StaticConstructor, _) => {
+                return self.constructor(out, method, format!("{start}{owner}({parameters})"));
+            }
+            (MethodKind::Destructor, _) => format!("{start}~{owner}()"),
+            (_, Some((form, is_checked))) => {
+                let operator = format!("{interface}operator {}", words([(is_checked, "checked")]));
+                let result = self.result(signature);
+                match form {
+                    OperatorForm::Conversion { keyword } => format!("{start}{keyword} {operator}{result}({parameters})"),
+                    OperatorForm::Prefix(symbol) | OperatorForm::Infix((symbol, _)) => format!("{start}{result} {operator}{symbol}({parameters})"),
+                    OperatorForm::Compound(symbol) => format!("{start}{result} {operator}{symbol}({parameters})"),
+                }
+            }
+            _ => {
+                let name = self.method_name(named) + &self.type_params(&definition.type_params);
+                format!("{start}{} {interface}{name}({parameters}){}", self.result(signature), self.method_constraints(method, slot.is_some()))
+            }
+        };
+        self.with_body(out, method, &head);
+    }
+
+    /// An override inherits its constraints, and repeats only `struct`, to say what `T?` means.
+    fn method_constraints(&self, method: MethodId, is_explicit: bool) -> String {
+        let definition = self.comp.method(method);
+        if !is_explicit && !definition.header.is_override() {
+            return self.constraints(&definition.type_params);
+        }
+        let structs = definition.type_params.iter().filter(|&&param| self.comp.constraints(param).value_type);
+        structs.map(|&param| format!(" where {} : struct", self.type_param_name(param))).collect()
+    }
+
+    pub(super) fn code_printer(&self, method: MethodId, body: &Body) -> CodePrinter<'_> {
+        let mut names = self.parameter_names(&self.comp.method_signature(method).params);
+        if let (Some(last), MethodKind::Setter | MethodKind::Adder | MethodKind::Remover) = (names.last_mut(), self.comp.method(method).kind) {
+            "value".clone_into(last);
+        }
+        CodePrinter::new(self, body, names)
+    }
+
+    pub(super) fn with_body(&self, out: &mut Lines, method: MethodId, head: &str) {
+        let Some(body) = self.bodies.get(&method) else { return out.line(&format!("{head};")) };
+        let (code, mut function) = (self.code_printer(method, body), body.function.clone());
+        code.prepare(&mut function);
+        out.line(head);
+        code.function_body(out, &function);
+    }
+
+    fn accessor_group(&self, out: &mut Lines, member: Member) {
+        let accessors = self.comp.accessors(member).into_iter().collect::<Vec<_>>();
+        let slot = accessors.first().and_then(|&first| self.explicit_slot(first));
+        self.accessors(out, member, slot.and_then(|slot| self.comp.method(slot.def).associated.get()).unwrap_or(member), &accessors);
+    }
+
+    /// Prints a property or an event that has the modifiers of `member` and the name of `named`.
+    fn accessors(&self, out: &mut Lines, member: Member, named: Member, accessors: &[MethodId]) {
+        let comp = self.comp;
+        let Some(&first) = accessors.first() else { return };
+        let signature = comp.method_signature(first);
+        let (result, indices) = match signature.params.split_last().filter(|_| comp.is_void(signature.return_type)) {
+            Some((value, indices)) => (self.ty(value.ty), indices),
+            None => (self.result(signature), signature.params.as_slice()),
+        };
+        let name = if indices.is_empty() { self.member_name(named) } else { format!("this[{}]", self.parameters(indices)) };
+        let interface = self.explicit_slot(first).map_or(String::new(), |slot| self.ty(slot.owner) + ".");
+        let is_event = named.as_event().is_some();
+        let head = format!("{}{}{result} {interface}{name}", self.modifiers(member, first), words([(is_event, "event")]));
+        out.gap();
+        if is_event && !self.bodies.contains_key(&first) {
+            return out.line(&format!("{head};"));
+        }
+        out.line(&head);
+        out.braces(|out| {
+            for &accessor in accessors {
+                let keyword = match comp.method(accessor).kind {
+                    MethodKind::Setter if comp.is_init_only(accessor) && !self.runnable => "init",
+                    MethodKind::Setter => "set",
+                    MethodKind::Adder => "add",
+                    MethodKind::Remover => "remove",
+                    _ => "get",
+                };
+                let access = comp.header(accessor).access;
+                let narrower = if access == comp.header(member).access { "" } else { access_keyword(access) };
+                self.with_body(out, accessor, &format!("{narrower}{keyword}"));
+            }
+        });
+    }
+}

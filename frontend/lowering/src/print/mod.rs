@@ -1,0 +1,127 @@
+//! Prints a lowered program as C#.
+//!
+//! A plain listing keeps the compiler's own names, such as `<>c__DisplayClass0_0`, and jumps wherever IL may. A
+//! *runnable* one is a program that any C# compiler accepts: names are made legal, locals are declared where every
+//! jump can see them, and what C# cannot say at all is reported as an error.
+
+mod calls;
+mod constructors;
+mod expressions;
+mod literals;
+mod members;
+mod names;
+mod prepare;
+mod selection;
+mod statements;
+mod types;
+
+use std::cell::RefCell;
+
+use rclr_semantics::bound::{Body, Tables};
+use rclr_semantics::{Compilation, Member, MethodId};
+use rclr_syntax::{Diagnostic, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::make::{Library, Make};
+use crate::{Lowered, Pass};
+
+#[derive(Clone, Debug, Default)]
+pub struct PrintOptions {
+    /// Shows only the methods with this name (`Run`, or `Worker.Run`), and what lowering made for them.
+    pub method: Option<String>,
+    pub runnable: bool,
+}
+
+/// Returns `None` if no method has the name that was asked for. Errors go to the compilation.
+pub fn print(comp: &Compilation, program: Lowered, options: &PrintOptions) -> Option<String> {
+    let bodies = program.bodies.into_iter().filter_map(|body| Some((body.function.method?, body))).collect();
+    let selected = match &options.method {
+        Some(name) => Some(selection::select(comp, &bodies, name)?),
+        None => None,
+    };
+    let library = &Library::new(comp);
+    let (runnable, pass, entry_point) = (options.runnable, program.pass, program.entry_point);
+    let printer = Printer { comp, library, runnable, pass, entry_point, bodies, selected, initializers: RefCell::default() };
+    let mut out = Lines::default();
+    printer.namespaces(&mut out);
+    comp.report_all(library.errors.take());
+    Some(out.text)
+}
+
+struct Printer<'c> {
+    comp: &'c Compilation,
+    library: &'c Library<'c>,
+    runnable: bool,
+    pass: Pass,
+    entry_point: Option<MethodId>,
+    bodies: FxHashMap<MethodId, Body>,
+    /// What to show, unless that is everything.
+    selected: Option<FxHashSet<Member>>,
+    /// The initializers that have been moved back from constructors to their fields.
+    initializers: RefCell<FxHashMap<rclr_semantics::FieldId, String>>,
+}
+
+impl<'c> Printer<'c> {
+    fn make(&self, tables: &Tables, span: Span) -> Make<'c> {
+        Make::new(self.library, tables.clone(), span)
+    }
+
+    fn is_selected(&self, member: impl Into<Member>) -> bool {
+        self.selected.as_ref().is_none_or(|selected| selected.contains(&member.into()))
+    }
+
+    /// Notes something that IL can say and C# cannot. A plain listing shows it anyway.
+    fn inexpressible(&self, span: Span, what: &str) {
+        if self.runnable {
+            self.library.report(Diagnostic::unsupported(span, format!("a runnable listing of {what}")));
+        }
+    }
+}
+
+/// Indented text.
+#[derive(Default)]
+struct Lines {
+    text: String,
+    depth: usize,
+}
+
+impl Lines {
+    /// Adds a line, or several.
+    fn line(&mut self, text: &str) {
+        for line in text.split('\n') {
+            self.text.extend(std::iter::repeat_n("    ", self.depth).chain([line, "\n"]));
+        }
+    }
+
+    /// Adds a line one level further out, as for a label.
+    fn outdented(&mut self, text: &str) {
+        self.depth -= 1;
+        self.line(text);
+        self.depth += 1;
+    }
+
+    /// Adds an empty line, except at the start of a block.
+    fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("{\n") {
+            self.text.push('\n');
+        }
+    }
+
+    fn braces(&mut self, inside: impl FnOnce(&mut Lines)) {
+        self.line("{");
+        self.depth += 1;
+        inside(self);
+        self.depth -= 1;
+        self.line("}");
+    }
+}
+
+fn commas(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+/// `<A, B>`, or nothing for an empty list.
+fn angled(items: impl IntoIterator<Item = String>) -> String {
+    let list = commas(items);
+    if list.is_empty() { list } else { format!("<{list}>") }
+}
