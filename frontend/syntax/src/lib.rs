@@ -67,3 +67,8 @@ fn nested_too_deeply(span: Span) -> Diagnostic {
 pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, work)
 }
+
+/// Whether `word` is reserved, so that an identifier with this spelling needs an `@`.
+pub fn is_keyword(word: &str) -> bool {
+    lexer::Tok::from_spelling(word).is_some_and(lexer::Tok::is_keyword)
+}

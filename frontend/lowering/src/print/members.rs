@@ -174,7 +174,7 @@ impl Printer<'_> {
     }
 
     fn accessor_group(&self, out: &mut Lines, member: Member) {
-        let accessors = self.comp.accessors(member).into_iter().collect::<Vec<_>>();
+        let accessors = self.comp.accessors(member).into_iter().flatten().collect::<Vec<_>>();
         let slot = accessors.first().and_then(|&first| self.explicit_slot(first));
         self.accessors(out, member, slot.and_then(|slot| self.comp.method(slot.def).associated.get()).unwrap_or(member), &accessors);
     }
