@@ -92,10 +92,11 @@ struct Arm {
 }
 
 /// What has been supposed of one slot.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Facts {
     is_null: Option<bool>,
-    types: Vec<(TypeId, bool)>,
+    /// Only the latest type test: what follows from earlier ones has already been struck out of the arms.
+ type_test: Option<(TypeId, bool)>,
     range: (Key, Key),
 }
 
@@ -113,7 +114,7 @@ impl<'c> Search<'c> {
             return None;
         }
         let facts =
-            translator.slots.iter().map(|slot| Facts { is_null: None, types: Vec::new(), range: slot.range }).collect();
+            translator.slots.iter().map(|slot| Facts { is_null: None, type_test: None, range: slot.range }).collect();
         let mut search = Search { cx, facts, reached: vec![false; arms.len()], has_gap: false, steps: 0 };
         search.explore(&arms);
         (search.steps < STEP_LIMIT).then_some(search)
@@ -132,7 +133,7 @@ impl<'c> Search<'c> {
         }
         let Some((slot, question)) = next_question(&open) else { return };
         for answer in [true, false] {
-            let before = self.facts[slot].clone();
+            let before = self.facts[slot];
             self.facts[slot].suppose(question, answer);
             with_stack(|| self.explore(&open));
             self.facts[slot] = before;
@@ -162,7 +163,7 @@ impl Facts {
     fn suppose(&mut self, question: Question, answer: bool) {
         match question {
             Question::IsNull => self.is_null = Some(answer),
-            Question::Is(ty) => self.types.push((ty, answer)),
+            Question::Is(ty) => self.type_test = Some((ty, answer)),
             Question::IsBelow(key) if answer => self.range.1 = key,
             Question::IsBelow(key) => self.range.0 = key,
         }
@@ -174,7 +175,7 @@ impl Facts {
             Question::IsNull => self.is_null,
             Question::IsBelow(key) if key <= self.range.0 => Some(false),
             Question::IsBelow(key) => (self.range.1 <= key).then_some(true),
-            Question::Is(ty) => self.types.iter().find_map(|&(known, holds)| match holds {
+            Question::Is(ty) => self.type_test.and_then(|(known, holds)| match holds {
                 true if is_subtype(cx, known, ty) => Some(true),
                 true => are_disjoint(cx, known, ty).then_some(false),
                 false => is_subtype(cx, ty, known).then_some(false),
