@@ -29,12 +29,15 @@ fn label_positions(code: &Code) -> Vec<usize> {
     positions
 }
 
-/// A jump to a `br` may as well go where that goes, unless it would then skip the start of a protected block.
+/// A jump to a `br` may as well go where that goes, unless either place is the start of a protected block: the jump
+/// would then skip that start, or a `leave` would land inside the block that it is meant to leave.
 fn skip_through_jumps(code: &mut Code, positions: &[usize]) {
     let mut starts_block = vec![false; code.items.len() + 1];
     code.handlers.iter().for_each(|handler| starts_block[positions[handler.protected.start.index()]] = true);
     let onward = |label: Label| match code.items.get(positions[label.index()]) {
-        Some(&Item::Branch(Opcode::Br, next)) if !starts_block[positions[label.index()]] => Some(next),
+        Some(&Item::Branch(Opcode::Br, next)) if [label, next].iter().all(|it| !starts_block[positions[it.index()]]) => {
+            Some(next)
+        }
         _ => None,
     };
     let destination = |label: Label| std::iter::successors(Some(label), |&each| onward(each)).take(MAX_HOPS).last();

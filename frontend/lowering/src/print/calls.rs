@@ -117,7 +117,7 @@ impl CodePrinter<'_> {
         match (definition.kind, operator_form(&definition.header.name)) {
             (MethodKind::Operator, Some((form, is_checked))) => self.overflowing(is_checked, || self.operator_call(call, form, expr)),
             (MethodKind::Constructor, _) => {
-                let is_own = call.receiver.as_ref().is_some_and(|this| this.ty == call.method.owner);
+                let is_own = self.owner == self.comp.def_of(call.method.owner);
                 self.invocation(Text::primary(if is_own { "this" } else { "base" }.to_owned()), &call.arguments)
             }
             _ => self.invocation(self.method(call.receiver.as_ref(), call.method, call.dispatch), &call.arguments),

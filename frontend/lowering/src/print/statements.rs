@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::hash::Hash;
 
-use rclr_semantics::{Compilation, MethodKind};
+use rclr_semantics::{Compilation, MethodKind, TypeDefId};
 use rclr_semantics::bound::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,6 +17,8 @@ pub(super) struct CodePrinter<'p> {
     pub printer: &'p Printer<'p>,
     pub comp: &'p Compilation,
     pub make: Make<'p>,
+    /// The type whose member this is.
+    pub owner: Option<TypeDefId>,
     /// Whether the text being printed is inside `checked(...)`.
     pub is_checked: Cell<bool>,
     locals: RefCell<Names<LocalId>>,
@@ -58,8 +60,9 @@ impl<'p> CodePrinter<'p> {
     pub fn new(printer: &'p Printer<'p>, body: &Body, parameter_names: Vec<String>) -> Self {
         let make = printer.make(&body.tables, body.function.span);
         let (is_checked, jumps, innermost_loop, returns_ref) = Default::default();
+        let owner = body.function.method.map(|method| printer.comp.owner(method));
         let (locals, labels) = (Names::new(), Names::new());
-        let code = CodePrinter { printer, comp: printer.comp, make, is_checked, locals, labels, jumps, innermost_loop, returns_ref };
+        let code = CodePrinter { printer, comp: printer.comp, make, owner, is_checked, locals, labels, jumps, innermost_loop, returns_ref };
         for (&parameter, name) in body.function.parameters.iter().zip(parameter_names) {
             code.locals.borrow_mut().name(parameter, || name);
         }
@@ -134,6 +137,10 @@ impl<'p> CodePrinter<'p> {
             let used = list.iter().flat_map(|&stmt| Mentions::of(stmt));
             used.filter(|local| undeclared.remove(local)).for_each(|local| self.declare(out, local));
         }
+        // The first part of a `for`, when the statement before it only declares its counter.
+        let mut loop_start = String::new();
+        let last_mentions: FxHashMap<LocalId, usize> =
+            list.iter().enumerate().flat_map(|(index, &stmt)| Mentions::of(stmt).into_iter().map(move |it| (it, index))).collect();
         for (index, &stmt) in list.iter().enumerate() {
             let mut mentioned = if undeclared.is_empty() { Vec::new() } else { Mentions::of(stmt) };
             let initialized = initialized_local(stmt).filter(|local| !mentioned.get(1..).unwrap_or_default().contains(local) && undeclared.remove(local));
@@ -142,8 +149,15 @@ impl<'p> CodePrinter<'p> {
             match (initialized, &stmt.kind) {
                 (Some(local), StmtKind::Expr(assignment)) => {
                     let declaration = self.declaration(local);
-                    out.line(&format!("{}{};", &declaration[..declaration.len() - self.local_name(local).len()], self.text(assignment)));
+                    let text = declaration[..declaration.len() - self.local_name(local).len()].to_owned() + &self.text(assignment);
+                    match list[index + 1..].first().map(|next| &next.kind) {
+                        Some(StmtKind::Loop(repeat)) if !repeat.steps.is_empty() && last_mentions[&local] == index + 1 => {
+                            loop_start = text
+                        }
+                        _ => out.line(&(text + ";")),
+                    }
                 }
+                (_, StmtKind::Loop(repeat)) => with_stack(|| self.repeat(out, repeat, &std::mem::take(&mut loop_start))),
                 _ => with_stack(|| self.statement(out, stmt, list.get(index + 1).copied())),
             }
         }
@@ -178,18 +192,22 @@ impl<'p> CodePrinter<'p> {
         };
         match &stmt.kind {
             StmtKind::Expr(expr) => self.expression_statement(out, expr),
+            StmtKind::Label(label) if self.jumps.borrow().get(label) == Some(&0) => {}
             StmtKind::Label(label) => out.outdented(&format!("{}:{}", self.label_name(*label), if next.is_none() { " ;" } else { "" })),
             StmtKind::Goto(target) => out.line(&self.jump(*target)),
             StmtKind::GotoIf { condition, when, target } => {
                 let condition = if *when { self.text(condition) } else { self.text(&self.make.not(condition.clone())) };
                 out.line(&format!("if ({condition}) {}", self.jump(*target)));
             }
-            StmtKind::Dispatch { value, cases, default } => self.switch(out, value, cases, *default),
+            StmtKind::Dispatch { value, cases, default } => {
+                let falls_through = next.is_some_and(|next| matches!(next.kind, StmtKind::Label(label) if label == *default));
+                self.jumps.borrow_mut().entry(*default).and_modify(|count| *count -= usize::from(falls_through));
+                self.switch(out, value, cases, (!falls_through).then_some(*default));
+            }
             StmtKind::Try(attempt) => self.attempt(out, attempt),
             StmtKind::Return(value) => out.line(&with_value(if self.returns_ref.get() { "return ref" } else { "return" }, value)),
             StmtKind::Throw(value) => out.line(&with_value("throw", value)),
             StmtKind::If { condition, then, otherwise } => self.branch(out, "if", condition, then, otherwise.as_deref()),
-            StmtKind::Loop(repeat) => self.repeat(out, repeat),
             StmtKind::YieldReturn(value) => out.line(&format!("yield return {};", self.text(value))),
             StmtKind::YieldBreak => out.line("yield break;"),
             StmtKind::LocalFunction(function) => self.local_function(out, function),
@@ -221,13 +239,13 @@ impl<'p> CodePrinter<'p> {
         if can_stand { self.text(expr) } else { format!("_ = {}", self.text(expr)) }
     }
 
-    fn switch(&self, out: &mut Lines, value: &Expr, cases: &[(i128, LabelId)], default: LabelId) {
+    fn switch(&self, out: &mut Lines, value: &Expr, cases: &[(i128, LabelId)], default: Option<LabelId>) {
         out.line(&format!("switch ({})", self.text(value)));
         out.braces(|out| {
             for &(key, target) in cases {
                 out.line(&format!("case {}: {}", self.text(&self.make.integer(key, value.ty)), self.goto(target)));
             }
-            out.line(&format!("default: {}", self.goto(default)));
+            default.into_iter().for_each(|default| out.line(&format!("default: {}", self.goto(default))));
         });
     }
 
@@ -244,12 +262,12 @@ impl<'p> CodePrinter<'p> {
         }
     }
 
-    fn repeat(&self, out: &mut Lines, repeat: &Loop) {
+    fn repeat(&self, out: &mut Lines, repeat: &Loop, start: &str) {
         let condition = repeat.condition.as_ref().map_or("true".to_owned(), |condition| self.text(condition));
         let steps = commas(repeat.steps.iter().filter_map(|step| if let StmtKind::Expr(expr) = &step.kind { Some(self.effect(expr)) } else { None }));
         out.line(&match repeat.tests_first {
             true if steps.is_empty() => format!("while ({condition})"),
-            true => format!("for (; {condition}; {steps})"),
+            true => format!("for ({start}; {condition}; {steps})"),
             false => "do".to_owned(),
         });
         // The labels are needed only if a jump could not be written as `break` or `continue`.
