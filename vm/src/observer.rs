@@ -10,6 +10,7 @@ use std::ops::ControlFlow;
 use rclr_loader::Primitive;
 
 use crate::analysis::{Body, Stack};
+use crate::heap::{Handle, HandleKind};
 use crate::types::{Field, Kind, Method, Ty};
 use crate::{Obj, Slot, Thread, Vm};
 
@@ -94,6 +95,21 @@ impl<'a> Step<'a> {
         });
         frames.reverse();
         frames
+    }
+
+    /// The nearest watched method beneath this one, and the IL offset at which it waits.
+    pub fn caller(&self) -> Option<(Method, u32)> {
+        let mut frames = Vec::new();
+        self.thread.walk_frames(|frame| {
+            frames.extend(self.thread.vm().observes(frame.method).then_some((frame.method, frame.offset)));
+            if frames.len() == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        frames.get(1).copied()
+    }
+
+    /// With the method, tells this call from the others that are running.
+    pub fn frame_address(&self) -> usize {
+        self.variables as usize
     }
 
     /// Tells this step's thread from the others that are running.
@@ -183,6 +199,8 @@ fn fields<'a>(ty: Ty, start: *const u8) -> Vec<(Field, View<'a>)> {
     ty.instance_fields().filter_map(view).collect()
 }
 
+pub struct Remembered(Handle);
+
 /// An object that can be read until the step is over.
 #[derive(Clone, Copy)]
 pub struct ObjectView<'a> {
@@ -202,6 +220,15 @@ impl<'a> ObjectView<'a> {
     /// The same for as long as the object lives. Another may have it afterwards.
     pub fn address(self) -> usize {
         self.object.address()
+    }
+
+    /// A way to know this object again, which does not keep it alive.
+    pub fn remember(self) -> Remembered {
+        Remembered(self.ty().vm.heap.new_handle(HandleKind::WeakTrackingResurrection, Some(self.object)))
+    }
+
+    pub fn is(self, remembered: &Remembered) -> bool {
+        self.ty().vm.heap.handle_target(remembered.0) == Some(self.object)
     }
 
     /// The text, if this is a string.
