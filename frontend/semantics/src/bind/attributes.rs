@@ -94,6 +94,7 @@ impl Binder<'_> {
             self.error(246, span, format!("`{}` has no field or property called `{name}`", cx.display(attribute)));
             return None;
         };
+        self.check_obsolete(found.member, span);
         let is_open =
             |member: Member| cx.header(member).access == Accessibility::Public && !cx.header(member).is_static();
         let is_settable = match (found.member, found.property()) {
@@ -169,7 +170,9 @@ impl Binder<'_> {
             (ExprKind::TypeOf(ty), _) => {
                 return Some(AttributeValue::Type(cx.unbound_definition(*ty).map_or(*ty, |def| cx.self_type(def))));
             }
-            (ExprKind::Convert { operand, .. }, _) if value.ty == cx.object() => return self.attribute_value(operand),
+            (ExprKind::Convert { operand, .. }, _) if value.ty == cx.object() && self.is_attribute_type(operand.ty) => {
+                return self.attribute_value(operand);
+            }
             _ if value.ty.is_error() => return None,
             _ => {}
         }

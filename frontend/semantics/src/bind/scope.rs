@@ -158,7 +158,12 @@ impl Binder<'_> {
             }
             None => false,
         };
-        if self.function_scopes().skip(1).any(|scope| scope.names.contains_key(&name)) {
+        let type_params = self.context.names.type_params.into_iter().filter_map(|ty| self.cx.as_type_param(ty));
+        if self.function.kind == super::FunctionKind::Method
+            && type_params.map(|it| self.cx.type_param(it).name).any(|it| it == name)
+        {
+            self.error(412, span, format!("`{name}` is already the name of a type parameter of this method"));
+        } else if self.function_scopes().skip(1).any(|scope| scope.names.contains_key(&name)) {
             self.report_shadowing(name, span);
         } else if !was_reserved && let Some(inner) = self.declared_in_closed_scope(name) {
             self.report_shadowing(name, inner);
@@ -196,7 +201,7 @@ impl Binder<'_> {
     pub(super) fn declare_label(&mut self, name: Name, span: Span) -> LabelId {
         if self.current_scope().labels.contains_key(&name) {
             self.error(140, span, format!("the label `{name}` is already declared in this block"));
-        } else if self.find_label(name).is_some() {
+        } else if self.scopes_from(self.scope).any(|scope| scope.labels.contains_key(&name)) {
             self.error(158, span, format!("the label `{name}` is also declared in a block around this one"));
         }
         let label = self.tables.add_label(Label { name, span: Some(span) });

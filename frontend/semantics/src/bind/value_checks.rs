@@ -5,6 +5,7 @@
 
 use rclr_syntax::Diagnostic;
 
+use super::scope::LocalName;
 use super::{Binder, FunctionKind, Operand};
 use crate::bound::{Dispatch, Expr, ExprKind, LocalId, LocalKind, PropertyAccess};
 use crate::overloads::Candidate;
@@ -97,6 +98,9 @@ impl Binder<'_> {
     fn obstacle(&self, expr: &Expr, purpose: Use) -> Option<(u16, String)> {
         match &expr.kind {
             _ if expr.ty.is_error() => None,
+            _ if purpose.changes() && self.is_range_variable(expr) => {
+                Some((if purpose.is_assignment() { 1947 } else { 1939 }, "a range variable cannot be changed".into()))
+            }
             _ if purpose == Use::RefAssign => self.obstacle_to_ref_assignment(expr),
             ExprKind::ImplicitIndexer(indexer) => self.obstacle(&indexer.access.expr, purpose),
             ExprKind::Property(access) if !self.returns_by_ref(access) => self.obstacle_to_property(access, purpose),
@@ -106,6 +110,17 @@ impl Binder<'_> {
             }
             _ => self.obstacle_to_variable(expr, purpose, false),
         }
+    }
+
+    fn is_range_variable(&self, expr: &Expr) -> bool {
+        let name = match &expr.kind {
+            ExprKind::Local(local) if self.tables[*local].kind == LocalKind::Parameter => self.tables[*local].name,
+            ExprKind::Property(access) if self.cx.is_anonymous(access.property.owner) => {
+                self.cx.header(access.property.def).name
+            }
+            _ => return false,
+        };
+        matches!(self.find_local(name), Some((LocalName::RangeVariable(_), _)))
     }
 
     /// `is_container` says that it is a member of the struct `expr` that the purpose applies to.
@@ -132,7 +147,7 @@ impl Binder<'_> {
                 let ty = self.cx.display(expr.ty);
                 return (1612, format!("this changes a copy of the `{ty}`, which is then lost; keep it in a variable"));
             }
-            (ExprKind::Convert { conversion: crate::bound::Conversion::Unbox, .. }, _) if is_container => 445,
+            (ExprKind::Convert { conversion: crate::bound::Conversion::Unbox, .. }, _) => 445,
             (_, Use::Increment) => 1059,
             (_, Use::Ref | Use::Out) => 1510,
             _ => 131,
@@ -261,6 +276,13 @@ impl Binder<'_> {
         let through = access.receiver.as_ref().filter(|_| access.dispatch != Dispatch::Direct).map(|it| it.ty);
         let is_hidden = |accessor: MethodRef| !self.can_access(Candidate::from(accessor), through);
         let receiver = access.receiver.as_ref();
+        let needs_own_type =
+            |accessor: MethodRef| is_hidden(accessor) && self.can_access(Candidate::from(accessor), None);
+        let used =
+            [access.getter.filter(|_| purpose != Use::Assign), access.setter.filter(|_| purpose.is_assignment())];
+        if used.into_iter().flatten().any(needs_own_type) {
+            return problem(1540, "has a protected accessor, which this class can use only on its own kind");
+        }
         match (purpose, access.getter) {
             (Use::Ref | Use::Out, _) => {
                 return problem(206, "is a property, not a variable, so it cannot be passed by reference");

@@ -172,7 +172,11 @@ impl<'a> Inference<'a, '_> {
         let parameters: Vec<Param> =
             self.cx.substitute_signature(&function.target, &TypeMap::new(&params, &args)).params;
         match function.value {
-            Operand::Lambda(lambda) => self.oracle.lambda_result(lambda, &parameters).ty,
+            Operand::Lambda(lambda) => {
+                // The natural type of a function that the lambda returns does not count here.
+                let result = self.oracle.lambda_result(lambda, &parameters);
+                result.ty.filter(|_| result.values.is_empty() || !result.values.iter().all(Operand::is_function))
+            }
             Operand::MethodGroup(group) | Operand::AddressOfGroup(group) => {
                 Some(self.cx.signature(self.oracle.method_for(group, &parameters)?).return_type)
             }

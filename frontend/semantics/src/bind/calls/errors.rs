@@ -53,6 +53,11 @@ impl Binder<'_> {
                 return drop(self.fail_on_missing_member(group, None));
             }
         }
+        let has_errors =
+            |it: &Argument| matches!(&it.value, Operand::Lambda(lambda) if self.report_lambda_errors(lambda));
+        if request.arguments.iter().any(has_errors) {
+            return;
+        }
         let lacking = rejected.iter().filter(|it| matches!(it.1, Rejection::Missing(_))).count();
         match rejected.into_iter().rev().max_by_key(|it| it.1.closeness()) {
             Some((candidate, rejection)) if lacking < 2 || !matches!(rejection, Rejection::Missing(_)) => {
@@ -136,12 +141,8 @@ impl Binder<'_> {
                 cx.check_constraints(&params, &map, &|| name.clone(), span, &mut self.diagnostics);
             }
             Rejection::Inference => {
-                let has_errors =
-                    |it: &Argument| matches!(&it.value, Operand::Lambda(lambda) if self.report_lambda_errors(lambda));
-                if !request.arguments.iter().any(has_errors) {
-                    let message = format!("the type arguments of `{name}` cannot be inferred from these arguments");
-                    self.report(Diagnostic::error(411, span, message).with_hint("write them out, between `<` and `>`"));
-                }
+                let message = format!("the type arguments of `{name}` cannot be inferred from these arguments");
+                self.report(Diagnostic::error(411, span, message).with_hint("write them out, between `<` and `>`"));
             }
             Rejection::Repeated(at) => {
                 let (label, span) = label(at);

@@ -164,6 +164,9 @@ impl<'c> Binder<'c> {
         if cx.header(method.def).has(crate::SymbolFlags::VARARG) {
             self.report(rclr_syntax::Diagnostic::unsupported(span, "methods that take `__arglist`"));
         }
+        if method.type_args.iter().any(|&ty| !cx.is_type_accessible(ty, self.context.names.ty)) {
+            self.report_inaccessible(candidate, span);
+        }
         self.check_obsolete(candidate.member, span);
         Some(if candidate.is_in_extension_block(cx) { cx.extension_implementation(method) } else { method })
     }

@@ -132,9 +132,9 @@ impl Binder<'_> {
     }
 
     /// Whether a function converts to `ty` by way of its natural delegate type.
-    fn is_base_of_delegates(&self, ty: TypeId) -> bool {
+    pub(super) fn is_base_of_delegates(&self, ty: TypeId) -> bool {
         let delegates = self.cx.special(SpecialType::MulticastDelegate);
-        !self.cx.is_delegate(ty) && self.conversions().is_reference_or_identity(delegates, ty)
+        !self.cx.is_delegate(ty) && ty != TypeId::DYNAMIC && self.conversions().is_reference_or_identity(delegates, ty)
     }
 
     fn converts_by_arms(&mut self, value: &Operand, to: TypeId) -> bool {

@@ -117,10 +117,7 @@ impl Binder<'_> {
             return self.fail_with(Diagnostic::unsupported(lambda.span, "expression trees"));
         }
         let Some(target) = target_signature(cx, to) else {
-            return match self
-                .conversions()
-                .is_reference_or_identity(cx.special(crate::SpecialType::MulticastDelegate), to)
-            {
+            return match self.is_base_of_delegates(to) {
                 true => self.fail(8917, lambda.arrow(), "no delegate type can be inferred for this lambda"),
                 false => self.fail(
                     1660,

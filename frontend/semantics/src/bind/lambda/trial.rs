@@ -198,7 +198,7 @@ impl Binder<'_> {
     fn inferred_return_type(&mut self, lambda: &UnboundLambda, values: &[Operand]) -> Option<TypeId> {
         let cx = self.cx;
         let ty = match values {
-            [] | [Operand::Throw(..)] if lambda.is_async() || values.is_empty() => cx.void(),
+            [] => cx.void(),
             _ => self.best_common_type(&values.iter().collect::<Vec<_>>())?,
         };
         Some(match (lambda.is_async(), cx.is_void(ty)) {

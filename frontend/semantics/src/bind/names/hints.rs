@@ -102,6 +102,9 @@ impl Binder<'_> {
                 (1540, format!("`{name}` is protected, so this class cannot use it on a `{}`", cx.display(ty)))
             }
             (Miss::Inaccessible, _) => (122, format!("`{name}` is not accessible from here")),
+            (Miss::Special, _) if cx.header(it.member).name == "Finalize" => {
+                (245, "only the garbage collector calls a finalizer".into())
+            }
             (Miss::NotInvocable, _) => (1955, format!("`{name}` is not a method, so it cannot be called")),
             (Miss::Special, _) => {
                 (571, format!("`{name}` is an accessor or an operator, and cannot be called by name"))

@@ -22,7 +22,7 @@ impl Binder<'_> {
             Member::Type(_) if matches!(receiver, Receiver::Value(_) | Receiver::Base(_)) => self
                 .fail(572, syntax.span, format!("`{name}` is a type, so reach it through a type, not a value"))
                 .into(),
-            Member::Type(_) => {
+            Member::Type(_) if found.members.len() == 1 => {
                 let outer = NamespaceOrType::Type(first.owner);
                 Meaning::of(self.cx.bind_qualified_name(self.type_scope(), outer, syntax, &mut self.diagnostics), span)
             }
@@ -82,6 +82,9 @@ impl Binder<'_> {
             return self.static_dispatch(&receiver, member, owner, span).map(|dispatch| (None, dispatch));
         }
         let (code, message) = match (receiver, self.context.this) {
+            (Receiver::Type(ty), _) if cx.is_type_param(ty) && !self.context.in_nameof => {
+                (704, format!("`{}` is a type parameter, so `{}` cannot be reached through it", cx.display(ty), name()))
+            }
             (Receiver::Value(value), _) => return Some((Some(*value), Dispatch::Normal)),
             (Receiver::Either(value, diagnostics), _) => {
                 self.diagnostics.extend(diagnostics);

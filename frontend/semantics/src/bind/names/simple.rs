@@ -128,6 +128,9 @@ impl Binder<'_> {
                 Meaning::Value(Operand::Discard(span))
             }
             Named::Nothing(Found { near_miss: Some(miss), .. }) => self.fail_on_near_miss(miss, None, span).into(),
+            Named::Nothing(_) if self.find_local(syntax.ident.name).is_some() => self
+                .fail(307, span, format!("`{}` is a variable, so it takes no type arguments", syntax.ident.name))
+                .into(),
             Named::Nothing(_) => self.fail_on_unknown_name(syntax).into(),
         }
     }
