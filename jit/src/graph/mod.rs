@@ -301,7 +301,7 @@ impl Graph {
         }
     }
 
-    /// Makes every use of `old` mean `new`. The caller takes `old` out of its block; [`Graph::resolve`] does the rest.
+    /// Makes every use of `old` mean `new`. Tidying rewrites those uses, and drops `old`.
     pub fn replace(&mut self, old: Value, new: Value) {
         self[old].op = Op::Alias;
         self[old].inputs = smallvec![new];

@@ -250,7 +250,7 @@ impl Op {
     pub fn is_removable(self) -> bool {
         match self {
             Op::Load(access) => !access.volatile,
-            Op::Result(_) | Op::Allocate(_) | Op::Literal(_) | Op::Dispatch { .. } | Op::Catches(_) => true,
+            Op::Alias | Op::Result(_) | Op::Allocate(_) | Op::Literal(_) | Op::Dispatch { .. } | Op::Catches(_) => true,
             _ => self.is_pure(),
         }
     }
