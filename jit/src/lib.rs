@@ -30,10 +30,11 @@ use rclr_vm::types::LoadError;
 use rclr_vm::{Jit, Method};
 
 use abi::Shape;
+pub use backend::Target;
 use backend::{Backend, BackendError};
 use frames::CodeMap;
 use graph::Graph;
-pub use listing::{Listing, Origin, listing};
+pub use listing::{Checks, Listing, Origin, listing};
 
 /// The JIT, for [`rclr_vm::Config::jit`]. It costs nothing until it first compiles.
 pub fn new() -> Box<dyn Jit> {
@@ -69,7 +70,7 @@ impl Compiler {
         let mut backend = self.backend.lock().unwrap_or_else(PoisonError::into_inner);
         let backend = match &mut *backend {
             Some(backend) => backend,
-            unstarted => unstarted.insert(Backend::new()?),
+            unstarted => unstarted.insert(Backend::new(Target::host())?),
         };
         let output = backend.compile(&graph, shape, from_loop.is_none().then_some(method))?;
         let addresses = output.info.addresses.clone();

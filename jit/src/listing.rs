@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use rclr_vm::Method;
 use rclr_vm::analysis::BlockId;
+use rclr_vm::{Fault, Method};
+use rustc_hash::FxHashSet;
 
-use crate::backend::Backend;
-use crate::graph::{Graph, SiteId};
+use crate::backend::{Backend, Target};
+use crate::graph::{Cfg, Graph, Op, SiteId};
 use crate::{Error, passes};
 
 /// One method at each step on its way to machine code.
@@ -16,6 +17,8 @@ pub struct Listing {
     pub stages: Vec<(String, String)>,
     /// The methods that were inlined, in that order.
     pub inlined: Vec<Method>,
+    pub null_checks: Checks,
+    pub bounds_checks: Checks,
     /// Cranelift's own instructions, after its optimiser.
     pub cranelift: String,
     /// Where the code was placed. Its calls are relative to this.
@@ -24,6 +27,14 @@ pub struct Listing {
     pub code: Vec<u8>,
     /// Where stretches of the code came from, in order. Moved and merged instructions may have lost their origin.
     pub origins: Vec<Origin>,
+}
+
+/// How many places in the IL need a check of some kind, those in inlined methods included.
+#[derive(Clone, Copy, Debug)]
+pub struct Checks {
+    pub needed: usize,
+    /// At how many of them some copy of the code still makes it.
+    pub left: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -35,21 +46,25 @@ pub struct Origin {
 }
 
 /// Compiles `method`, or its entry at a loop, with whatever the VM has learnt about it so far.
-pub fn listing(method: Method, from_loop: Option<BlockId>) -> Result<Listing, Error> {
+pub fn listing(method: Method, from_loop: Option<BlockId>, target: Target) -> Result<Listing, Error> {
     let (mut graph, shape) = crate::build_graph(method, from_loop)?;
     let mut stages: Vec<(String, String)> = Vec::new();
+    let mut built = FxHashSet::default();
     passes::optimize(&mut graph, &mut |pass, graph| {
+        built.extend(checks_in(graph));
         let text = graph.to_string();
         if stages.last().is_none_or(|(_, earlier)| *earlier != text) {
             stages.push((pass.to_owned(), text));
         }
     });
-    let output = Backend::new()?.compile(&graph, shape, from_loop.is_none().then_some(method))?;
+    let output = Backend::new(target)?.compile(&graph, shape, from_loop.is_none().then_some(method))?;
     let addresses = output.info.addresses;
     let origins = output.code.buffer.get_srclocs_sorted().iter().filter(|location| !location.loc.is_default());
     Ok(Listing {
         stages,
         inlined: graph.frames[1..].iter().map(|frame| frame.method).collect(),
+        null_checks: count_checks(&graph, Fault::NullReference, &built),
+        bounds_checks: count_checks(&graph, Fault::IndexOutOfRange, &built),
         cranelift: output.function.to_string(),
         address: addresses.start,
         // SAFETY: this is the function's code, which stays readable for ever.
@@ -61,6 +76,17 @@ pub fn listing(method: Method, from_loop: Option<BlockId>) -> Result<Listing, Er
             })
             .collect(),
     })
+}
+
+fn checks_in(graph: &Graph) -> FxHashSet<(Fault, SiteId)> {
+    let cfg = Cfg::new(graph);
+    let nodes = cfg.order().iter().flat_map(|&block| &graph[block].nodes).map(|&node| &graph[node]);
+    nodes.filter_map(|node| if let Op::Check(fault) = node.op { Some((fault, node.site)) } else { None }).collect()
+}
+
+fn count_checks(graph: &Graph, kind: Fault, built: &FxHashSet<(Fault, SiteId)>) -> Checks {
+    let count = |checks: &FxHashSet<(Fault, SiteId)>| checks.iter().filter(|&&(fault, _)| fault == kind).count();
+    Checks { needed: count(built), left: count(&checks_in(graph)) }
 }
 
 fn frames_of(graph: &Graph, site: SiteId) -> Vec<(Method, u32)> {

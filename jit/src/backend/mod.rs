@@ -10,7 +10,7 @@ mod lower;
 mod slots;
 
 use cranelift_codegen::ir::{AbiParam, Function, Signature, Type, types};
-use cranelift_codegen::isa::CallConv;
+use cranelift_codegen::isa::{self, CallConv};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{CompiledCode, Context};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
@@ -47,7 +47,26 @@ impl From<ModuleError> for BackendError {
 
 type Result<T> = std::result::Result<T, BackendError>;
 
+/// A kind of CPU to make code for. Only the host's can be run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    X86_64,
+    Aarch64,
+}
+
+impl Target {
+    pub fn host() -> Target {
+        if cfg!(target_arch = "aarch64") { Target::Aarch64 } else { Target::X86_64 }
+    }
+
+    /// On x86-64 every load acquires and every store releases. Elsewhere that takes special instructions.
+    fn is_strongly_ordered(self) -> bool {
+        self == Target::X86_64
+    }
+}
+
 pub struct Backend {
+    target: Target,
     module: JITModule,
     context: Context,
     builder_context: FunctionBuilderContext,
@@ -70,7 +89,7 @@ pub struct Output {
 }
 
 impl Backend {
-    pub fn new() -> Result<Backend> {
+    pub fn new(target: Target) -> Result<Backend> {
         let unsupported = |error: &dyn std::fmt::Display| BackendError::Unsupported(error.to_string());
         let mut flags = settings::builder();
         for (name, value) in [
@@ -83,13 +102,18 @@ impl Backend {
         ] {
             flags.set(name, value).map_err(|error| unsupported(&error))?;
         }
-        let host = cranelift_native::builder().map_err(|error| unsupported(&error))?;
-        let isa = host.finish(settings::Flags::new(flags)).map_err(|error| unsupported(&error))?;
+        let isa = match target {
+            _ if target == Target::host() => cranelift_native::builder().map_err(|error| unsupported(&error))?,
+            Target::X86_64 => isa::lookup_by_name("x86_64-unknown-linux-gnu").map_err(|error| unsupported(&error))?,
+            Target::Aarch64 => isa::lookup_by_name("aarch64-unknown-linux-gnu").map_err(|error| unsupported(&error))?,
+        };
+        let isa = isa.finish(settings::Flags::new(flags)).map_err(|error| unsupported(&error))?;
         let mut builder = JITBuilder::with_isa(isa, default_libcall_names());
         builder.memory_provider(Box::new(
             ArenaMemoryProvider::new_with_size(CODE_SPACE).map_err(|error| unsupported(&error))?,
         ));
         Ok(Backend {
+            target,
             module: JITModule::new(builder),
             context: Context::new(),
             builder_context: FunctionBuilderContext::new(),

@@ -11,9 +11,6 @@ use crate::backend::slots::{self, FLAGS};
 use crate::graph::{Access, Place, Storage, Value};
 use crate::runtime::Helper;
 
-/// On x86-64 every load acquires and every store releases. Elsewhere that takes special instructions.
-const IS_STRONGLY_ORDERED: bool = cfg!(target_arch = "x86_64");
-
 impl Lowering<'_, '_> {
     pub(super) fn load(&mut self, access: Access, address: Value) -> ir::Value {
         let (base, offset) = self.split_address(address);
@@ -31,7 +28,7 @@ impl Lowering<'_, '_> {
         // Another thread that sees a reference must also see the object that it refers to.
         let publishes =
             access.storage == Storage::Reference && !matches!(access.place, Place::Frame | Place::Immutable);
-        if (access.volatile || publishes) && !IS_STRONGLY_ORDERED {
+        if (access.volatile || publishes) && !self.backend.target.is_strongly_ordered() {
             let (address, bits) = (self.ins().iadd_imm_u(base, i64::from(offset)), self.bits_of(access.storage, value));
             self.ins().atomic_store(FLAGS, bits, address);
         } else {
@@ -78,7 +75,7 @@ impl Lowering<'_, '_> {
     /// With one input, zeroes it; with two, copies the second to the first.
     pub(super) fn copy(&mut self, inputs: &[Value], size: u32, has_references: bool) {
         let addresses = self.values(inputs);
-        if has_references && !IS_STRONGLY_ORDERED {
+        if has_references && !self.backend.target.is_strongly_ordered() {
             self.ins().fence();
         }
         slots::copy(self.builder, addresses[0], addresses.get(1).copied(), size);
