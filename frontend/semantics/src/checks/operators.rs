@@ -60,7 +60,7 @@ impl Checker<'_> {
             is_instance && header.is_static() => 106, "this operator changes its receiver, so it cannot be static";
             is_instance && !is_public => 9308, "an operator must be public";
             !is_instance && is_explicit && !header.is_static() => 8930, "an explicit implementation of an operator must be static";
-            !is_instance && !(is_public && header.is_static()) => 558, "an operator must be `public static`";
+            !is_instance && (!is_public || !header.is_static()) => 558, "an operator must be `public static`";
             is_plain_interface_member && (is_conversion || is_equality) => 567, "in an interface, this operator must be abstract or virtual";
             is_conversion && self.is(TypeDefKind::Extension) => 9282, "an extension block cannot declare conversions";
             syntax.is_checked && syntax.op == OverloadableOp::Implicit => 9024, "an implicit conversion cannot be `checked`";
