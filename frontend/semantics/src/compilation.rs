@@ -97,6 +97,10 @@ impl Compilation {
     pub fn bind_program(&self) -> Option<BoundProgram> {
         self.declare_all();
         self.check_declarations();
+        // A faulty declaration would make its uses look faulty too.
+        if self.has_errors() {
+            return None;
+        }
         let entry_point = self.choose_entry_point();
         // Code that leans on a faulty declaration would only add errors that follow from it.
         if self.has_errors() {
@@ -104,7 +108,7 @@ impl Compilation {
         }
         let types = self.source_types();
         let bodies: Vec<_> = types.iter().flat_map(|&def| self.bind_bodies(def)).collect();
-        self.check_local_declarations();
+        self.check_waiting_declarations();
         if self.has_errors() {
             return None;
         }

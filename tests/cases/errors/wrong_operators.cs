@@ -5,6 +5,5 @@ class Money
     public static int operator +(int a, int b) => 0;
     public static int operator ++(Money a) => 0;
     public static implicit operator Money(object other) => null;
-    public static Money operator *(Money a) => a;
 }
 class Program { static void Main() { } }

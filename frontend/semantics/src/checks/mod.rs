@@ -45,18 +45,22 @@ impl Compilation {
         for def in self.source_types() {
             Checker::new(self, def).check_all();
         }
-        self.check_declared_type_uses();
+        self.check_waiting_declarations();
     }
 
-    /// Checks what binding the bodies has declared, and whatever else had to wait for that.
-    pub(crate) fn check_local_declarations(&self) {
+    /// Checks the local functions, type parameters, attributes and uses of types declared since the last call.
+    pub(crate) fn check_waiting_declarations(&self) {
         for function in self.declarations.local_functions.take() {
             Checker::new(self, self.owner(function)).check_local_function(function);
         }
-        for (param, owner) in self.source_type_params() {
+        for (param, owner) in self.declarations.unchecked_type_params.take() {
             Checker::new(self, owner.as_type().unwrap_or_else(|| self.owner(owner))).check_type_param(param, owner);
         }
-        self.attributed_symbols().into_iter().for_each(|symbol| attributes::check_attributes(self, symbol));
+        self.declarations
+            .unchecked_attributes
+            .take()
+            .into_iter()
+            .for_each(|symbol| attributes::check_attributes(self, symbol));
         self.check_declared_type_uses();
     }
 }

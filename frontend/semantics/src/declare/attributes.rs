@@ -71,6 +71,7 @@ impl Compilation {
     fn attach(&self, scope: Scope, syntax: &'static ast::Attribute, symbol: Symbol) {
         let attribute = Rc::new(AttributeUse { syntax, scope, class: Lazy::default(), bound: Lazy::default() });
         self.declarations.attributes.borrow_mut().entry(symbol).or_default().push(attribute);
+        self.declarations.unchecked_attributes.borrow_mut().insert(symbol);
     }
 
     /// Gives `to` the attributes of `from` as well.
@@ -84,14 +85,11 @@ impl Compilation {
     pub(super) fn move_attributes(&self, from: Symbol, to: Symbol) {
         self.share_attributes(from, to);
         self.declarations.attributes.borrow_mut().remove(&from);
+        self.declarations.unchecked_attributes.borrow_mut().insert(to);
     }
 
     pub(crate) fn attribute_uses(&self, symbol: Symbol) -> Vec<Rc<AttributeUse>> {
         self.declarations.attributes.borrow().get(&symbol).cloned().unwrap_or_default()
-    }
-
-    pub(crate) fn attributed_symbols(&self) -> Vec<Symbol> {
-        self.declarations.attributes.borrow().keys().copied().collect()
     }
 
     pub(crate) fn attribute_class(&self, attribute: &AttributeUse) -> TypeId {

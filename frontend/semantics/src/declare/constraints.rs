@@ -50,7 +50,10 @@ impl Compilation {
         for (&param, declaration) in params.iter().zip(syntax) {
             self.attach_attributes(scope, &declaration.attributes, param.into(), &["typevar"]);
             let clause = clauses.iter().find(|clause| clause.parameter.name == declaration.name.name);
-            let source = sources.entry(param).or_insert(SourceTypeParam { owner, clauses: Vec::new() });
+            let source = sources.entry(param).or_insert_with(|| {
+                self.declarations.unchecked_type_params.borrow_mut().push((param, owner));
+                SourceTypeParam { owner, clauses: Vec::new() }
+            });
             source.clauses.extend(clause.map(|clause| (scope, clause)));
         }
         for (index, clause) in clauses.iter().enumerate() {
@@ -63,14 +66,6 @@ impl Compilation {
                 self.error(409, span, format!("`{name}` already has a `where` clause"));
             }
         }
-    }
-
-    /// Every type parameter in source, with the type or method that declares it.
-    pub(crate) fn source_type_params(&self) -> Vec<(TypeParamId, Member)> {
-        let mut all: Vec<_> =
-            self.declarations.type_params.borrow().iter().map(|(&id, source)| (id, source.owner)).collect();
-        all.sort_by_key(|&(id, _)| id);
-        all
     }
 
     /// The method that `owner` is, if it takes its constraints from the one that it overrides or implements.

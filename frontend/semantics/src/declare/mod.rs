@@ -80,6 +80,8 @@ pub(crate) struct Declarations {
     anonymous_delegates: Table<(TypeList, String), TypeDefId>,
     /// Uses of types whose checks wait until every declaration is known.
     unchecked_types: RefCell<Vec<type_binding::TypeUse>>,
+    pub unchecked_type_params: RefCell<Vec<(TypeParamId, Member)>>,
+    pub unchecked_attributes: RefCell<FxHashSet<Symbol>>,
     /// The types with a base that failed to bind.
     incomplete_types: RefCell<FxHashSet<TypeDefId>>,
     accessors: Table<MethodId, &'static ast::Accessor>,
