@@ -1,1 +1,37 @@
-//! The native half of the class library.
+//! The native half of the class library: what is quicker in Rust, or cannot be said in C# at all.
+//!
+//! The other half, in `image/cs`, declares every type. Each of its `extern` methods that is not one of the VM's
+//! intrinsics is matched by name with an entry in one of the tables below. `docs/library.md` tells how to add one.
+
+mod arrays;
+mod console;
+mod math;
+mod memory;
+mod number;
+mod process;
+mod reflection;
+mod text;
+mod time;
+
+use rclr_vm::Library;
+
+/// Everything that the VM needs of this crate.
+pub static LIBRARY: Library = Library {
+    natives: &[
+        console::NATIVES,
+        text::NATIVES,
+        number::NATIVES,
+        arrays::NATIVES,
+        math::DOUBLE,
+        math::SINGLE,
+        math::INTEGER,
+        memory::NATIVES,
+        process::NATIVES,
+        time::NATIVES,
+        reflection::values::NATIVES,
+        reflection::types::NATIVES,
+        reflection::members::NATIVES,
+        reflection::metadata::NATIVES,
+    ],
+    at_exit: console::flush,
+};

@@ -25,7 +25,6 @@ public static class GC
     }
 
     public static long GetTotalAllocatedBytes(bool precise = false) => BytesAllocated();
-    public static long GetAllocatedBytesForCurrentThread() => BytesAllocated();
     public static int CollectionCount(int generation) => Collections(generation >= MaxGeneration);
     public static int GetGeneration(object obj) => IsOld(obj) ? MaxGeneration : 0;
     public static T[] AllocateArray<T>(int length, bool pinned = false) => new T[length];
@@ -35,6 +34,7 @@ public static class GC
     public static void AddMemoryPressure(long bytesAllocated) => Throw.IfNotPositive(bytesAllocated);
     public static void RemoveMemoryPressure(long bytesAllocated) => Throw.IfNotPositive(bytesAllocated);
 
+    [MethodImpl(InternalCall)] public static extern long GetAllocatedBytesForCurrentThread();
     [MethodImpl(InternalCall)] public static extern void KeepAlive(object obj);
     [MethodImpl(InternalCall)] public static extern void WaitForPendingFinalizers();
     [MethodImpl(InternalCall)] private static extern void CollectNow(bool full);

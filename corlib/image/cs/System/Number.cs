@@ -4,6 +4,7 @@ namespace System;
 internal enum IntegerKind
 {
     Signed8 = -8, Signed16 = -16, Signed32 = -32, Signed64 = -64, Unsigned8 = 8, Unsigned16 = 16, Unsigned32 = 32, Unsigned64 = 64,
+    Signed128 = -128, Unsigned128 = 128,
 }
 
 internal enum ParseStatus { Parsed, Malformed, Overflow }
@@ -12,10 +13,12 @@ internal enum ParseStatus { Parsed, Malformed, Overflow }
 internal static class Number
 {
     [MethodImpl(InternalCall)] internal static extern string FormatInteger(long value, IntegerKind kind, ReadOnlySpan<char> format, string symbols);
+    [MethodImpl(InternalCall)] internal static extern string FormatWideInteger(UInt128 bits, IntegerKind kind, ReadOnlySpan<char> format, string symbols);
     [MethodImpl(InternalCall)] internal static extern string FormatSingle(float value, ReadOnlySpan<char> format, string symbols);
     [MethodImpl(InternalCall)] internal static extern string FormatDouble(double value, ReadOnlySpan<char> format, string symbols);
     [MethodImpl(InternalCall)] internal static extern string FormatDecimal(decimal value, ReadOnlySpan<char> format, string symbols);
     [MethodImpl(InternalCall)] internal static extern ParseStatus ParseInteger(ReadOnlySpan<char> s, NumberStyles style, string symbols, IntegerKind kind, out long result);
+    [MethodImpl(InternalCall)] internal static extern ParseStatus ParseWideInteger(ReadOnlySpan<char> s, NumberStyles style, string symbols, IntegerKind kind, out UInt128 bits);
     [MethodImpl(InternalCall)] internal static extern ParseStatus ParseSingle(ReadOnlySpan<char> s, NumberStyles style, string symbols, out float result);
     [MethodImpl(InternalCall)] internal static extern ParseStatus ParseDouble(ReadOnlySpan<char> s, NumberStyles style, string symbols, out double result);
     [MethodImpl(InternalCall)] internal static extern ParseStatus ParseDecimal(ReadOnlySpan<char> s, NumberStyles style, string symbols, out decimal result);

@@ -1,6 +1,6 @@
 namespace System;
 
-/// <summary>The widening of boxed primitives that arrays and reflection do without being asked.</summary>
+/// <summary>The widening of boxed primitives that reflection does without being asked.</summary>
 internal static class Primitives
 {
     internal static bool Widens(Type from, Type to)

@@ -28,8 +28,7 @@ internal static class Overloads
     internal static object Coerce(object value, Type type)
     {
         if (type.IsByRef) type = type.GetElementType();
-        if (value == null) return type.IsValueType ? RuntimeHelpers.GetUninitializedObject(type) : null;
-        if (type.IsInstanceOfType(value)) return value;
+        if (value == null || type.IsInstanceOfType(value)) return value;
         if (Primitives.Widens(value.GetType(), type)) return Primitives.Widen(value, type);
         throw new ArgumentException("Object of type '" + value.GetType() + "' cannot be converted to type '" + type + "'.");
     }

@@ -1,5 +1,7 @@
 namespace System.Text;
 
+public enum NormalizationForm { FormC = 1, FormD = 2, FormKC = 5, FormKD = 6 }
+
 /// <summary>The Unicode encodings, ASCII and Latin-1. Two natives do the work, by code page.</summary>
 public abstract class Encoding
 {

@@ -1,0 +1,107 @@
+//! Arrays, and the moving of elements in bulk.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rclr_loader::Primitive;
+use rclr_vm::{Array, Fault, Native, Obj, Plain, Result, Span, Str, Thread, Ty, natives};
+
+pub static NATIVES: &[Native] = natives! {
+    "System.Array::GetLength" => |t: &Thread, array: Obj, index: u32| dimension(t, array, index).map(|it| it.0),
+    "System.Array::GetLowerBound" => |t: &Thread, array: Obj, index: u32| dimension(t, array, index).map(|it| it.1),
+    "System.Array::Create" => create,
+    "System.Array::TryCopy" => try_copy,
+    "System.Array::ClearRange" => |t: &Thread, array: Obj, start: u32, count: u32| t.clear_array(array, start as usize, count as usize),
+    "System.Array::Load" => |t: &Thread, array: Obj, position: u32| t.get_element(array, position as usize),
+    "System.Array::Store" => |t: &Thread, array: Obj, position: u32, value: Option<Obj>| t.set_element(array, position as usize, value),
+    "System.Array::ElementSize" => |array: Obj| array.table().element.map_or(0, Ty::size),
+    "System.Array::Data" => |array: Obj| array.elements(),
+    "System.Buffer::MoveBytes" => move_bytes,
+    "System.Buffer::MoveReferences" => move_references,
+    "System.Buffer::Zero" => zero,
+    "System.Buffer::AreEqual" => are_equal,
+};
+
+/// A number whose arrays natives make.
+pub trait Element: Plain {
+    const PRIMITIVE: Primitive;
+}
+
+macro_rules! elements {
+    ($($name:ty: $primitive:ident),*) => {$(
+        impl Element for $name {
+            const PRIMITIVE: Primitive = Primitive::$primitive;
+        }
+    )*};
+}
+
+elements!(u8: U1, i32: I4, i64: I8, usize: I);
+
+pub fn new_array_of<T: Element>(t: &Thread, items: &[T]) -> Result<Array<T>> {
+    let mut array = t.new_array(t.vm().primitive(T::PRIMITIVE), items.len())?;
+    array.as_mut_slice().copy_from_slice(items);
+    Ok(array)
+}
+
+pub fn new_string_array(t: &Thread, items: &[impl AsRef<str>]) -> Result<Array<Option<Str>>> {
+    let array = t.new_array(t.vm().primitive(Primitive::String), items.len())?;
+    for (index, item) in items.iter().enumerate() {
+        array.set(index, Some(t.new_string(item.as_ref())?));
+    }
+    Ok(array)
+}
+
+/// The length and the lower bound.
+fn dimension(t: &Thread, array: Obj, index: u32) -> Result<(i32, i32)> {
+    array.dimension(index).ok_or_else(|| t.throw(Fault::IndexOutOfRange, "Array does not have that many dimensions."))
+}
+
+fn create(t: &Thread, ty: Ty, lengths: Span<i32>, lower_bounds: Span<i32>) -> Result<Obj> {
+    let dimensions: Vec<_> = lower_bounds.as_slice().iter().copied().zip(lengths.as_slice().iter().copied()).collect();
+    t.new_grid(ty, &dimensions)
+}
+
+/// Returns false, having done nothing, if the ranks differ or either range is not within its array.
+fn try_copy(t: &Thread, source: Obj, from: i32, destination: Obj, to: i32, count: i32) -> Result<bool> {
+    let count = count as u32 as usize;
+    let position = |array: Obj, index: i32| {
+        let position = usize::try_from(index.checked_sub(array.dimension(0)?.1)?).ok()?;
+        (position + count <= array.length() as usize).then_some(position)
+    };
+    match position(source, from).zip(position(destination, to)) {
+        Some((from, to)) if source.ty().rank() == destination.ty().rank() => {
+            t.copy_array(source, from, destination, to, count).map(|()| true)
+        }
+        _ => Ok(false),
+    }
+}
+
+fn move_bytes(destination: *mut u8, source: *const u8, count: usize) {
+    // SAFETY: `Buffer` is given only ranges that its callers have checked. An empty one may be at any address.
+    unsafe { destination.copy_from(source, count) }
+}
+
+/// Goes word by word, so that no other thread can see half a reference.
+fn move_references(t: &Thread, destination: *const AtomicUsize, source: *const AtomicUsize, bytes: usize) {
+    if bytes == 0 {
+        return;
+    }
+    // SAFETY: as for `move_bytes`; and a type that holds references is made of aligned words.
+    let [to, from] = [destination, source].map(|start| unsafe { std::slice::from_raw_parts(start, bytes / 8) });
+    let copy = |(to, from): (&AtomicUsize, &AtomicUsize)| to.store(from.load(Relaxed), Relaxed);
+    if destination < source {
+        to.iter().zip(from).for_each(copy);
+    } else {
+        to.iter().zip(from).rev().for_each(copy);
+    }
+    t.vm().heap.write_barrier_range(destination.addr(), bytes);
+}
+
+fn zero(start: *mut u8, count: usize) {
+    // SAFETY: as for `move_bytes`; and zero is a value of every type.
+    unsafe { start.write_bytes(0, count) }
+}
+
+fn are_equal(left: *const u8, right: *const u8, count: usize) -> bool {
+    // SAFETY: as for `move_bytes`.
+    count == 0 || unsafe { std::slice::from_raw_parts(left, count) == std::slice::from_raw_parts(right, count) }
+}

@@ -1,0 +1,104 @@
+//! `Math` and `MathF`, apart from the functions that the VM turns into single instructions.
+
+use rclr_vm::{ByRef, Native, natives};
+
+use crate::number::Wide;
+
+/// The C library's functions, which are what .NET calls. Rust's own inverse hyperbolics are less exact.
+mod c {
+    unsafe extern "C" {
+        pub safe fn acosh(x: f64) -> f64;
+        pub safe fn asinh(x: f64) -> f64;
+        pub safe fn atanh(x: f64) -> f64;
+        pub safe fn remainder(x: f64, y: f64) -> f64;
+        pub safe fn scalbn(x: f64, n: i32) -> f64;
+        pub safe fn ilogb(x: f64) -> i32;
+    }
+}
+
+pub static DOUBLE: &[Native] = natives! {
+    "System.Math::Acos" => f64::acos,
+    "System.Math::Asin" => f64::asin,
+    "System.Math::Atan" => f64::atan,
+    "System.Math::Atan2" => f64::atan2,
+    "System.Math::Acosh" => |x: f64| c::acosh(x),
+    "System.Math::Asinh" => |x: f64| c::asinh(x),
+    "System.Math::Atanh" => |x: f64| c::atanh(x),
+    "System.Math::Cos" => f64::cos,
+    "System.Math::Sin" => f64::sin,
+    "System.Math::Tan" => f64::tan,
+    "System.Math::Cosh" => f64::cosh,
+    "System.Math::Sinh" => f64::sinh,
+    "System.Math::Tanh" => f64::tanh,
+    "System.Math::Cbrt" => f64::cbrt,
+    "System.Math::Exp" => f64::exp,
+    "System.Math::Log" => f64::ln,
+    "System.Math::Log2" => f64::log2,
+    "System.Math::Log10" => f64::log10,
+    "System.Math::Pow" => f64::powf,
+    "System.Math::Hypot" => f64::hypot,
+    "System.Math::FusedMultiplyAdd" => f64::mul_add,
+    "System.Math::CopySign" => f64::copysign,
+    "System.Math::BitIncrement" => f64::next_up,
+    "System.Math::BitDecrement" => f64::next_down,
+    "System.Math::IEEERemainder" => |x: f64, y: f64| c::remainder(x, y),
+    "System.Math::ScaleB" => |x: f64, n: i32| c::scalbn(x, n),
+    "System.Math::ILogB" => binary_exponent,
+};
+
+pub static SINGLE: &[Native] = natives! {
+    "System.MathF::Acos" => f32::acos,
+    "System.MathF::Asin" => f32::asin,
+    "System.MathF::Atan" => f32::atan,
+    "System.MathF::Atan2" => f32::atan2,
+    "System.MathF::Acosh" => |x: f32| c::acosh(x.into()) as f32,
+    "System.MathF::Asinh" => |x: f32| c::asinh(x.into()) as f32,
+    "System.MathF::Atanh" => |x: f32| c::atanh(x.into()) as f32,
+    "System.MathF::Cos" => f32::cos,
+    "System.MathF::Sin" => f32::sin,
+    "System.MathF::Tan" => f32::tan,
+    "System.MathF::Cosh" => f32::cosh,
+    "System.MathF::Sinh" => f32::sinh,
+    "System.MathF::Tanh" => f32::tanh,
+    "System.MathF::Cbrt" => f32::cbrt,
+    "System.MathF::Exp" => f32::exp,
+    "System.MathF::Log" => f32::ln,
+    "System.MathF::Log2" => f32::log2,
+    "System.MathF::Log10" => f32::log10,
+    "System.MathF::Pow" => f32::powf,
+    "System.MathF::FusedMultiplyAdd" => f32::mul_add,
+    "System.MathF::CopySign" => f32::copysign,
+    "System.MathF::BitIncrement" => f32::next_up,
+    "System.MathF::BitDecrement" => f32::next_down,
+    "System.MathF::IEEERemainder" => |x: f32, y: f32| c::remainder(x.into(), y.into()) as f32,
+    "System.MathF::ScaleB" => |x: f32, n: i32| c::scalbn(x.into(), n) as f32,
+    "System.MathF::ILogB" => |x: f32| binary_exponent(x.into()),
+};
+
+pub static INTEGER: &[Native] = natives! {
+    "System.Math::BigMul" => |a: i64, b: i64, low: ByRef<u64>| split((i128::from(a) * i128::from(b)) as u128, low),
+    "System.Math::BigMulUnsigned" => |a: u64, b: u64, low: ByRef<u64>| split(u128::from(a) * u128::from(b), low),
+    "System.UInt128::Quotient" => |a: Wide, b: Wide| Wide::from(a.bits().checked_div(b.bits()).unwrap_or(0)),
+    "System.UInt128::ToDouble" => |value: Wide| value.bits() as f64,
+    "System.UInt128::FromDouble" => |value: f64| Wide::from(value as u128),
+    "System.Collections.Generic.Primes::AtLeast" => prime_at_least,
+};
+
+fn binary_exponent(x: f64) -> i32 {
+    match x {
+        0.0 => i32::MIN,
+        _ if x.is_finite() => c::ilogb(x),
+        _ => i32::MAX,
+    }
+}
+
+/// Stores the low half and returns the high.
+fn split(product: u128, low: ByRef<u64>) -> u64 {
+    low.set(product as u64);
+    (product >> 64) as u64
+}
+
+fn prime_at_least(minimum: i32) -> i32 {
+    let is_prime = |&n: &i32| (3..=n.isqrt()).step_by(2).all(|divisor| n % divisor != 0);
+    (minimum.max(3) | 1..i32::MAX).step_by(2).find(is_prime).unwrap_or(i32::MAX)
+}

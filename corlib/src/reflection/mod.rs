@@ -1,0 +1,27 @@
+//! Reflection. The natives here answer small questions about the VM's handles; C# builds `Type`, `MethodInfo` and the
+//! rest from the answers.
+
+mod attributes;
+pub mod members;
+pub mod metadata;
+mod type_names;
+pub mod types;
+pub mod values;
+
+use rclr_vm::{Array, Result, Thread, Ty};
+
+use crate::arrays::new_array_of;
+
+/// An `IntPtr[]` of types, methods or fields.
+type Handles = Result<Array<usize>>;
+
+fn handles<H: std::ops::Deref<Target: Sized>>(t: &Thread, items: impl IntoIterator<Item = H>) -> Handles {
+    // A handle is the address of what it dereferences to.
+    new_array_of(t, &items.into_iter().map(|item| std::ptr::from_ref(&*item).expose_provenance()).collect::<Vec<_>>())
+}
+
+/// Reads an `IntPtr[]` that holds the handles of types.
+fn types_in(array: Array<usize>) -> Vec<Ty> {
+    // SAFETY: the C# layer fills such arrays only from `Type.Handle`, which is a `Ty`.
+    array.as_slice().iter().map(|&handle| unsafe { std::mem::transmute::<usize, Ty>(handle) }).collect()
+}

@@ -1,0 +1,141 @@
+//! Strings and characters.
+
+mod collation;
+mod encoding;
+mod search;
+mod unicode;
+
+use std::hash::BuildHasher;
+
+use rclr_vm::{Array, Native, Result, Span, Str, Thread, natives};
+use rustc_hash::FxBuildHasher;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::arrays::new_array_of;
+use collation::{Options, SortKey};
+
+pub static NATIVES: &[Native] = natives! {
+    "System.String::Filled" => |t: &Thread, unit: u16, count: i32| t.new_string_with(count as usize, |it| it.fill(unit)),
+    "System.String::Join3" => join3,
+    "System.String::Join4" => join4,
+    "System.String::JoinAll" => join_all,
+    "System.String::HaveSameChars" => |left: Str, right: Str| left.chars() == right.chars(),
+    "System.String::GetHashCode" => |text: Str| search::hash(text.chars(), false),
+    "System.String::WithCase" => with_case,
+    "System.String::Replaced" => replaced,
+    "System.String::Normalized" => normalized,
+    "System.String::Intern" => |t: &Thread, text: Str| t.vm().intern(text),
+    "System.String::IsInterned" => |t: &Thread, text: Str| t.vm().interned(text.chars()),
+    "System.Chars::IndexOf" => |text: Span<u16>, unit: u16| position(search::index_of(text.as_slice(), unit)),
+    "System.Chars::Find" => find,
+    "System.Chars::FindLast" => find_last,
+    "System.Chars::CompareOrdinal" => compare_ordinal,
+    "System.Chars::Hash" => |text: Span<u16>, ignore_case: bool| search::hash(text.as_slice(), ignore_case),
+    "System.Chars::Collate" => collate,
+    "System.Globalization.CompareInfo::HashOfLetters" => hash_of_letters,
+    "System.Char::CategoryOf" => unicode::category,
+    "System.Char::NumericValueOf" => unicode::numeric_value,
+    "System.Char::LowerOf" => unicode::lower,
+    "System.Char::UpperOf" => unicode::upper,
+    "System.Text.Encoding::Encode" => encode,
+    "System.Text.Encoding::Decode" => decode,
+};
+
+fn position(found: Option<usize>) -> i32 {
+    found.map_or(-1, |index| index as i32)
+}
+
+fn find(text: Span<u16>, sought: Span<u16>, ignore_case: bool) -> i32 {
+    position(search::find(text.as_slice(), sought.as_slice(), ignore_case))
+}
+
+fn find_last(text: Span<u16>, sought: Span<u16>, ignore_case: bool) -> i32 {
+    position(search::find_last(text.as_slice(), sought.as_slice(), ignore_case))
+}
+
+fn compare_ordinal(left: Span<u16>, right: Span<u16>, ignore_case: bool) -> i32 {
+    search::compare(left.as_slice(), right.as_slice(), ignore_case)
+}
+
+fn collate(left: Span<u16>, right: Span<u16>, options: i32) -> i32 {
+    collation::compare(left.as_slice(), right.as_slice(), Options::from_bits_truncate(options)) as i32
+}
+
+fn hash_of_letters(text: Span<u16>, options: i32) -> i32 {
+    FxBuildHasher.hash_one(SortKey::of(text.as_slice(), Options::from_bits_truncate(options))) as i32
+}
+
+/// Allocates the result once, and copies each part straight into it.
+fn concatenate<'a>(t: &Thread, parts: impl Iterator<Item = &'a [u16]> + Clone) -> Result<Str> {
+    t.new_string_with(parts.clone().map(<[u16]>::len).sum(), |mut rest| {
+        for part in parts {
+            // Another thread may have changed an array of parts since they were measured.
+            if let Some(place) = rest.split_off_mut(..part.len()) {
+                place.copy_from_slice(part);
+            }
+        }
+    })
+}
+
+fn chars_or_none(text: &Option<Str>) -> &[u16] {
+    text.as_ref().map_or(&[], |text| text.chars())
+}
+
+fn join3(t: &Thread, first: Span<u16>, second: Span<u16>, third: Span<u16>) -> Result<Str> {
+    concatenate(t, [first.as_slice(), second.as_slice(), third.as_slice()].into_iter())
+}
+
+fn join4(t: &Thread, first: Option<Str>, second: Option<Str>, third: Option<Str>, fourth: Option<Str>) -> Result<Str> {
+    concatenate(t, [first, second, third, fourth].iter().map(chars_or_none))
+}
+
+fn join_all(t: &Thread, separator: Str, parts: Span<Option<Str>>) -> Result<Str> {
+    concatenate(t, parts.as_slice().iter().flat_map(|part| [separator.chars(), chars_or_none(part)]).skip(1))
+}
+
+fn with_case(t: &Thread, text: Str, upper: bool) -> Result<Str> {
+    let source = text.chars();
+    t.new_string_with(source.len(), |destination| {
+        if !source.iter().all(|&unit| unit < 128) {
+            return unicode::convert_case(source, destination, if upper { unicode::upper } else { unicode::lower });
+        }
+        for (place, &unit) in destination.iter_mut().zip(source) {
+            *place = if upper { (unit as u8).to_ascii_uppercase() } else { (unit as u8).to_ascii_lowercase() }.into();
+        }
+    })
+}
+
+fn replaced(t: &Thread, text: Str, old: Str, new: Str, ignore_case: bool) -> Result<Str> {
+    let (mut rest, mut result) = (text.chars(), Vec::new());
+    while let Some(found) = search::find(rest, old.chars(), ignore_case) {
+        result.extend_from_slice(&rest[..found]);
+        result.extend_from_slice(new.chars());
+        rest = &rest[found + old.chars().len()..];
+    }
+    if rest.len() == text.chars().len() {
+        return Ok(text);
+    }
+    result.extend_from_slice(rest);
+    t.new_string_utf16(&result)
+}
+
+/// `form` is a `System.Text.NormalizationForm`.
+fn normalized(text: Str, form: i32) -> String {
+    let text = text.to_string();
+    match form {
+        2 => text.nfd().collect(),
+        5 => text.nfkc().collect(),
+        6 => text.nfkd().collect(),
+        _ => text.nfc().collect(),
+    }
+}
+
+fn encode(t: &Thread, text: Span<u16>, code_page: i32) -> Result<Array<u8>> {
+    new_array_of(t, &encoding::encode(text.as_slice(), code_page))
+}
+
+fn decode(t: &Thread, bytes: Span<u8>, code_page: i32, strict: bool) -> Result<Option<Str>> {
+    let units: Vec<u16> = encoding::decode(bytes.as_slice(), code_page).encode_utf16().collect();
+    let is_refused = strict && encoding::encode(&units, code_page) != bytes.as_slice();
+    (!is_refused).then(|| t.new_string_utf16(&units)).transpose()
+}

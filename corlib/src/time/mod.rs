@@ -1,0 +1,72 @@
+//! Clocks, dates and durations. All count in ticks of 100 ns.
+
+mod calendar;
+mod dates;
+mod durations;
+mod pattern;
+
+use std::sync::LazyLock;
+use std::time::{Instant, SystemTime};
+
+use rclr_vm::{ByRef, Fault, Native, Result, Span, Thread, natives};
+
+use crate::number::deliver;
+use calendar::{Date, TICKS_PER_DAY, TICKS_PER_SECOND};
+use dates::Zone;
+
+pub static NATIVES: &[Native] = natives! {
+    "System.Clock::Nanoseconds" => nanoseconds,
+    "System.Clock::UnixTicks" => || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |it| (it.as_nanos() / 100) as i64),
+    "System.DateTime::Civil" => civil,
+    "System.DateTime::LocalOffset" => local_offset,
+    "System.DateTime::Format" => format_date,
+    "System.DateTime::Read" => read_date,
+    "System.TimeSpan::Format" => |t: &Thread, ticks: i64, format: Span<u16>| or_bad_format(t, durations::format(ticks, &utf8(format))),
+    "System.TimeSpan::Read" => |text: Span<u16>, ticks: ByRef<i64>| deliver(durations::parse(&utf8(text)), ticks),
+};
+
+const UNIX_EPOCH_DAY: i64 = 719_162;
+
+fn nanoseconds() -> i64 {
+    // Programs take a timestamp of zero to mean that none was taken.
+    const ORIGIN: i64 = 1_000_000_000;
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    ORIGIN + START.elapsed().as_nanos() as i64
+}
+
+fn civil(ticks: i64) -> i32 {
+    let Date { year, month, day } = Date::of_day(ticks / TICKS_PER_DAY);
+    (year * 10_000 + month * 100 + day) as i32
+}
+
+/// How far the machine's time zone is ahead of UTC at that moment.
+fn local_offset(utc_ticks: i64) -> i64 {
+    let seconds = (utc_ticks - UNIX_EPOCH_DAY * TICKS_PER_DAY).div_euclid(TICKS_PER_SECOND) as libc::time_t;
+    // SAFETY: all zeros is a valid `tm`, and `localtime_r` uses its two pointers only during the call.
+    let offset_seconds = unsafe {
+        let mut local: libc::tm = std::mem::zeroed();
+        libc::localtime_r(&seconds, &mut local);
+        local.tm_gmtoff
+    };
+    offset_seconds / 60 * 60 * TICKS_PER_SECOND
+}
+
+fn utf8(text: Span<u16>) -> String {
+    String::from_utf16_lossy(text.as_slice())
+}
+
+fn or_bad_format(t: &Thread, text: Option<String>) -> Result<String> {
+    text.ok_or_else(|| t.throw(Fault::Format, "Input string was not in a correct format."))
+}
+
+fn format_date(t: &Thread, ticks: i64, offset: i64, kind: i32, format: Span<u16>) -> Result<String> {
+    let zone = [Zone::Unspecified, Zone::Universal].get(kind as usize).copied().unwrap_or(Zone::Offset);
+    or_bad_format(t, dates::format(ticks, offset, zone, &utf8(format)))
+}
+
+fn read_date(text: Span<u16>, format: Span<u16>, today: i64, ticks: ByRef<i64>, offset: ByRef<i64>) -> bool {
+    let Some(parsed) = dates::parse(&utf8(text), &utf8(format), today) else { return false };
+    ticks.set(parsed.0);
+    offset.set(parsed.1.unwrap_or(i64::MIN));
+    true
+}
