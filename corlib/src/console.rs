@@ -8,6 +8,7 @@
 //! - the buffer is emptied before input is read, before anything goes to standard error, and at exit.
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
@@ -24,6 +25,50 @@ pub static NATIVES: &[Native] = natives! {
     "System.StandardStreams::ReadBytes" => read_bytes,
     "System.StandardStreams::IsTerminal" => is_terminal,
 };
+
+/// Stands in for the process's own streams, for a tool that shows a program's output in its own way.
+pub trait ConsoleStreams: Send + Sync {
+    fn write(&self, bytes: &[u8], to_error: bool);
+
+    /// Returns how many bytes it read, which is 0 at the end of input.
+    fn read(&self, buffer: &mut [u8]) -> usize;
+}
+
+static REDIRECTED: OnceLock<Box<dyn ConsoleStreams>> = OnceLock::new();
+
+/// From now on, every write goes to `streams` at once. Only the first call has any effect.
+pub fn redirect_console(streams: Box<dyn ConsoleStreams>) {
+    let _ = REDIRECTED.set(streams);
+}
+
+/// As on .NET, a reader that has gone away is no error.
+fn send(bytes: &[u8], to_error: bool) {
+    let _ = match REDIRECTED.get() {
+        _ if bytes.is_empty() => return,
+        Some(streams) => return streams.write(bytes, to_error),
+        None if to_error => io::stderr().write_all(bytes),
+        None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+    };
+}
+
+fn receive(buffer: &mut [u8]) -> usize {
+    match REDIRECTED.get() {
+        Some(streams) => streams.read(buffer),
+        None => io::stdin().read(buffer).unwrap_or(0),
+    }
+}
+
+fn receive_line() -> Vec<u8> {
+    let (mut line, mut byte) = (Vec::new(), [0]);
+    if REDIRECTED.get().is_none() {
+        let _ = io::stdin().lock().read_until(b'\n', &mut line);
+        return line;
+    }
+    while byte != *b"\n" && receive(&mut byte) == 1 {
+        line.extend(byte);
+    }
+    line
+}
 
 const DIRECT_WRITES: u32 = 16;
 const BUFFER_LIMIT: usize = 32 * 1024;
@@ -52,16 +97,14 @@ impl Output {
     }
 
     fn flush(&mut self) {
-        // As on .NET, a reader that has gone away is no error.
-        let mut stdout = io::stdout().lock();
-        let _ = stdout.write_all(&self.bytes).and_then(|()| stdout.flush());
+        send(&self.bytes, false);
         self.bytes.clear();
     }
 
     fn write_through(&mut self) {
         self.flush();
         self.direct_writes = self.direct_writes.saturating_add(1);
-        if self.direct_writes == DIRECT_WRITES && !io::stdout().is_terminal() {
+        if self.direct_writes == DIRECT_WRITES && REDIRECTED.get().is_none() && !io::stdout().is_terminal() {
             self.is_buffered = std::thread::Builder::new().name("console".into()).spawn(flush_in_background).is_ok();
         }
     }
@@ -120,11 +163,12 @@ fn write_error(t: &Thread, text: Span<u16>) {
 /// Writes to standard error, after all that went to standard output.
 pub fn report(bytes: &[u8]) {
     flush();
-    let _ = io::stderr().write_all(bytes);
+    send(bytes, true);
 }
 
 fn is_terminal(stream: i32) -> bool {
     match stream {
+        _ if REDIRECTED.get().is_some() => false,
         0 => io::stdin().is_terminal(),
         1 => io::stdout().is_terminal(),
         _ => io::stderr().is_terminal(),
@@ -140,9 +184,7 @@ fn read<R>(t: &Thread, take: impl FnOnce(&mut Vec<u16>) -> R) -> R {
         let mut unread = UNREAD.lock();
         if unread.is_empty() {
             flush();
-            let mut line = Vec::new();
-            let _ = io::stdin().lock().read_until(b'\n', &mut line);
-            unread.extend(String::from_utf8_lossy(&line).encode_utf16());
+            unread.extend(String::from_utf8_lossy(&receive_line()).encode_utf16());
             unread.reverse();
         }
         take(&mut unread)
@@ -169,6 +211,6 @@ fn read_line(t: &Thread) -> Result<Option<Str>> {
 fn read_bytes(t: &Thread, mut buffer: Span<u8>) -> i32 {
     t.blocking(|| {
         flush();
-        io::stdin().read(buffer.as_mut_slice()).unwrap_or(0) as i32
+        receive(buffer.as_mut_slice()) as i32
     })
 }

@@ -15,6 +15,8 @@ mod time;
 
 use rclr_vm::Library;
 
+pub use console::{ConsoleStreams, redirect_console};
+
 /// Everything that the VM needs of this crate.
 pub static LIBRARY: Library = Library {
     natives: &[

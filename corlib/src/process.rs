@@ -9,7 +9,6 @@ use crate::arrays::{new_array_of, new_string_array};
 pub static NATIVES: &[Native] = natives! {
     "System.Environment::get_ExitCode" => |t: &Thread| t.vm().exit_code(),
     "System.Environment::set_ExitCode" => |t: &Thread, code: i32| t.vm().set_exit_code(code),
-    "System.Environment::get_CurrentManagedThreadId" => |t: &Thread| t.handle().id,
     "System.Environment::get_ProcessorCount" => || std::thread::available_parallelism().map_or(1, |it| it.get() as i32),
     "System.Environment::get_ProcessId" => std::process::id,
     "System.Environment::GetCommandLineArgs" => command_line,

@@ -99,7 +99,9 @@ impl Decimal {
         match self.mantissa().checked_mul(other.mantissa()) {
             // .NET keeps the scale of a zero product only when both factors fit in 32 bits.
             Some(0) if (self.mantissa() | other.mantissa()) >> 32 != 0 => Some(Decimal::default()),
-            Some(product) if product <= MAX_MANTISSA && scale <= MAX_SCALE => Some(Decimal::new(negative, product, scale)),
+            Some(product) if product <= MAX_MANTISSA && scale <= MAX_SCALE => {
+                Some(Decimal::new(negative, product, scale))
+            }
             _ => Decimal::fit(negative, &(BigUint::from(self.mantissa()) * other.mantissa()), 1u8.into(), scale),
         }
     }

@@ -13,8 +13,16 @@ pub struct BadFormat;
 #[derive(Clone, Copy)]
 pub enum Number {
     /// `bits` is the type's width, which only the hexadecimal and binary forms of a negative value show.
-    Integer { negative: bool, magnitude: u128, bits: u32 },
-    Decimal { negative: bool, mantissa: u128, scale: u32 },
+    Integer {
+        negative: bool,
+        magnitude: u128,
+        bits: u32,
+    },
+    Decimal {
+        negative: bool,
+        mantissa: u128,
+        scale: u32,
+    },
     Single(f32),
     Double(f64),
 }

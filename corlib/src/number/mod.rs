@@ -9,7 +9,7 @@ mod symbols;
 
 use std::str::FromStr;
 
-use rclr_vm::{ByRef, Fault, Native, Result, Span, Str, Thread, natives, plain_struct};
+use rclr_vm::{ByRef, Fault, Native, Result, Span, Stored, Str, Thread, natives, plain_struct};
 
 use decimal::{Decimal, Rounding};
 use format::Number;
@@ -129,7 +129,7 @@ fn format_decimal(t: &Thread, value: Decimal, text: Span<u16>, symbols: Option<S
 }
 
 /// Stores the value, or zero, and returns the `ParseStatus`.
-pub fn deliver<T: Copy + Default>(parsed: std::result::Result<T, Failure>, result: ByRef<T>) -> i32 {
+pub fn deliver<T: Stored + Default>(parsed: std::result::Result<T, Failure>, result: ByRef<T>) -> i32 {
     result.set(parsed.unwrap_or_default());
     parsed.map_or_else(|failure| failure as i32, |_| 0)
 }
@@ -153,7 +153,12 @@ fn parse_wide_integer(text: Span<u16>, styles: i32, symbols: Option<Str>, kind: 
     deliver(read_integer(text, styles, symbols, kind).map(Wide::from), result)
 }
 
-fn parse_float<F: FromStr + Copy + Default>(text: Span<u16>, styles: i32, symbols: Option<Str>, result: ByRef<F>) -> i32 {
+fn parse_float<F: FromStr + Stored + Default>(
+    text: Span<u16>,
+    styles: i32,
+    symbols: Option<Str>,
+    result: ByRef<F>,
+) -> i32 {
     let styles = Styles::from_bits_retain(styles);
     deliver(with_symbols(text, symbols, |text, symbols| parse::float(text, styles, symbols)), result)
 }
@@ -169,7 +174,11 @@ fn or_overflow(t: &Thread, result: Option<Decimal>) -> Result<Decimal> {
 }
 
 fn nonzero(t: &Thread, divisor: Decimal) -> Result<Decimal> {
-    if divisor.mantissa() == 0 { Err(t.throw(Fault::DivideByZero, "Attempted to divide by zero.")) } else { Ok(divisor) }
+    if divisor.mantissa() == 0 {
+        Err(t.throw(Fault::DivideByZero, "Attempted to divide by zero."))
+    } else {
+        Ok(divisor)
+    }
 }
 
 fn add(t: &Thread, left: Decimal, right: Decimal) -> Result<Decimal> {

@@ -108,7 +108,11 @@ impl<'a> Reader<'a> {
 
     /// Whether the sign is a minus, if there is a sign.
     fn sign(&mut self, style: Styles) -> Option<bool> {
-        if self.take(style, self.symbols.minus) { Some(true) } else { self.take(style, self.symbols.plus).then_some(false) }
+        if self.take(style, self.symbols.minus) {
+            Some(true)
+        } else {
+            self.take(style, self.symbols.plus).then_some(false)
+        }
     }
 
     fn currency(&mut self) -> bool {
@@ -136,7 +140,8 @@ impl<'a> Reader<'a> {
             has_currency = has_currency || self.currency();
             sign = sign.or_else(|| self.sign(Styles::TRAILING_SIGN));
         }
-        (!in_parentheses || self.take(Styles::PARENTHESES, ")")).then(|| Digits { negative: sign == Some(true), ..number })
+        (!in_parentheses || self.take(Styles::PARENTHESES, ")"))
+            .then(|| Digits { negative: sign == Some(true), ..number })
     }
 
     fn magnitude(&mut self) -> Option<Digits> {

@@ -6,12 +6,18 @@ use super::symbols::Symbols;
 #[derive(Clone, PartialEq)]
 enum Piece {
     /// `0`, which always shows a digit, or `#`.
-    Digit { required: bool },
+    Digit {
+        required: bool,
+    },
     Point,
     Comma,
     /// `%` or `‰`, with the power of ten that it multiplies by.
     Scale(i32),
-    Exponent { letter: char, shows_plus: bool, width: usize },
+    Exponent {
+        letter: char,
+        shows_plus: bool,
+        width: usize,
+    },
     Literal(char),
 }
 

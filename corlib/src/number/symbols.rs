@@ -58,7 +58,8 @@ impl<'a> Symbols<'a> {
         let parts: Vec<&str> = encoded.split('\0').collect();
         let text = |index: usize| parts.get(index).copied().unwrap_or_default();
         let number = |index| text(index).parse::<u16>().unwrap_or(0);
-        let picture = |pictures: &[&'static str], index| pictures.get(usize::from(number(index))).copied().unwrap_or("n");
+        let picture =
+            |pictures: &[&'static str], index| pictures.get(usize::from(number(index))).copied().unwrap_or("n");
         let notation = |kind: usize, positive, negative, symbol| Notation {
             decimal: text(2 + 2 * kind),
             group: text(3 + 2 * kind),

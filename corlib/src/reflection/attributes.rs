@@ -34,12 +34,16 @@ pub fn object(t: &Thread, assembly: Assembly, ty: Ty, value: &AttributeValue) ->
     Ok(match *value {
         AttributeValue::Null => None,
         // SAFETY: the type is an integer's or an enum's, which is no wider than the bytes given, low ones first.
-        AttributeValue::Integer(value) if ty.is_value_type() => unsafe { t.box_value(ty, value.to_le_bytes().as_ptr())? },
+        AttributeValue::Integer(value) if ty.is_value_type() => unsafe {
+            t.box_value(ty, value.to_le_bytes().as_ptr())?
+        },
         AttributeValue::Integer(_) => return Err(malformed(t)),
         AttributeValue::Real(value) if ty.size() == 4 => Some(t.new_box(ty, value as f32)?),
         AttributeValue::Real(value) => Some(t.new_box(ty, value)?),
         AttributeValue::String(text) => Some(t.new_string(text)?.into()),
-        AttributeValue::Type(name) => Some(t.type_object(type_names::find(assembly, name).ok_or_else(|| malformed(t))?)?),
+        AttributeValue::Type(name) => {
+            Some(t.type_object(type_names::find(assembly, name).ok_or_else(|| malformed(t))?)?)
+        }
         AttributeValue::Boxed(ref stored, ref value) => {
             object(t, assembly, resolve(assembly, stored).ok_or_else(|| malformed(t))?, value)?
         }

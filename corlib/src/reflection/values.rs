@@ -27,7 +27,8 @@ pub static NATIVES: &[Native] = natives! {
 };
 
 fn field_data(t: &Thread, field: Field, size: ByRef<i32>) -> Result<*const u8> {
-    let data = t.loaded(field.initial_data())?.ok_or_else(|| t.throw(Fault::Argument, "The field has no initial data."))?;
+    let data =
+        t.loaded(field.initial_data())?.ok_or_else(|| t.throw(Fault::Argument, "The field has no initial data."))?;
     size.set(data.len() as i32);
     Ok(data.as_ptr())
 }

@@ -36,7 +36,8 @@ const ASCII_RANKS: [u8; 128] = {
 };
 
 /// The common accents in their order: acute, grave, breve, circumflex, caron, ring, diaeresis, and so on.
-const ACCENT_ORDER: &str = "\u{301}\u{300}\u{306}\u{302}\u{30C}\u{30A}\u{308}\u{30B}\u{303}\u{307}\u{338}\u{327}\u{328}\u{304}";
+const ACCENT_ORDER: &str =
+    "\u{301}\u{300}\u{306}\u{302}\u{30C}\u{30A}\u{308}\u{30B}\u{303}\u{307}\u{338}\u{327}\u{328}\u{304}";
 
 pub fn compare(left: &[u16], right: &[u16], options: Options) -> Ordering {
     let is_simple = |text: &[u16]| text.iter().all(|&unit| (32..127).contains(&unit));

@@ -6,11 +6,36 @@ use unicode_general_category::{GeneralCategory, get_general_category};
 const CATEGORIES: [GeneralCategory; 30] = {
     use GeneralCategory::*;
     [
-        UppercaseLetter, LowercaseLetter, TitlecaseLetter, ModifierLetter, OtherLetter, NonspacingMark, SpacingMark,
-        EnclosingMark, DecimalNumber, LetterNumber, OtherNumber, SpaceSeparator, LineSeparator, ParagraphSeparator,
-        Control, Format, Surrogate, PrivateUse, ConnectorPunctuation, DashPunctuation, OpenPunctuation,
-        ClosePunctuation, InitialPunctuation, FinalPunctuation, OtherPunctuation, MathSymbol, CurrencySymbol,
-        ModifierSymbol, OtherSymbol, Unassigned,
+        UppercaseLetter,
+        LowercaseLetter,
+        TitlecaseLetter,
+        ModifierLetter,
+        OtherLetter,
+        NonspacingMark,
+        SpacingMark,
+        EnclosingMark,
+        DecimalNumber,
+        LetterNumber,
+        OtherNumber,
+        SpaceSeparator,
+        LineSeparator,
+        ParagraphSeparator,
+        Control,
+        Format,
+        Surrogate,
+        PrivateUse,
+        ConnectorPunctuation,
+        DashPunctuation,
+        OpenPunctuation,
+        ClosePunctuation,
+        InitialPunctuation,
+        FinalPunctuation,
+        OtherPunctuation,
+        MathSymbol,
+        CurrencySymbol,
+        ModifierSymbol,
+        OtherSymbol,
+        Unassigned,
     ]
 };
 
@@ -28,7 +53,8 @@ pub fn numeric_value(code_point: u32) -> f64 {
     match general_category(code_point) {
         // Every script's digits are ten in a row, from zero.
         GeneralCategory::DecimalNumber => {
-            let earlier = (0..code_point).rev().take_while(|&each| general_category(each) == GeneralCategory::DecimalNumber);
+            let earlier =
+                (0..code_point).rev().take_while(|&each| general_category(each) == GeneralCategory::DecimalNumber);
             (earlier.count() % 10) as f64
         }
         GeneralCategory::LetterNumber if (0x2160..0x2180).contains(&code_point) => {
@@ -36,7 +62,8 @@ pub fn numeric_value(code_point: u32) -> f64 {
         }
         GeneralCategory::OtherNumber => {
             let mut digits = String::new();
-            char::from_u32(code_point).inspect(|&c| unicode_normalization::char::decompose_compatible(c, |c| digits.push(c)));
+            char::from_u32(code_point)
+                .inspect(|&c| unicode_normalization::char::decompose_compatible(c, |c| digits.push(c)));
             let (above, below) = digits.split_once('\u{2044}').unwrap_or((&digits, "1"));
             above.parse::<f64>().ok().zip(below.parse::<f64>().ok()).map_or(-1.0, |(above, below)| above / below)
         }

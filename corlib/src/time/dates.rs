@@ -62,7 +62,8 @@ fn format_offset(offset: i64, count: usize) -> String {
 
 /// The usual ways to write a date, and a time. In these patterns, white space and commas may come anywhere.
 const LOOSE_DATES: [&str; 12] = [
-    "yyyy-M-d", "yyyy/M/d", "yyyy.M.d", "M/d/y", "M-d-y", "M.d.y", "MMMMdy", "dMMMMy", "d-MMMM-y", "yyyy-M", "MMMMyyyy", "",
+    "yyyy-M-d", "yyyy/M/d", "yyyy.M.d", "M/d/y", "M-d-y", "M.d.y", "MMMMdy", "dMMMMy", "d-MMMM-y", "yyyy-M",
+    "MMMMyyyy", "",
 ];
 const LOOSE_TIMES: [&str; 7] = ["H:m:s.FFFFFFFK", "H:m:sK", "H:mK", "h:m:sttK", "h:mttK", "httK", ""];
 
@@ -134,7 +135,10 @@ impl<'a> Reader<'a> {
                 let digits = self.number(if letter == 'f' { count } else { 0 }, count.min(7))?;
                 self.ticks_in_hour += digits * 10i64.pow((7 - (before - self.rest.len())) as u32);
             }
-            't' => self.is_afternoon = Some([false, true].into_iter().find(|&it| self.take(&["AM", "PM"][usize::from(it)][..width]))?),
+            't' => {
+                self.is_afternoon =
+                    Some([false, true].into_iter().find(|&it| self.take(&["AM", "PM"][usize::from(it)][..width]))?)
+            }
             'K' if self.take("Z") || self.take("GMT") => self.offset = Some(0),
             'K' if !self.rest.starts_with(['+', '-']) => {}
             'K' | 'z' => self.offset = Some(self.offset()?),
@@ -151,7 +155,8 @@ impl<'a> Reader<'a> {
 
     fn name(&mut self, names: &[&str], count: usize) -> Option<i64> {
         let may_be_short = count == 3 || self.is_loose;
-        let found = names.iter().position(|name| (count > 3 && self.take(name)) || (may_be_short && self.take(&name[..3])));
+        let found =
+            names.iter().position(|name| (count > 3 && self.take(name)) || (may_be_short && self.take(&name[..3])));
         found.map(|index| index as i64)
     }
 
@@ -159,7 +164,8 @@ impl<'a> Reader<'a> {
         let available = self.rest.bytes().take_while(u8::is_ascii_digit).count();
         let (digits, rest) = self.rest.split_at(available.min(most));
         self.rest = rest;
-        (digits.len() >= fewest && (!self.is_loose || available <= most || fewest == 0)).then(|| digits.parse().unwrap_or(0))
+        (digits.len() >= fewest && (!self.is_loose || available <= most || fewest == 0))
+            .then(|| digits.parse().unwrap_or(0))
     }
 
     fn offset(&mut self) -> Option<i64> {
@@ -176,7 +182,9 @@ impl<'a> Reader<'a> {
         let today = Date::of_day(today / TICKS_PER_DAY);
         let date = match (self.year, self.month, self.day) {
             (None, None, None) => today,
-            (year, month, day) => Date { year: year.unwrap_or(today.year), month: month.unwrap_or(1), day: day.unwrap_or(1) },
+            (year, month, day) => {
+                Date { year: year.unwrap_or(today.year), month: month.unwrap_or(1), day: day.unwrap_or(1) }
+            }
         };
         let days = date.day_number().filter(|days| self.weekday.is_none_or(|weekday| weekday == days % 7))?;
         let hour = self.is_afternoon.map_or(self.hour, |is_afternoon| self.hour % 12 + 12 * i64::from(is_afternoon));

@@ -51,7 +51,8 @@ pub fn parse(text: &str) -> Result<i64, Failure> {
         (&[days, hours, minutes, seconds], _) => [days, hours, minutes, seconds],
         _ => return Err(Failure::Malformed),
     };
-    let whole = ((number(days, 1 << 24)? * 24 + number(hours, 24)?) * 60 + number(minutes, 60)?) * 60 + number(seconds, 60)?;
+    let whole =
+        ((number(days, 1 << 24)? * 24 + number(hours, 24)?) * 60 + number(minutes, 60)?) * 60 + number(seconds, 60)?;
     let ticks = whole * i128::from(TICKS_PER_SECOND) + number(&format!("{fraction:0<7}"), TICKS_PER_SECOND.into())?;
     i64::try_from(if text.starts_with('-') { -ticks } else { ticks }).map_err(|_| Failure::Overflow)
 }

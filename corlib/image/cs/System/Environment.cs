@@ -15,7 +15,6 @@ public static partial class Environment
     public static string StackTrace => Exception.FormatTrace(CaptureTrace());
 
     public static extern int ExitCode { [MethodImpl(InternalCall)] get; [MethodImpl(InternalCall)] set; }
-    public static extern int CurrentManagedThreadId { [MethodImpl(InternalCall)] get; }
     public static extern int ProcessorCount { [MethodImpl(InternalCall)] get; }
     public static extern int ProcessId { [MethodImpl(InternalCall)] get; }
 
@@ -27,6 +26,14 @@ public static partial class Environment
     [DoesNotReturn]
     public static void FailFast(string message, Exception exception) =>
         Abort("Process terminated. " + message + "\n" + (exception == null ? StackTrace : exception.ToString()) + "\n");
+
+    /// <summary>Every iterator asks for this, so it is kept apart from the Thread class. A started thread is given its own.</summary>
+    [ThreadStatic] internal static int ThreadId;
+    private static int _lastThreadId;
+
+    public static int CurrentManagedThreadId => ThreadId != 0 ? ThreadId : ThreadId = NewThreadId();
+
+    internal static int NewThreadId() => Interlocked.Increment(ref _lastThreadId);
 
     private static Dictionary<string, string> _variables;
 
