@@ -58,7 +58,7 @@ impl Binder<'_> {
             Some(ty) if self.cx.is_void(ty) => {
                 self.fail(8209, value.span, "this gives no value, so there is nothing to discard")
             }
-            None if !operand.is_error(self.cx) => {
+            None if !matches!(operand, Operand::Conditional(_) | Operand::Switch(_) | Operand::Collection(_)) => {
                 self.fail(8183, value.span, "this has no type, so the discard has none either")
             }
             _ => self.natural(operand),

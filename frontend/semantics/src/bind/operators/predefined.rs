@@ -43,8 +43,17 @@ fn simple(cx: &Compilation, op: Op, ty: SpecialType) -> Candidate {
     uniform(cx, op, cx.special(ty), if ty == Decimal { Operands::Decimal } else { Operands::Primitive })
 }
 
-/// The operator whose parameters are exactly the operands' simple types. Most uses are settled here, with no search.
+/// Settles most uses with no search: a string plus a simple value, or operands of exactly an operator's types.
 pub(super) fn obvious(cx: &Compilation, op: Op, operands: &[&Operand]) -> Option<Candidate> {
+    if let (Op::Binary(BinaryOp::Add), [left, right]) = (op, operands) {
+        let side = |operand: &Operand| match cx.special_type(operand.ty(cx)?)? {
+            String => Some(cx.string()),
+            other => other.is_primitive().then(|| cx.object()),
+        };
+        if let Some(params) = side(left).zip(side(right)).map(<[_; 2]>::from).filter(|it| it.contains(&cx.string())) {
+            return Some(Candidate::new(&params, cx.string(), Operands::String));
+        }
+    }
     let ty = cx.special_type(operands[0].ty(cx)?).filter(|ty| simple_types(op).contains(ty))?;
     let candidate = simple(cx, op, ty);
     operands.iter().zip(&candidate.params).all(|(operand, &param)| operand.ty(cx) == Some(param)).then_some(candidate)

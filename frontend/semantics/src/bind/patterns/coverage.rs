@@ -96,7 +96,7 @@ struct Arm {
 struct Facts {
     is_null: Option<bool>,
     /// Only the latest type test: what follows from earlier ones has already been struck out of the arms.
- type_test: Option<(TypeId, bool)>,
+    type_test: Option<(TypeId, bool)>,
     range: (Key, Key),
 }
 

@@ -1,0 +1,5 @@
+// entry point
+Run();
+
+// TODO: read arguments
+Stop();

@@ -1,0 +1,4 @@
+class Text
+{
+    // TODO: naïve version
+}
