@@ -58,6 +58,20 @@ impl Binder<'_> {
         if request.arguments.iter().any(has_errors) {
             return;
         }
+        let gap =
+            rejected.iter().find_map(|it| Some((it.0, cx.lacks_overloads(it.0.member, request.arguments.len())?)));
+        if let Some((candidate, false)) = gap {
+            let what = format!("this overload of the .NET method `{}`", cx.header(candidate.member).name);
+            return self.report(Diagnostic::unsupported(span, what));
+        }
+        let reported = self.diagnostics.len();
+        self.report_closest(callee, rejected, request, span);
+        if let Some(error) = self.diagnostics.get_mut(reported).filter(|_| gap.is_some()) {
+            error.hint = Some(".NET has more overloads of this than rclr has yet, and one of those may fit".to_owned());
+        }
+    }
+
+    fn report_closest(&mut self, callee: Callee, rejected: Vec<(Candidate, Rejection)>, request: Request, span: Span) {
         let lacking = rejected.iter().filter(|it| matches!(it.1, Rejection::Missing(_))).count();
         match rejected.into_iter().rev().max_by_key(|it| it.1.closeness()) {
             Some((candidate, rejection)) if lacking < 2 || !matches!(rejection, Rejection::Missing(_)) => {

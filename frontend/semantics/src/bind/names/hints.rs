@@ -76,6 +76,10 @@ impl Binder<'_> {
         if cx.has_unknown_base(ty) {
             return self.bad(span);
         }
+        let extension = || group.receiver.value().and_then(|_| cx.lacks_extension(self.type_scope(), ty, name, span));
+        if let Some(unsupported) = cx.lacks_member(ty, name, span).or_else(extension) {
+            return self.fail_with(unsupported);
+        }
         let code = match &group.receiver {
             Receiver::Type(ty) if cx.is_type_param(*ty) => 704,
             Receiver::Type(_) | Receiver::Base(_) => 117,
