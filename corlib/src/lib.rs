@@ -11,6 +11,7 @@ mod number;
 mod process;
 mod reflection;
 mod text;
+mod threading;
 mod time;
 
 use rclr_vm::Library;
@@ -29,6 +30,7 @@ pub static LIBRARY: Library = Library {
         math::INTEGER,
         memory::NATIVES,
         process::NATIVES,
+        threading::NATIVES,
         time::NATIVES,
         reflection::values::NATIVES,
         reflection::types::NATIVES,

@@ -63,7 +63,12 @@ public sealed class Lock
     public bool TryEnter() => Monitor.TryEnter(_gate);
     public bool TryEnter(int millisecondsTimeout) => Monitor.TryEnter(_gate, millisecondsTimeout);
     public bool TryEnter(TimeSpan timeout) => Monitor.TryEnter(_gate, timeout);
-    public void Exit() => Monitor.Exit(_gate);
+
+    public void Exit()
+    {
+        if (!IsHeldByCurrentThread) throw new SynchronizationLockException("The calling thread does not hold the lock.");
+        Monitor.Exit(_gate);
+    }
 
     public Scope EnterScope()
     {

@@ -57,22 +57,6 @@ public abstract class WaitHandle : MarshalByRefObject, IDisposable
     }
 }
 
-/// <summary>A timeout that runs on across several waits.</summary>
-internal readonly struct Deadline
-{
-    private readonly long _end;
-
-    internal Deadline(int milliseconds) { _end = Timeout.Checked(milliseconds) == Timeout.Infinite ? long.MaxValue : Clock.Nanoseconds() + milliseconds * 1_000_000L; }
-
-    /// <summary>Waits for a pulse, or returns false if there is no time left.</summary>
-    internal bool Wait(object gate)
-    {
-        long left = _end - Clock.Nanoseconds();
-        if (left > 0) Monitor.Wait(gate, _end == long.MaxValue ? Timeout.Infinite : (int)((left + 999_999) / 1_000_000));
-        return left > 0;
-    }
-}
-
 [HomeAssembly("System.Threading")]
 public enum EventResetMode { AutoReset, ManualReset }
 
