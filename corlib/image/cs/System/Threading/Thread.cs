@@ -40,6 +40,8 @@ public sealed class Thread
     {
         Throw.IfNull(start);
         Throw.IfNegative(maxStackSize);
+        // The main thread is to be number 1, whether or not it has asked.
+        _ = Environment.CurrentManagedThreadId;
         ManagedThreadId = Environment.NewThreadId();
         (_start, _stackSize, _state) = (start, maxStackSize, ThreadState.Unstarted);
     }
