@@ -26,7 +26,7 @@ pub(crate) fn bind_attribute(
     with_binder(cx, scope, member, |binder| {
         binder.attribute_target = Some(user);
         let arguments = binder.bind_arguments(&syntax.arguments);
-        let (constructor, mut arguments) = binder.resolve_constructor(ty, arguments, syntax.span)?;
+        let (constructor, mut arguments) = binder.resolve_constructor_through(ty, None, arguments, syntax.span)?;
         arguments.sort_by_key(|argument| argument.parameter);
         if let Some(param) = cx
             .signature(constructor)

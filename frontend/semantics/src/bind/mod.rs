@@ -227,6 +227,9 @@ impl<'c> Binder<'c> {
     }
 
     fn bind_type(&mut self, syntax: &ast::Type) -> TypeId {
+        if syntax.is_void() {
+            return self.fail(1547, syntax.span, "`void` is not a type that anything can have").ty;
+        }
         self.cx.bind_type(self.type_scope(), syntax, &mut self.diagnostics)
     }
 

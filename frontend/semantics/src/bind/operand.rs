@@ -121,7 +121,7 @@ pub(crate) struct Argument {
     pub name: Option<ast::Ident>,
     pub ref_kind: RefKind,
     pub value: Operand,
-    /// The text of the value, with any parentheses around it.
+    /// Where the value is written, which `[CallerArgumentExpression]` quotes.
     pub span: Span,
 }
 

@@ -116,7 +116,7 @@ fn known_attribute_violation(cx: &Compilation, symbol: Symbol, attribute: &Attri
     let pack = attribute.named("Pack").and_then(AttributeValue::as_integer).unwrap_or(0);
     let violation = first_violation! {
         is(Known::AttributeUsageAttribute) && is_plain_class => 641, "`[AttributeUsage]` is only for attribute classes";
-        is(Known::AttributeUsageAttribute) && number.is_some_and(|bits| bits <= 0 || bits >> TARGETS.len() != 0) => 591, "these are no attribute targets";
+        is(Known::AttributeUsageAttribute) && number.is_some_and(|bits| bits & ((1 << TARGETS.len()) - 1) == 0) => 591, "these are no attribute targets";
         is(Known::ConditionalAttribute) && is_plain_class => 1689, "`[Conditional]` is only for methods and attribute classes";
         is(Known::IndexerNameAttribute) && (!has(SymbolFlags::INDEXER) || has(SymbolFlags::EXPLICIT_IMPLEMENTATION)) =>
             415, "`[IndexerName]` is only for an indexer that is not an explicit implementation";

@@ -85,7 +85,7 @@ impl Checker<'_> {
             let Some(span) = cx.attribute_span(param.id.into(), known) else { continue };
             let shown = cx.display(supplied);
             let violation = first_violation! {
-                conversions.standard_implicit(supplied, param.ty).is_none() => wrong_type, "this attribute supplies a `{shown}`, which the parameter cannot take";
+                conversions.standard_from_value(supplied, Some(&crate::Constant::I32(i32::MAX)), param.ty).is_none() => wrong_type, "this attribute supplies a `{shown}`, which the parameter cannot take";
                 !param.is_optional() => no_default, "this attribute needs the parameter to have a default value";
             };
             self.report(span, violation);

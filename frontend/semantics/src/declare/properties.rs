@@ -46,9 +46,18 @@ pub(super) fn accessor_header(member: &Header, kind: AccessorKind, span: Span) -
 }
 
 impl MemberBuilder<'_> {
+    /// An override has the name that the indexers of its base class have.
+    fn inherited_indexer_name(&self, member: &ast::Member) -> Option<Name> {
+        let cx = self.cx;
+        let mut bases = cx.self_and_bases(cx.self_type(self.owner)).skip(1);
+        let inherited = member.modifiers.contains(Modifiers::OVERRIDE).then(|| bases.find_map(|it| cx.indexers(it).next()));
+        Some(cx.header(inherited??.def).name)
+    }
+
     pub fn property(&mut self, outer: Scope, member: &'static ast::Member, syntax: &'static ast::Property) {
         let cx = self.cx;
         let (name, extra) = match syntax.parameters {
+            Some(_) if let Some(name) = self.inherited_indexer_name(member) => (name, Modifiers::empty()),
             Some(_) => (indexer_name(member, |value| self.constant_text(outer, value)), Modifiers::empty()),
             None => (syntax.name.name, Modifiers::STATIC | Modifiers::REQUIRED),
         };

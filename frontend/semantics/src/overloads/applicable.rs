@@ -56,17 +56,17 @@ pub(super) fn try_candidate<'c>(
 ) -> Result<Applicable<'c>, Rejection> {
     let cx = oracle.compilation();
     let params = candidate.params(cx);
-    let normal = match try_form(oracle, candidate, &params, request, false) {
-        Ok(applicable) => return Ok(applicable),
-        Err(rejection) => rejection,
-    };
     let has_params = match cx.header(candidate.member).is_override() {
         true => candidate.original(cx).params(cx).last().is_some_and(Param::is_params),
         false => params.last().is_some_and(Param::is_params),
     };
-    if !has_params || request.is_for_delegate {
-        return Err(normal);
-    }
+    let may_expand = has_params && !request.is_for_delegate;
+    let normal = match try_form(oracle, candidate, &params, request, false) {
+        // An override may make an inherited `params` parameter optional, but leaving it out still expands it.
+        Ok(form) if may_expand && !form.positions.contains(&(params.len() - 1)) => Rejection::TooManyArguments,
+        Err(rejection) if may_expand => rejection,
+        decided => return decided,
+    };
     try_form(oracle, candidate, &params, request, true).map_err(|expanded| match normal {
         Rejection::Constraints(_) => normal,
         _ => expanded,

@@ -25,7 +25,7 @@ impl Binder<'_> {
     }
 
     fn bind_argument(&mut self, syntax: &'static ast::Argument) -> Argument {
-        let (ref_kind, span) = (syntax.ref_kind, syntax.value.span);
+        let (ref_kind, span) = (syntax.ref_kind, syntax.value.without_parentheses().span);
         let value = match (ref_kind, &syntax.value.kind) {
             (RefKind::None, _) => self.bind_operand(&syntax.value),
             (RefKind::Out, ast::ExprKind::Declaration { is_scoped, ty, designation }) => {

@@ -119,6 +119,7 @@ impl<'c> Binder<'c> {
         arguments: &mut Vec<Argument>,
         suits_delegate: Option<&dyn Fn(&Applicable) -> bool>,
     ) -> Result<Selection<'c>, Failure> {
+        let (cx, within) = (self.cx, self.context.names.ty);
         let resolve = |binder: &mut Self, candidates: &[Candidate], arguments: &[Argument], has_receiver| {
             let request = Request {
                 arguments,
@@ -126,7 +127,14 @@ impl<'c> Binder<'c> {
                 has_receiver,
                 is_for_delegate: suits_delegate.is_some(),
             };
-            let form = overloads::resolve_among(binder, candidates, request, suits_delegate.unwrap_or(&|_| true))?;
+            let suits = |form: &Applicable| suits_delegate.is_none_or(|suits| suits(form));
+            let is_visible =
+                |form: &Applicable| form.candidate.type_args.iter().all(|&ty| cx.is_type_accessible(ty, within));
+            let mut form = overloads::resolve_among(binder, candidates, request, &suits)?;
+            if !is_visible(&form) {
+                form = overloads::resolve_among(binder, candidates, request, &|it| suits(it) && is_visible(it))
+                    .unwrap_or(form);
+            }
             Ok(Selection { form, is_extension: has_receiver })
         };
         let own = match resolve(self, &self.usable_methods(group), arguments, false) {
@@ -166,6 +174,9 @@ impl<'c> Binder<'c> {
         }
         if method.type_args.iter().any(|&ty| !cx.is_type_accessible(ty, self.context.names.ty)) {
             self.report_inaccessible(candidate, span);
+        }
+        if !self.context.is_unsafe && cx.signature(method).params.iter().any(|param| cx.is_pointer(param.ty)) {
+            self.require_unsafe(span);
         }
         self.check_obsolete(candidate.member, span);
         Some(if candidate.is_in_extension_block(cx) { cx.extension_implementation(method) } else { method })

@@ -11,9 +11,11 @@ use rclr_syntax::{Diagnostic, Name, Span, ast};
 use trial::Trials;
 
 use super::{Binder, Context, Operand, ScopeId};
-use crate::bound::{Expr, ExprKind};
+use crate::bound::{Expr, ExprKind, Function};
 use crate::inference::target_signature;
-use crate::{Param, RefKind, Signature, TypeId, WellKnownType};
+use crate::{
+    Accessibility, Header, MethodId, MethodKind, Param, RefKind, Signature, SymbolFlags, TypeId, WellKnownType,
+};
 
 pub(crate) struct UnboundLambda {
     pub span: Span,
@@ -69,14 +71,8 @@ impl UnboundLambda {
 
 impl Binder<'_> {
     pub(super) fn bind_lambda(&mut self, syntax: &'static ast::Lambda, span: Span) -> Operand {
-        let typed = syntax.parameters.iter().filter(|it| it.ty.is_some()).count();
-        if typed != 0
-            && let Some(untyped) = syntax.parameters.iter().find(|it| it.ty.is_none())
-        {
-            return self.fail(748, untyped.span, "either every parameter of a lambda has a type, or none has").into();
-        }
-        if let Some(optional) = syntax.parameters.iter().find(|it| it.ty.is_none() && it.default.is_some()) {
-            return self.fail(9098, optional.name.span, "a parameter with a default value needs a type").into();
+        if let Some(diagnostic) = faulty_parameter(syntax) {
+            return self.fail_with(diagnostic).into();
         }
         let explicit = (syntax.parameters.iter())
             .map(|param| {
@@ -84,7 +80,10 @@ impl Binder<'_> {
                 Some(self.cx.declare_lambda_param(self.type_scope(), param, ty))
             })
             .collect();
-        let explicit_return = syntax.return_type.as_ref().map(|it| (it.ref_kind, self.bind_type(&it.ty)));
+        let explicit_return = syntax
+            .return_type
+            .as_ref()
+            .map(|it| (it.ref_kind, self.cx.bind_type(self.type_scope(), &it.ty, &mut self.diagnostics)));
         Operand::Lambda(Rc::new(UnboundLambda {
             explicit,
             explicit_return,
@@ -130,9 +129,30 @@ impl Binder<'_> {
             return self.fail_with(diagnostic);
         }
         match self.finish_lambda(lambda, target) {
-            Some(function) => Expr::new(ExprKind::Lambda(Box::new(function)), to, lambda.span),
+            Some(function) => {
+                let function = Function { method: self.declare_lambda_method(lambda, target), ..function };
+                Expr::new(ExprKind::Lambda(Box::new(function)), to, lambda.span)
+            }
             None => self.bad(lambda.span),
         }
+    }
+
+    /// A lambda needs a symbol only to carry what reflection can see: attributes, default values and `params`.
+    fn declare_lambda_method(&self, lambda: &UnboundLambda, target: &Signature) -> Option<MethodId> {
+        let (cx, scope, syntax) = (self.cx, lambda.context.names, lambda.syntax()?);
+        let is_decorated = |it: &ast::Parameter| it.is_params || it.default.is_some() || !it.attributes.is_empty();
+        if syntax.attributes.is_empty() && !syntax.parameters.iter().any(is_decorated) {
+            return None;
+        }
+        let inferred =
+            syntax.parameters.iter().zip(&target.params).map(|(own, it)| cx.declare_lambda_param(scope, own, it.ty));
+        let params = lambda.explicit.clone().unwrap_or_else(|| inferred.collect());
+        let header =
+            Header::synthesized(scope.ty?, "lambda", Accessibility::Private, SymbolFlags::empty(), lambda.span);
+        let method = cx.new_method(header, MethodKind::Lambda, Vec::new());
+        cx.set_signature(method, Signature { params, ..target.clone() });
+        cx.attach_lambda_attributes(scope, &syntax.attributes, method);
+        Some(method)
     }
 
     /// How the parameters or the result differ from the delegate's, whatever the body is.
@@ -199,4 +219,27 @@ impl Binder<'_> {
         let result = self.infer_lambda_result(lambda, &params);
         Some(Signature { return_ref: result.ref_kind, ..Signature::new(params, result.ty?) })
     }
+}
+
+/// The first mistake in how a lambda's parameters are written.
+fn faulty_parameter(lambda: &ast::Lambda) -> Option<Diagnostic> {
+    let has_types = lambda.parameters.iter().any(|it| it.ty.is_some());
+    let is_method = lambda.form != ast::LambdaForm::Arrow;
+    lambda.parameters.iter().find_map(|it| {
+        let (code, message) = match &it.ty {
+            None if has_types => (748, "either every parameter of a lambda has a type, or none has"),
+            None if it.default.is_some() => (9098, "a parameter with a default value needs a type"),
+            None if it.is_params => (9272, "a `params` parameter needs a type"),
+            Some(ty) if ty.is_void() => (1536, "a parameter cannot be `void`"),
+            _ if is_method && it.is_params => (1670, "an anonymous method cannot have `params`; a lambda can"),
+            _ if is_method && it.default.is_some() => {
+                (1065, "an anonymous method cannot have default values; a lambda can")
+            }
+            _ if it.ref_kind.is_by_ref() && lambda.modifiers.contains(ast::Modifiers::ASYNC) => {
+                (1988, "an async lambda cannot take a parameter by reference")
+            }
+            _ => return None,
+        };
+        Some(Diagnostic::error(code, it.span, message))
+    })
 }

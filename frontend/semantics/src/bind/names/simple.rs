@@ -254,6 +254,7 @@ impl Binder<'_> {
         }
         let this = self.bind_this(span);
         match self.cx.base_type(this.ty) {
+            Some(ty) if self.cx.is_value_type(this.ty) => this.convert(crate::bound::Conversion::Box, ty),
             Some(ty) => Expr { ty, ..this },
             None => self.fail(174, span, "this type has no base class"),
         }
