@@ -21,6 +21,8 @@ pub struct Listing {
     pub bounds_checks: Checks,
     /// Cranelift's own instructions, after its optimiser.
     pub cranelift: String,
+    /// What the number after each `@` in that text stands for, as in [`Origin::frames`].
+    pub sites: Vec<Vec<(Method, u32)>>,
     /// Where the code was placed. Its calls are relative to this.
     pub address: usize,
     /// The instructions, and after them any constants.
@@ -66,6 +68,7 @@ pub fn listing(method: Method, from_loop: Option<BlockId>, target: Target) -> Re
         null_checks: count_checks(&graph, Fault::NullReference, &built),
         bounds_checks: count_checks(&graph, Fault::IndexOutOfRange, &built),
         cranelift: output.function.to_string(),
+        sites: (0..graph.sites.len() as u32).map(|site| frames_of(&graph, SiteId(site))).collect(),
         address: addresses.start,
         // SAFETY: this is the function's code, which stays readable for ever.
         code: unsafe { std::slice::from_raw_parts(addresses.start as *const u8, addresses.len()) }.to_vec(),

@@ -23,8 +23,8 @@ pub trait Observer: Send + Sync {
     /// Called on the thread that took the step, which waits meanwhile, and so holds up any collection.
     fn step(&self, step: &Step<'_>);
 
-    /// An exception has been thrown, in any method.
-    fn thrown(&self, _exception: ObjectView<'_>) {}
+    /// An exception has been thrown, in any method. The site is the innermost watched method, and its IL offset.
+    fn thrown(&self, _exception: ObjectView<'_>, _site: Option<(Method, u32)>) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,35 +86,14 @@ impl<'a> Step<'a> {
         variables.map(|each| View::new(each.ty, self.variables.wrapping_add(each.slot as usize).cast())).collect()
     }
 
-    /// The watched methods that are running on this thread and their IL offsets, from the outermost to this one.
-    pub fn call_stack(&self) -> Vec<(Method, u32)> {
-        let mut frames = Vec::new();
-        self.thread.walk_frames(|frame| {
-            frames.extend(self.thread.vm().observes(frame.method).then_some((frame.method, frame.offset)));
-            ControlFlow::Continue(())
-        });
-        frames.reverse();
-        frames
-    }
-
     /// The nearest watched method beneath this one, and the IL offset at which it waits.
     pub fn caller(&self) -> Option<(Method, u32)> {
-        let mut frames = Vec::new();
-        self.thread.walk_frames(|frame| {
-            frames.extend(self.thread.vm().observes(frame.method).then_some((frame.method, frame.offset)));
-            if frames.len() == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        frames.get(1).copied()
+        self.thread.watched_frames(2).get(1).copied()
     }
 
     /// With the method, tells this call from the others that are running.
     pub fn frame_address(&self) -> usize {
         self.variables as usize
-    }
-
-    /// Tells this step's thread from the others that are running.
-    pub fn thread_id(&self) -> usize {
-        std::ptr::from_ref(self.thread.handle()) as usize
     }
 }
 
@@ -275,9 +254,19 @@ impl Vm {
 }
 
 impl Thread {
+    /// The innermost watched methods that are running, and their IL offsets.
+    fn watched_frames(&self, most: usize) -> Vec<(Method, u32)> {
+        let mut frames = Vec::new();
+        self.walk_frames(|frame| {
+            frames.extend(self.vm().observes(frame.method).then_some((frame.method, frame.offset)));
+            if frames.len() == most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        frames
+    }
+
     pub(crate) fn observe_throw(&self, exception: Obj) {
         if let Some(observer) = &self.vm().observer {
-            observer.thrown(ObjectView::new(exception));
+            observer.thrown(ObjectView::new(exception), self.watched_frames(1).pop());
         }
     }
 }
