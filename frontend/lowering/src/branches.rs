@@ -41,7 +41,8 @@ pub(crate) fn flatten(make: &Make, stmt: Stmt) -> Stmt {
         StmtKind::If { condition, then, otherwise: Some(otherwise) } => {
             let [other, end] = ["else", "end"].map(|purpose| make.new_label(purpose));
             let skip = make.at(then.span.last_byte(), || make.goto(end));
-            steps.statements = vec![test(condition, false, other), *then, skip, make.label(other), *otherwise, make.label(end)];
+            steps.statements =
+                vec![test(condition, false, other), *then, skip, make.label(other), *otherwise, make.label(end)];
         }
         StmtKind::Loop(repeat) => {
             let Loop { condition, tests_first, body, steps: advance, break_label, continue_label, .. } = *repeat;

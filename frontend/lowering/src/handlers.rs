@@ -45,7 +45,8 @@ impl VisitorMut for Handlers<'_> {
         if !finally_awaits && !(self.is_async && attempt.catches.iter().any(|catch| catch.body.has_await())) {
             return;
         }
-        let (body, catches, finally) = (attempt.body.take(), std::mem::take(&mut attempt.catches), attempt.finally.take());
+        let (body, catches, finally) =
+            (attempt.body.take(), std::mem::take(&mut attempt.catches), attempt.finally.take());
         *stmt = self.make.at(stmt.span, || {
             let protected = if catches.is_empty() { body } else { self.extract_catches(body, catches) };
             match finally {
@@ -75,7 +76,8 @@ impl Handlers<'_> {
 
             steps.locals.append(&mut catch.locals);
             let caught = make.temporary("caught", *catch.exception_type.get_or_insert(pending.ty));
-            let assignment = catch.variable.replace(caught).map(|variable| make.set(make.local(variable), make.local(caught)));
+            let assignment =
+                catch.variable.replace(caught).map(|variable| make.set(make.local(variable), make.local(caught)));
             catch.locals.push(caught);
             let remember = make.set(pending.clone(), make.upcast(make.local(caught), pending.ty));
             catch.body = make.block(Vec::new(), vec![remember, make.set(clause.clone(), make.int(number))]);
@@ -92,7 +94,8 @@ impl Handlers<'_> {
         let pending = self.pending_exception(&mut steps);
         let exit = make.store(&mut steps, "exit", make.int(0));
         let (inside, finally_label) = (protected.labels(), make.new_label("finally"));
-        let mut exits = Exits { make, inside, finally_label, exit, value: None, detours: Vec::new(), resumptions: Vec::new() };
+        let mut exits =
+            Exits { make, inside, finally_label, exit, value: None, detours: Vec::new(), resumptions: Vec::new() };
         exits.visit_stmt(&mut protected);
         steps.locals.extend(exits.value);
 
@@ -116,7 +119,9 @@ impl VisitorMut for Rethrows<'_> {
     fn visit_stmt(&mut self, stmt: &mut Stmt) {
         let make = self.make;
         match stmt.kind {
-            StmtKind::Throw(None) => *stmt = make.at(stmt.span, || make.run(make.known(Known::Rethrow, [self.pending.clone()]))),
+            StmtKind::Throw(None) => {
+                *stmt = make.at(stmt.span, || make.run(make.known(Known::Rethrow, [self.pending.clone()])))
+            }
             _ => self.walk_stmt(stmt),
         }
     }
@@ -146,7 +151,11 @@ impl Exits<'_> {
     fn detour(&mut self, resumption: Stmt) -> LabelId {
         let make = self.make;
         let (label, number) = (make.new_label("leave"), make.int(self.resumptions.len() as i32 + 1));
-        self.detours.extend([make.label(label), make.set(self.exit.clone(), number.clone()), make.goto(self.finally_label)]);
+        self.detours.extend([
+            make.label(label),
+            make.set(self.exit.clone(), number.clone()),
+            make.goto(self.finally_label),
+        ]);
         self.resumptions.push(make.when(make.binary(BinaryOp::Equal, self.exit.clone(), number), vec![resumption]));
         label
     }

@@ -66,10 +66,14 @@ pub fn lower_until(comp: &Compilation, program: BoundProgram, last: Pass) -> Low
     };
     run(Pass::Local, &mut bodies, &mut in_place(local::rewrite));
     bodies.extend(synthesized.iter().map(|&(method, kind)| members::write(&library, method, kind)));
-    run(Pass::AwaitInHandlers, &mut bodies, &mut in_place(|make, function| {
-        handlers::rewrite(make, function);
-        spill::rewrite(make, function, spill::Extent::Necessary);
-    }));
+    run(
+        Pass::AwaitInHandlers,
+        &mut bodies,
+        &mut in_place(|make, function| {
+            handlers::rewrite(make, function);
+            spill::rewrite(make, function, spill::Extent::Necessary);
+        }),
+    );
     run(Pass::Closures, &mut bodies, &mut |make, function| closures::rewrite(make, &mut holders, function));
     run(Pass::Iterators, &mut bodies, &mut machines::rewrite_iterator);
     run(Pass::Async, &mut bodies, &mut machines::rewrite_async);

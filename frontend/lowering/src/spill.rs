@@ -135,7 +135,8 @@ impl Spiller<'_> {
         if branches.iter().all(|(branch, _)| branch.is_empty()) {
             return steps;
         }
-        let result = (!make.comp.is_void(expr.ty)).then(|| make.add_local("result", expr.ty, LocalKind::Temporary, ref_kind));
+        let result =
+            (!make.comp.is_void(expr.ty)).then(|| make.add_local("result", expr.ty, LocalKind::Temporary, ref_kind));
         steps.locals.extend(result);
         let [then, otherwise] = branches.map(|(mut branch, value)| {
             branch.push(make.run(match result {
@@ -154,12 +155,15 @@ impl Spiller<'_> {
     /// As `spill`, for a whole statement's expression: there the stack is empty already.
     fn spill_statement(&mut self, expr: &mut Expr) -> Steps {
         let is_obstacle = |expr: &Expr| matches!(expr.kind, ExprKind::Await(_) | ExprKind::StackAlloc(_));
-        let is_plain_local = |expr: &Expr| matches!(expr.kind, ExprKind::Local(local) if !self.make.info(local).is_ref());
+        let is_plain_local =
+            |expr: &Expr| matches!(expr.kind, ExprKind::Local(local) if !self.make.info(local).is_ref());
         if is_obstacle(expr) {
             return self.spill_inside_obstacle(expr);
         }
         match &mut expr.kind {
-            ExprKind::Assign { target, value } if is_plain_local(target) && is_obstacle(value) => self.spill_inside_obstacle(value),
+            ExprKind::Assign { target, value } if is_plain_local(target) && is_obstacle(value) => {
+                self.spill_inside_obstacle(value)
+            }
             _ => self.spill(expr),
         }
     }
@@ -183,7 +187,9 @@ impl VisitorMut for Spiller<'_> {
         self.obstacles += usize::from(matches!(stmt.kind, StmtKind::Try(_) | StmtKind::Loop(_)));
         let mut steps = make.at(stmt.span, || match &mut stmt.kind {
             StmtKind::Expr(expr) => self.spill_statement(expr),
-            StmtKind::Return(Some(value)) | StmtKind::Throw(Some(value)) | StmtKind::YieldReturn(value) => self.spill(value),
+            StmtKind::Return(Some(value)) | StmtKind::Throw(Some(value)) | StmtKind::YieldReturn(value) => {
+                self.spill(value)
+            }
             StmtKind::GotoIf { condition, .. } => self.spill(condition),
             StmtKind::If { condition, then, otherwise } => {
                 std::iter::once(then).chain(otherwise).for_each(|branch| self.visit_stmt(branch));
@@ -233,9 +239,13 @@ fn operands(expr: &mut Expr) -> Vec<Operand<'_>> {
         }
         Await(awaited) => vec![Operand::Value(&mut awaited.operand)],
         Binary { left, right, .. } => vec![Operand::Value(left), Operand::Value(right)],
-        Assign { target, value } | RefAssign { target, value } => vec![Operand::Variable(target), Operand::Value(value)],
+        Assign { target, value } | RefAssign { target, value } => {
+            vec![Operand::Variable(target), Operand::Value(value)]
+        }
         ArrayElement { array, indices } => std::iter::once(&mut **array).chain(indices).map(Operand::Value).collect(),
-        NewArray { sizes, elements } => sizes.iter_mut().chain(elements.iter_mut().flatten()).map(Operand::Value).collect(),
+        NewArray { sizes, elements } => {
+            sizes.iter_mut().chain(elements.iter_mut().flatten()).map(Operand::Value).collect()
+        }
         Call(call) => {
             let receiver = call.receiver.iter_mut().map(Operand::Receiver);
             receiver.chain(call.arguments.iter_mut().map(Operand::Argument)).collect()

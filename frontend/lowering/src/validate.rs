@@ -38,7 +38,9 @@ impl Validator<'_> {
     }
 
     fn require_removed(&self, remover: Option<Pass>, span: Span, node: &dyn std::fmt::Debug) {
-        self.require(remover.is_none_or(|remover| remover > self.pass), span, || format!("{:.200} is left", format!("{node:?}")));
+        self.require(remover.is_none_or(|remover| remover > self.pass), span, || {
+            format!("{:.200} is left", format!("{node:?}"))
+        });
     }
 }
 
@@ -53,10 +55,14 @@ fn expr_remover(kind: &ExprKind) -> Option<Pass> {
             use Conversion::*;
             (!matches!(conversion, Identity | Numeric | Upcast | Downcast | Box | Unbox)).then_some(Pass::Local)
         }
-        Literal | Default | Local(_) | This | Field { .. } | ArrayElement { .. } | ArrayLength(_) | NewArray { .. } => None,
+        Literal | Default | Local(_) | This | Field { .. } | ArrayElement { .. } | ArrayLength(_) | NewArray { .. } => {
+            None
+        }
         Call(_) | New { .. } | NewDelegate { .. } | IsType { .. } | As(_) | Logical { .. } | Conditional { .. } => None,
         Assign { .. } | RefAssign { .. } | Sequence { .. } | Throw(_) | AddressOf(_) | Indirection(_) => None,
-        TypeToken(_) | SizeOf(_) | StackAlloc(_) | FunctionAddress { .. } | PointerCall { .. } | ConstantSpan(_) => None,
+        TypeToken(_) | SizeOf(_) | StackAlloc(_) | FunctionAddress { .. } | PointerCall { .. } | ConstantSpan(_) => {
+            None
+        }
         Lambda(_) | MethodGroup { .. } => Some(Pass::Closures),
         Await(_) | Placeholder(_) => Some(Pass::Async),
         _ => Some(Pass::Local),
@@ -66,7 +72,15 @@ fn expr_remover(kind: &ExprKind) -> Option<Pass> {
 fn stmt_remover(kind: &StmtKind) -> Option<Pass> {
     use StmtKind::*;
     match kind {
-        Block { .. } | Expr(_) | Label(_) | Goto(_) | GotoIf { .. } | Dispatch { .. } | Try(_) | Return(_) | Throw(_) => None,
+        Block { .. }
+        | Expr(_)
+        | Label(_)
+        | Goto(_)
+        | GotoIf { .. }
+        | Dispatch { .. }
+        | Try(_)
+        | Return(_)
+        | Throw(_) => None,
         If { .. } | Loop(_) => Some(Pass::Branches),
         YieldReturn(_) | YieldBreak => Some(Pass::Async),
         LocalFunction(_) => Some(Pass::Closures),

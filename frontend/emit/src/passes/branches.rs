@@ -35,7 +35,9 @@ fn skip_through_jumps(code: &mut Code, positions: &[usize]) {
     let mut starts_block = vec![false; code.items.len() + 1];
     code.handlers.iter().for_each(|handler| starts_block[positions[handler.protected.start.index()]] = true);
     let onward = |label: Label| match code.items.get(positions[label.index()]) {
-        Some(&Item::Branch(Opcode::Br, next)) if [label, next].iter().all(|it| !starts_block[positions[it.index()]]) => {
+        Some(&Item::Branch(Opcode::Br, next))
+            if [label, next].iter().all(|it| !starts_block[positions[it.index()]]) =>
+        {
             Some(next)
         }
         _ => None,

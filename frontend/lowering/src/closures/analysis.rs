@@ -69,7 +69,9 @@ impl Analysis {
         for index in (0..self.functions.len()).rev() {
             let function = &self.functions[index];
             let callees = function.callees.iter().filter_map(|callee| self.local_functions.get(callee));
-            let needs = callees.chain(&function.children).flat_map(|&other| self.functions[other].needs.range(..function.scope));
+            let needs = callees
+                .chain(&function.children)
+                .flat_map(|&other| self.functions[other].needs.range(..function.scope));
             for scope in needs.copied().collect::<Vec<_>>() {
                 changed |= self.functions[index].needs.insert(scope);
             }
@@ -97,7 +99,11 @@ struct Walker<'c> {
 impl Walker<'_> {
     fn open_scope(&mut self, locals: &[LocalId]) {
         self.found.scope_of.extend(locals.iter().map(|&local| (local, self.found.scopes.len())));
-        self.found.scopes.push(Scope { captured: BTreeSet::new(), type_params: self.type_params.clone(), depth: self.depth });
+        self.found.scopes.push(Scope {
+            captured: BTreeSet::new(),
+            type_params: self.type_params.clone(),
+            depth: self.depth,
+        });
     }
 
     fn function_scope(&mut self, function: &Function, method: Option<MethodId>) {

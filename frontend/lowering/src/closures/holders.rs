@@ -54,7 +54,8 @@ impl Holders {
     ) -> FieldRef {
         let comp = make.comp;
         let mut is_in_scope = |part| comp.as_type_param(part).is_some_and(|param| in_scope.contains(&param));
-        let is_open = method.type_args.into_iter().chain([method.owner, ty]).any(|ty| comp.type_contains(ty, &mut is_in_scope));
+        let is_open =
+            method.type_args.into_iter().chain([method.owner, ty]).any(|ty| comp.type_contains(ty, &mut is_in_scope));
         let (type_params, number) = (if is_open { in_scope } else { &[] }, self.method_groups.len());
         let (home, fields) = self.method_groups.entry((owner, type_params.to_vec())).or_insert_with(|| {
             let name = if is_open { format!("<>O__{number}") } else { "<>O".to_owned() };

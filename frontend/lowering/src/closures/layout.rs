@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use rclr_semantics::bound::*;
 use rclr_semantics::{
-    Accessibility, FieldRef, MethodId, MethodRef, RefKind, Signature, Symbol, SymbolFlags, TypeDefId, TypeDefKind, TypeParamId,
+    Accessibility, FieldRef, MethodId, MethodRef, RefKind, Signature, Symbol, SymbolFlags, TypeDefId, TypeDefKind,
+    TypeParamId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -47,7 +48,13 @@ pub(super) struct Layout {
     pub targets: Vec<Target>,
 }
 
-pub(super) fn declare(make: &Make, holders: &mut Holders, method: MethodId, analysis: &Analysis, bodies: &mut Vec<Body>) -> Layout {
+pub(super) fn declare(
+    make: &Make,
+    holders: &mut Holders,
+    method: MethodId,
+    analysis: &Analysis,
+    bodies: &mut Vec<Body>,
+) -> Layout {
     let layout = Layout { environments: FxHashMap::default(), fields: FxHashMap::default(), targets: Vec::new() };
     let (owner, ordinal) = (make.comp.owner(method), make.ordinal(method));
     let mut declarer = Declarer { make, holders, analysis, bodies, method, owner, ordinal, layout };
@@ -142,9 +149,11 @@ impl Declarer<'_> {
         let make = self.make;
         let home = self.layout.environments[&scope].home.clone();
         for &outer in outer_scopes {
-            let ty = self.layout.environments.get(&outer).map_or(make.comp.self_type(self.owner), |outer| outer.home.ty);
+            let ty =
+                self.layout.environments.get(&outer).map_or(make.comp.self_type(self.owner), |outer| outer.home.ty);
             self.layout.environments.entry(scope).and_modify(|Environment { links, .. }| {
-                let name = if outer == THIS { "<>4__this".to_owned() } else { format!("CS$<>8__locals{}", links.len() + 1) };
+                let name =
+                    if outer == THIS { "<>4__this".to_owned() } else { format!("CS$<>8__locals{}", links.len() + 1) };
                 links.entry(outer).or_insert_with(|| make.add_field(&home, &name, SymbolFlags::empty(), ty));
             });
         }
@@ -161,7 +170,9 @@ impl Declarer<'_> {
                 Signature { return_ref: function.returns.1, ..Signature::new(params, function.returns.0) }
             }
         };
-        signature.params.extend(frames.iter().map(|scope| make.param("", self.layout.environments[scope].home.ty, RefKind::Ref)));
+        signature
+            .params
+            .extend(frames.iter().map(|scope| make.param("", self.layout.environments[scope].home.ty, RefKind::Ref)));
         signature
     }
 }

@@ -13,6 +13,7 @@
 //! file rewrites the code.
 
 mod analysis;
+mod base_calls;
 mod holders;
 mod layout;
 
@@ -30,14 +31,16 @@ use crate::search::Code;
 pub(crate) fn rewrite(make: &Make, holders: &mut Holders, function: &mut Function) -> Vec<Body> {
     let makes_delegate = |expr: &Expr| matches!(expr.kind, ExprKind::Lambda(_) | ExprKind::MethodGroup { .. });
     let has_work = function.code.has(makes_delegate, |stmt| matches!(stmt.kind, StmtKind::LocalFunction(_)));
-    let Some(method) = function.method.filter(|_| has_work) else { return Vec::new() };
-    let analysis = &analysis::analyse(make.comp, function);
-    let mut bodies = Vec::new();
-    let layout = &layout::declare(make, holders, method, analysis, &mut bodies);
+    let will_move = has_work || function.is_async || function.yields.is_some();
+    let Some(method) = function.method.filter(|_| will_move) else { return Vec::new() };
     let owner = make.comp.owner(method);
+    let mut bodies = base_calls::rewrite(make, owner, function);
+    let analysis = &analysis::analyse(make.comp, function);
+    let layout = &layout::declare(make, holders, method, analysis, &mut bodies);
     let reach = [(THIS, make.expr(ExprKind::This, make.comp.self_type(owner)))].into_iter().collect();
     let type_params = &make.comp.method(method).type_params;
-    let mut converter = Converter { make, holders, analysis, layout, owner, bodies, reach, type_params, next_function: 0 };
+    let mut converter =
+        Converter { make, holders, analysis, layout, owner, bodies, reach, type_params, next_function: 0 };
     converter.function_code(function);
     converter.bodies
 }
@@ -73,7 +76,8 @@ impl Converter<'_> {
         locals.retain(|local| !self.layout.fields.contains_key(local));
         locals.push(local);
         self.reach.insert(scope, make.local(local));
-        let created = environment.constructor.map_or_else(|| make.default(environment.home.ty), |it| make.construct(it, []));
+        let created =
+            environment.constructor.map_or_else(|| make.default(environment.home.ty), |it| make.construct(it, []));
         let link = |(&outer, &field)| make.set(make.field(Some(make.local(local)), field), self.environment(outer));
         std::iter::once(make.set(make.local(local), created)).chain(environment.links.iter().map(link)).collect()
     }
@@ -107,7 +111,8 @@ impl Converter<'_> {
             reach.insert(scope, this);
         }
         for &scope in &target.frames {
-            let frame = make.add_local("locals", self.layout.environments[&scope].home.ty, LocalKind::Parameter, RefKind::Ref);
+            let frame =
+                make.add_local("locals", self.layout.environments[&scope].home.ty, LocalKind::Parameter, RefKind::Ref);
             function.parameters.push(frame);
             reach.insert(scope, make.local(frame));
         }
@@ -131,7 +136,8 @@ impl Converter<'_> {
         let make = self.make;
         let target = &self.layout.targets[self.extract(function)];
         let (receiver, method) = (self.receiver(target.host), target.method.reference);
-        let kind = ExprKind::NewDelegate { receiver: receiver.clone().map(Box::new), method, dispatch: Dispatch::Normal };
+        let kind =
+            ExprKind::NewDelegate { receiver: receiver.clone().map(Box::new), method, dispatch: Dispatch::Normal };
         let Some((home, name)) = &target.cache else { return make.expr(kind, ty) };
         let cache = match target.host {
             Host::Singleton(_) => make.field(None, make.add_field(home, name, SymbolFlags::STATIC, ty)),
@@ -163,7 +169,13 @@ impl Converter<'_> {
         }
     }
 
-    fn method_group(&mut self, mut receiver: Option<Box<Expr>>, mut method: MethodRef, dispatch: Dispatch, ty: TypeId) -> Expr {
+    fn method_group(
+        &mut self,
+        mut receiver: Option<Box<Expr>>,
+        mut method: MethodRef,
+        dispatch: Dispatch,
+        ty: TypeId,
+    ) -> Expr {
         let make = self.make;
         let header = make.comp.header(method.def);
         let is_constant = header.is_static() && receiver.is_none() && !matches!(dispatch, Dispatch::Constrained(_));

@@ -67,9 +67,8 @@ impl Rewriter<'_> {
 
     /// The target of a compound assignment, with as few temporaries as will do.
     fn updated_place(&self, steps: &mut Steps, target: Expr, update: &Template) -> Place {
-        let is_field_path = !target.has_expr(|part| {
-            !matches!(part.kind, ExprKind::Local(_) | ExprKind::This | ExprKind::Field { .. })
-        });
+        let is_field_path =
+            !target.has_expr(|part| !matches!(part.kind, ExprKind::Local(_) | ExprKind::This | ExprKind::Field { .. }));
         let has_one_object = match &target.kind {
             ExprKind::Field { receiver: Some(receiver), .. } => !matches!(receiver.kind, ExprKind::Field { .. }),
             _ => true,
@@ -78,7 +77,9 @@ impl Rewriter<'_> {
             return Place::Variable(self.lower(target));
         }
         // One `ldelema` serves both the load and the store, but would throw for a covariant array of references.
-        if matches!(target.kind, ExprKind::ArrayElement { .. }) && self.comp.is_value_type(target.ty) && !self.is_async.get()
+        if matches!(target.kind, ExprKind::ArrayElement { .. })
+            && self.comp.is_value_type(target.ty)
+            && !self.is_async.get()
         {
             return Place::Variable(self.save_address(steps, self.lower(target)));
         }

@@ -47,7 +47,12 @@ impl Rewriter<'_> {
     }
 
     /// Evaluates the inputs now, so that they can be passed later, or more than once.
-    pub(super) fn saved_inputs(&self, steps: &mut Steps, receiver: Option<Expr>, mut arguments: Vec<Argument>) -> Inputs {
+    pub(super) fn saved_inputs(
+        &self,
+        steps: &mut Steps,
+        receiver: Option<Expr>,
+        mut arguments: Vec<Argument>,
+    ) -> Inputs {
         let receiver = receiver.map(|receiver| self.share(receiver, |value| self.save_receiver(steps, value)));
         for argument in &mut arguments {
             argument.value = self.share(argument.value.take(), |value| {

@@ -89,7 +89,8 @@ impl Rewriter<'_> {
             self.add_to_list(&mut steps, &list, elements);
         } else {
             steps.push(self.run(self.known_generic(Known::ListSetCount, &[element], [list.clone(), count])));
-            let span = self.store(&mut steps, "span", self.known_generic(Known::ListAsSpan, &[element], [list.clone()]));
+            let span =
+                self.store(&mut steps, "span", self.known_generic(Known::ListAsSpan, &[element], [list.clone()]));
             self.fill(&mut steps, &span, element, elements);
         }
         steps.then(list)
@@ -101,8 +102,12 @@ impl Rewriter<'_> {
         for element in elements {
             steps.push(match element {
                 CollectionElement::Value(value) => add(Known::ListAdd, value),
-                CollectionElement::Spread(spread) if spread.collection.ty == sequence => add(Known::ListAddRange, spread.collection),
-                CollectionElement::Spread(spread) => self.for_each_item(*spread, Usage::Value, |item| add(Known::ListAdd, item)),
+                CollectionElement::Spread(spread) if spread.collection.ty == sequence => {
+                    add(Known::ListAddRange, spread.collection)
+                }
+                CollectionElement::Spread(spread) => {
+                    self.for_each_item(*spread, Usage::Value, |item| add(Known::ListAdd, item))
+                }
             });
         }
     }
@@ -117,8 +122,10 @@ impl Rewriter<'_> {
         let buffer = match elements.len() {
             _ if elements.iter().any(is_spread) || self.elements_await(&elements) => None,
             1 => Some(element),
-            length => (self.comp.find_library_type("System.Runtime.CompilerServices", &format!("InlineArray{length}"), 1))
-                .map(|def| self.comp.named_type(def, &[element])),
+            length => {
+                (self.comp.find_library_type("System.Runtime.CompilerServices", &format!("InlineArray{length}"), 1))
+                    .map(|def| self.comp.named_type(def, &[element]))
+            }
         };
         let Some(buffer) = buffer else {
             return self.known_in(ty, Known::SpanOverArray, &[], [self.array_of_elements(element, elements)]);
@@ -202,7 +209,10 @@ impl Rewriter<'_> {
         }
         let index = self.store(steps, "index", self.int(leading as i32));
         let put = |value| {
-            self.block(Vec::new(), vec![self.set(slot(index.clone()), value), self.run(self.increase(&index, self.int(1)))])
+            self.block(
+                Vec::new(),
+                vec![self.set(slot(index.clone()), value), self.run(self.increase(&index, self.int(1)))],
+            )
         };
         for next in elements {
             steps.push(match next {
@@ -233,7 +243,8 @@ impl Rewriter<'_> {
         let mut steps = Steps::default();
         let source = self.save(&mut steps, source);
         let length = self.known(Known::SpanLength, [source.clone()]);
-        let target = self.span_conversion(target.clone(), self.known_type(KnownType::Span, &self.comp.type_args(source.ty)));
+        let target =
+            self.span_conversion(target.clone(), self.known_type(KnownType::Span, &self.comp.type_args(source.ty)));
         let room = self.known(Known::SpanSlice, [target, index.clone(), length.clone()]);
         steps.push(self.run(self.known(Known::SpanCopyTo, [source, room])));
         steps.push(self.run(self.increase(index, length)));
@@ -243,7 +254,9 @@ impl Rewriter<'_> {
     /// A loop over a spread whose collection is already lowered.
     fn for_each_item(&self, spread: Spread, usage: Usage, consume: impl FnOnce(Expr) -> Stmt) -> Stmt {
         let Spread { collection, enumeration, item, .. } = spread;
-        self.enumerate(collection, enumeration, self.loop_exits(), |current| consume(self.apply_for(usage, item, current)))
+        self.enumerate(collection, enumeration, self.loop_exits(), |current| {
+            consume(self.apply_for(usage, item, current))
+        })
     }
 }
 

@@ -56,7 +56,8 @@ impl Rewriter<'_> {
         let mut steps = Steps::default();
         if self.comp.is_reference_type(value.ty) {
             let value = self.save_briefly(&mut steps, value);
-            return steps.then(self.is_present(value.clone()).choose(self.text_of(value), self.null(self.comp.string())));
+            return steps
+                .then(self.is_present(value.clone()).choose(self.text_of(value), self.null(self.comp.string())));
         }
         // `ToString` may change a struct, and must only change a copy, as it would after boxing.
         let copy = self.store(&mut steps, "copy", value);

@@ -26,7 +26,9 @@ impl Rewriter<'_> {
             Conversion::Numeric => self.numeric_conversion(operand, is_checked, ty),
             Conversion::Upcast | Conversion::Box if operand.ty == ty => operand.convert(Conversion::Identity, ty),
             Conversion::Upcast | Conversion::Box if !self.comp.is_type_param(ty) => self.upcast(operand, ty),
-            Conversion::Upcast | Conversion::Box | Conversion::Downcast | Conversion::Unbox => self.downcast(operand, ty),
+            Conversion::Upcast | Conversion::Box | Conversion::Downcast | Conversion::Unbox => {
+                self.downcast(operand, ty)
+            }
             Conversion::Wrap => self.known_in(ty, Known::NewNullable, &[], [operand]),
             Conversion::Unwrap => self.known(Known::NullableValue, [operand]),
             Conversion::Tuple(elements) => self.tuple_conversion(operand, elements, ty),
@@ -44,14 +46,22 @@ impl Rewriter<'_> {
             _ => self.comp.strip_enum(ty),
         };
         if self.comp.is_special(operand.ty, SpecialType::Decimal) {
-            return self.checked_numeric(self.decimal_operator("op_Explicit", vec![operand], partner(ty)), ty, is_checked);
+            return self.checked_numeric(
+                self.decimal_operator("op_Explicit", vec![operand], partner(ty)),
+                ty,
+                is_checked,
+            );
         }
         if !self.comp.is_special(ty, SpecialType::Decimal) {
             return self.checked_numeric(operand, ty, is_checked);
         }
         let source = partner(operand.ty);
         let is_real = self.primitive(source).is_some_and(SpecialType::is_floating_point);
-        self.decimal_operator(if is_real { "op_Explicit" } else { "op_Implicit" }, vec![self.numeric(operand, source)], ty)
+        self.decimal_operator(
+            if is_real { "op_Explicit" } else { "op_Implicit" },
+            vec![self.numeric(operand, source)],
+            ty,
+        )
     }
 
     pub(super) fn span_conversion(&self, operand: Expr, ty: TypeId) -> Expr {

@@ -40,8 +40,12 @@ impl Rewriter<'_> {
     ) -> Stmt {
         let mut steps = Steps::default();
         let repeat = match (enumeration, self.comp.kind(collection.ty)) {
-            (Enumeration::Enumerator(members), _) => self.enumerator_loop(&mut steps, collection, *members, exits, body),
-            (_, TypeKind::Array { rank, .. }) if rank > 1 => self.nested_loops(&mut steps, collection, rank, exits, body),
+            (Enumeration::Enumerator(members), _) => {
+                self.enumerator_loop(&mut steps, collection, *members, exits, body)
+            }
+            (_, TypeKind::Array { rank, .. }) if rank > 1 => {
+                self.nested_loops(&mut steps, collection, rank, exits, body)
+            }
             _ => self.index_loop(&mut steps, collection, exits, body),
         };
         steps.push(repeat);
@@ -65,10 +69,17 @@ impl Rewriter<'_> {
         }
     }
 
-    fn index_loop(&self, steps: &mut Steps, collection: Expr, exits: LoopExits, body: impl FnOnce(Expr) -> Stmt) -> Stmt {
+    fn index_loop(
+        &self,
+        steps: &mut Steps,
+        collection: Expr,
+        exits: LoopExits,
+        body: impl FnOnce(Expr) -> Stmt,
+    ) -> Stmt {
         let ty = collection.ty;
         let is_inline = self.comp.inline_array(ty).is_some();
-        let items = if is_inline { self.save_variable(steps, collection) } else { self.store(steps, "items", collection) };
+        let items =
+            if is_inline { self.save_variable(steps, collection) } else { self.store(steps, "items", collection) };
         let index = self.store(steps, "index", self.int(0));
         let (length, element) = if self.comp.is_array(ty) {
             (self.array_length(items.clone()), self.element(items, vec![index.clone()]))
@@ -76,7 +87,8 @@ impl Rewriter<'_> {
             (self.int(self.inline_array_shape(ty).1), self.inline_array_element(items, index.clone()))
         } else {
             let is_span = self.comp.span_element(ty).is_some();
-            let [length, item] = if is_span { [Known::SpanLength, Known::SpanItem] } else { [Known::StringLength, Known::StringChar] };
+            let [length, item] =
+                if is_span { [Known::SpanLength, Known::SpanItem] } else { [Known::StringLength, Known::StringChar] };
             (self.known(length, [items.clone()]), self.known(item, [items, index.clone()]))
         };
         let step = self.run(self.increase(&index, self.int(1)));
@@ -95,7 +107,8 @@ impl Rewriter<'_> {
         let array = self.store(steps, "items", array);
         let bound = |which, dimension: usize| self.known(which, [array.clone(), self.int(dimension as i32)]);
         let dimensions = 0..rank as usize;
-        let lasts: Vec<Expr> = dimensions.clone().map(|d| self.store(steps, "last", bound(Known::ArrayUpperBound, d))).collect();
+        let lasts: Vec<Expr> =
+            dimensions.clone().map(|d| self.store(steps, "last", bound(Known::ArrayUpperBound, d))).collect();
         let indices: Vec<Expr> = dimensions.map(|_| self.declare(steps, "index", self.comp.int())).collect();
         let mut code = body(self.element(array.clone(), indices.clone()));
         for (dimension, (index, last)) in indices.iter().zip(lasts).enumerate().rev() {
@@ -106,7 +119,8 @@ impl Rewriter<'_> {
             };
             let condition = self.binary(BinaryOp::LessOrEqual, index.clone(), last);
             let repeat = self.repeat(condition, vec![self.run(self.increase(index, self.int(1)))], code, exits);
-            code = self.block(Vec::new(), vec![self.set(index.clone(), bound(Known::ArrayLowerBound, dimension)), repeat]);
+            code =
+                self.block(Vec::new(), vec![self.set(index.clone(), bound(Known::ArrayLowerBound, dimension)), repeat]);
         }
         code
     }

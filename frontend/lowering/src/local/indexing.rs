@@ -136,8 +136,15 @@ impl Rewriter<'_> {
         if offset.constant.is_some() {
             return steps.then(self.inline_array_element(array, offset));
         }
-        let span = self.inline_array_span(array, self.known_type(KnownType::Span, &[element]));
-        steps.then(self.known(Known::SpanItem, [span, offset]))
+        let offset = self.save(&mut steps, offset);
+        let span = self.inline_array_span(array.clone(), self.known_type(KnownType::Span, &[element]));
+        let checked = self.known(Known::SpanItem, [span, offset.clone()]);
+        if !self.is_async.get() {
+            return steps.then(checked);
+        }
+        // The span's reference could not last across an `await`.
+        steps.push(self.run(checked));
+        steps.then(self.inline_array_element(array, offset))
     }
 
     /// The element type and the length.
@@ -159,7 +166,8 @@ impl Rewriter<'_> {
 
     pub(super) fn inline_array_span(&self, array: Expr, span_type: TypeId) -> Expr {
         let (element, length) = self.inline_array_shape(array.ty);
-        let create = if self.is_known(span_type, KnownType::Span) { Known::CreateSpan } else { Known::CreateReadOnlySpan };
+        let create =
+            if self.is_known(span_type, KnownType::Span) { Known::CreateSpan } else { Known::CreateReadOnlySpan };
         self.known_generic(create, &[element], [self.inline_array_element(array, self.int(0)), self.int(length)])
     }
 }

@@ -27,24 +27,33 @@ impl Rewriter<'_> {
                 alignment.is_none() && format.is_none() && self.comp.is_special(value.ty, SpecialType::String)
             }
         };
-        let awaits = |part: &InterpolationPart| matches!(part, InterpolationPart::Hole { value, .. } if value.has_await());
+        let awaits =
+            |part: &InterpolationPart| matches!(part, InterpolationPart::Hole { value, .. } if value.has_await());
         if parts.len() <= MOST_CONCATENATED && parts.iter().all(is_plain_string) {
-            let values = parts.into_iter().map(|(InterpolationPart::Text(value) | InterpolationPart::Hole { value, .. })| value);
+            let values =
+                parts.into_iter().map(|(InterpolationPart::Text(value) | InterpolationPart::Hole { value, .. })| value);
             return self.concatenation(values.collect());
         }
-        if self.is_async.get() && parts.iter().any(awaits) { self.format_call(parts) } else { self.default_handler(parts) }
+        if self.is_async.get() && parts.iter().any(awaits) {
+            self.format_call(parts)
+        } else {
+            self.default_handler(parts)
+        }
     }
 
     fn default_handler(&self, parts: Vec<InterpolationPart>) -> Expr {
-        let texts = || parts.iter().filter_map(|part| if let InterpolationPart::Text(text) = part { Some(text) } else { None });
+        let texts =
+            || parts.iter().filter_map(|part| if let InterpolationPart::Text(text) = part { Some(text) } else { None });
         let sizes = [texts().map(|text| units(text).len()).sum(), parts.len() - texts().count()];
         let mut steps = Steps::default();
-        let handler = self.store(&mut steps, "handler", self.known(Known::NewHandler, sizes.map(|n| self.int(n as i32))));
+        let handler =
+            self.store(&mut steps, "handler", self.known(Known::NewHandler, sizes.map(|n| self.int(n as i32))));
         for part in parts {
             let append = match part {
                 InterpolationPart::Text(text) => self.known(Known::AppendLiteral, [handler.clone(), self.lower(text)]),
                 InterpolationPart::Hole { value, alignment, format } => {
-                    let [alignment, format] = [alignment, format].map(|detail| detail.map(|detail| self.lower(*detail)));
+                    let [alignment, format] =
+                        [alignment, format].map(|detail| detail.map(|detail| self.lower(*detail)));
                     self.append_hole(handler.clone(), self.lower(value), alignment, format)
                 }
             };
@@ -78,9 +87,9 @@ impl Rewriter<'_> {
         let is_brace = |unit: u16| unit == u16::from(b'{') || unit == u16::from(b'}');
         for part in parts {
             match part {
-                InterpolationPart::Text(text) => {
-                    pattern.extend(units(&text).iter().flat_map(|&unit| std::iter::repeat_n(unit, 1 + is_brace(unit) as usize)))
-                }
+                InterpolationPart::Text(text) => pattern.extend(
+                    units(&text).iter().flat_map(|&unit| std::iter::repeat_n(unit, 1 + is_brace(unit) as usize)),
+                ),
                 InterpolationPart::Hole { value, alignment, format } => {
                     let width = alignment.and_then(|width| width.constant?.as_integer());
                     let width = width.map_or(String::new(), |width| format!(",{width}"));

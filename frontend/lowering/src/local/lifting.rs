@@ -77,7 +77,8 @@ impl Rewriter<'_> {
         let mut steps = Steps::default();
         let [left, right] = [left, right].map(|operand| self.store(&mut steps, "operand", self.lower(operand)));
         let is_true = |operand: &Expr| self.present_value(operand.clone());
-        let is_false = |operand: &Expr| self.is_present(operand.clone()).logical(LogicalOp::And, self.not(is_true(operand)));
+        let is_false =
+            |operand: &Expr| self.is_present(operand.clone()).logical(LogicalOp::And, self.not(is_true(operand)));
         let right_decides = match op {
             BinaryOp::And => is_true(&left).logical(LogicalOp::Or, is_false(&right)),
             _ => is_false(&left).logical(LogicalOp::Or, is_true(&right)),

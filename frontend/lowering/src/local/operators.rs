@@ -27,7 +27,9 @@ impl Rewriter<'_> {
     fn unary_on_value(&self, op: UnaryOp, operator: Operator, operand: Expr, ty: TypeId) -> Expr {
         let step = if op == UnaryOp::Increment { BinaryOp::Add } else { BinaryOp::Subtract };
         match (operator.operands, op) {
-            (Operands::UserDefined { method, constrained_to }, _) => self.call_operator(method, constrained_to, [operand]),
+            (Operands::UserDefined { method, constrained_to }, _) => {
+                self.call_operator(method, constrained_to, [operand])
+            }
             (_, UnaryOp::Plus) => operand.convert(Conversion::Identity, ty),
             (Operands::Decimal, UnaryOp::Negate) => self.decimal_operator("op_UnaryNegation", vec![operand], ty),
             (Operands::Decimal, UnaryOp::Increment) => self.decimal_operator("op_Increment", vec![operand], ty),
@@ -63,7 +65,14 @@ impl Rewriter<'_> {
         self.numeric(value, ty)
     }
 
-    pub(super) fn binary_operator(&self, op: BinaryOp, operator: Operator, left: Expr, right: Expr, ty: TypeId) -> Expr {
+    pub(super) fn binary_operator(
+        &self,
+        op: BinaryOp,
+        operator: Operator,
+        left: Expr,
+        right: Expr,
+        ty: TypeId,
+    ) -> Expr {
         match operator.operands {
             Operands::String if op == BinaryOp::Add => self.concatenation(vec![left, right]),
             Operands::NullableAndNull => self.null_comparison(op, left, right),
@@ -73,7 +82,14 @@ impl Rewriter<'_> {
     }
 
     /// Applies an operator, as if it were not lifted, to lowered operands.
-    pub(super) fn binary_on_values(&self, op: BinaryOp, operator: Operator, left: Expr, right: Expr, ty: TypeId) -> Expr {
+    pub(super) fn binary_on_values(
+        &self,
+        op: BinaryOp,
+        operator: Operator,
+        left: Expr,
+        right: Expr,
+        ty: TypeId,
+    ) -> Expr {
         let is_checked = operator.is_checked;
         let has_null = [&left, &right].iter().any(|operand| matches!(operand.constant, Some(Constant::Null)));
         match (operator.operands, op) {
@@ -85,7 +101,9 @@ impl Rewriter<'_> {
                 self.pointer_arithmetic(op, left, right, is_checked, ty)
             }
             (Operands::Delegate, BinaryOp::Add) => self.downcast(self.known(Known::DelegateCombine, [left, right]), ty),
-            (Operands::Delegate, BinaryOp::Subtract) => self.downcast(self.known(Known::DelegateRemove, [left, right]), ty),
+            (Operands::Delegate, BinaryOp::Subtract) => {
+                self.downcast(self.known(Known::DelegateRemove, [left, right]), ty)
+            }
             (Operands::String | Operands::Delegate, _) if has_null => self.binary(op, left, right),
             (Operands::Delegate, BinaryOp::Equal) => self.known(Known::DelegateEquality, [left, right]),
             (Operands::Delegate, _) => self.known(Known::DelegateInequality, [left, right]),

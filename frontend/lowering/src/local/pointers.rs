@@ -16,7 +16,14 @@ use crate::Known;
 use crate::make::Steps;
 
 impl Rewriter<'_> {
-    pub(super) fn pointer_arithmetic(&self, op: BinaryOp, left: Expr, right: Expr, is_checked: bool, ty: TypeId) -> Expr {
+    pub(super) fn pointer_arithmetic(
+        &self,
+        op: BinaryOp,
+        left: Expr,
+        right: Expr,
+        is_checked: bool,
+        ty: TypeId,
+    ) -> Expr {
         let native = self.comp.special(SpecialType::IntPtr);
         match (self.comp.pointee(left.ty), self.comp.pointee(right.ty)) {
             (Some(pointee), Some(_)) => {
@@ -48,7 +55,8 @@ impl Rewriter<'_> {
         let memory = self.expr(ExprKind::StackAlloc(Box::new(bytes)), self.comp.pointer_to(element));
         let memory = self.store(&mut steps, "memory", memory);
         for (index, value) in elements.into_iter().flatten().enumerate() {
-            let address = self.pointer_arithmetic(BinaryOp::Add, memory.clone(), self.int(index as i32), false, memory.ty);
+            let address =
+                self.pointer_arithmetic(BinaryOp::Add, memory.clone(), self.int(index as i32), false, memory.ty);
             steps.push(self.set(self.expr(ExprKind::Indirection(Box::new(address)), element), self.lower(value)));
         }
         steps.then(match self.comp.is_pointer(ty) {
@@ -91,10 +99,14 @@ impl Rewriter<'_> {
         steps.locals.push(local);
         let (pinned, pointer) = (self.local(local), self.local(pin.pointer));
         let address = self.expr(ExprKind::AddressOf(Box::new(pinned.clone())), self.comp.pointer_to(pinned.ty));
-        let pointing =
-            vec![self.run(pinned.clone().assign_ref(variable)), self.set(pointer.clone(), self.numeric(address, pointer.ty))];
+        let pointing = vec![
+            self.run(pinned.clone().assign_ref(variable)),
+            self.set(pointer.clone(), self.numeric(address, pointer.ty)),
+        ];
         match exists {
-            Some(exists) => steps.push(self.either(exists, pointing, vec![self.set(pointer.clone(), self.default(pointer.ty))])),
+            Some(exists) => {
+                steps.push(self.either(exists, pointing, vec![self.set(pointer.clone(), self.default(pointer.ty))]))
+            }
             None => steps.statements.extend(pointing),
         }
         pinned

@@ -51,7 +51,11 @@ impl Rewriter<'_> {
         for (place, part) in places.into_iter().zip(&parts).filter(|(place, _)| !matches!(place, Place::Discard)) {
             steps.push(self.run(self.write(place, part.clone())));
         }
-        steps.then(if usage == Usage::Value { self.regroup(&unpack, &mut parts.into_iter(), ty) } else { self.nothing() })
+        steps.then(if usage == Usage::Value {
+            self.regroup(&unpack, &mut parts.into_iter(), ty)
+        } else {
+            self.nothing()
+        })
     }
 
     fn target_places(&self, steps: &mut Steps, unpack: &mut Unpack, places: &mut Vec<Place>) {
@@ -80,9 +84,12 @@ impl Rewriter<'_> {
         let (values, parts) = match (unpack, &source.kind) {
             (Unpack::Store { convert, .. }, _) => return found.push((convert.clone(), source)),
             (Unpack::Tuple(parts), ExprKind::Tuple(elements)) => (elements.clone(), parts),
-            (Unpack::Tuple(parts), _) => ((0..parts.len()).map(|i| self.tuple_element(source.clone(), i)).collect(), parts),
+            (Unpack::Tuple(parts), _) => {
+                ((0..parts.len()).map(|i| self.tuple_element(source.clone(), i)).collect(), parts)
+            }
             (Unpack::Method(method, parts), _) => {
-                let outputs: Vec<Expr> = method.outputs.iter().map(|&(_, ty)| self.declare(steps, "part", ty)).collect();
+                let outputs: Vec<Expr> =
+                    method.outputs.iter().map(|&(_, ty)| self.declare(steps, "part", ty)).collect();
                 steps.push(self.run(self.call_deconstruct(method, source, &outputs)));
                 (outputs, parts)
             }

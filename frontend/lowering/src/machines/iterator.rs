@@ -29,10 +29,14 @@ pub(crate) fn rewrite_iterator(make: &Make, function: &mut Function) -> Vec<Body
     };
     let has_cleanup = leave_when_disposed(make, &mut function.code);
     let machine = Machine::new(make, method, function, TypeDefKind::Class);
-    let is_enumerable = [KnownType::IEnumerable, KnownType::UntypedEnumerable].iter().any(|&it| make.is_known(function.return_type, it));
-    let [enumerator, enumerable] = [KnownType::IEnumerator, KnownType::IEnumerable].map(|it| make.known_type(it, &[element]));
+    let is_enumerable = [KnownType::IEnumerable, KnownType::UntypedEnumerable]
+        .iter()
+        .any(|&it| make.is_known(function.return_type, it));
+    let [enumerator, enumerable] =
+        [KnownType::IEnumerator, KnownType::IEnumerable].map(|it| make.known_type(it, &[element]));
     let [untyped, untyped_enumerable, disposable] =
-        [KnownType::UntypedEnumerator, KnownType::UntypedEnumerable, KnownType::IDisposable].map(|it| make.known_type(it, &[]));
+        [KnownType::UntypedEnumerator, KnownType::UntypedEnumerable, KnownType::IDisposable]
+            .map(|it| make.known_type(it, &[]));
     let interfaces = [enumerable, untyped_enumerable, enumerator, untyped, disposable];
     make.set_interfaces(&machine.home, &interfaces[if is_enumerable { 0 } else { 2 }..]);
 
@@ -42,14 +46,21 @@ pub(crate) fn rewrite_iterator(make: &Make, function: &mut Function) -> Vec<Body
     let move_next = machine.implement(untyped, Known::MoveNext, |_| protocol.move_next(function.code.take()));
     machine.implement(disposable, Known::Dispose, |_| protocol.dispose(move_next));
     machine.implement(enumerator, Known::Current, |_| make.give(machine.own(current)));
-    machine.implement(untyped, Known::UntypedCurrent, |_| make.give(make.upcast(machine.own(current), make.comp.object())));
+    machine.implement(untyped, Known::UntypedCurrent, |_| {
+        make.give(make.upcast(machine.own(current), make.comp.object()))
+    });
     machine.implement(untyped, Known::Reset, |_| make.throw(make.known(Known::NewNotSupported, [])));
 
     let sequence = Sequence::new(&machine, is_enumerable, NOT_STARTED, Vec::new());
     if is_enumerable {
-        let typed = machine.implement(enumerable, Known::GetEnumerator, |_| sequence.get_enumerator(enumerator, Vec::new(), |_, _| None));
+        let typed = machine.implement(enumerable, Known::GetEnumerator, |_| {
+            sequence.get_enumerator(enumerator, Vec::new(), |_, _| None)
+        });
         machine.implement(untyped_enumerable, Known::UntypedGetEnumerator, |_| {
-            make.give(typed.map_or_else(|| make.nothing(), |typed| make.call(Some(make.upcast(machine.this(), enumerable)), typed, [])))
+            make.give(typed.map_or_else(
+                || make.nothing(),
+                |typed| make.call(Some(make.upcast(machine.this(), enumerable)), typed, []),
+            ))
         });
     }
     let start = sequence.start(function.return_type);
@@ -125,7 +136,10 @@ impl Yields<'_> {
         let [resume, code] = machine.resumable(code, self);
         let has_ended = make.binary(BinaryOp::NotEqual, make.local(machine.local_state), make.int(NOT_STARTED));
         let start = [resume, make.goto_if(has_ended, true, machine.end), machine.enter_state(RUNNING)];
-        machine.move_next(Vec::new(), start.into_iter().chain([code, make.label(machine.end), make.give(make.bool(false))]).collect())
+        machine.move_next(
+            Vec::new(),
+            start.into_iter().chain([code, make.label(machine.end), make.give(make.bool(false))]).collect(),
+        )
     }
 
     fn dispose(&self, move_next: Option<MethodRef>) -> Stmt {
@@ -160,14 +174,24 @@ impl<'a> Sequence<'a> {
         let originals = is_enumerable.then(|| {
             let keep = |(input, field): &(Expr, FieldRef)| match input.kind {
                 ExprKind::This if make.comp.is_reference_type(input.ty) => *field,
-                _ => make.add_field(&machine.home, &format!("<>3__{}", make.comp.header(field.def).name), SymbolFlags::empty(), input.ty),
+                _ => make.add_field(
+                    &machine.home,
+                    &format!("<>3__{}", make.comp.header(field.def).name),
+                    SymbolFlags::empty(),
+                    input.ty,
+                ),
             };
             (machine.add_field("<>l__initialThreadId", make.comp.int()), machine.inputs.iter().map(keep).collect())
         });
         let params = vec![make.param("state", make.comp.int(), RefKind::None)];
         let (constructor, body) = make.add_constructor(&machine.home, params, |values| {
-            let thread = originals.as_ref().map(|(thread, _)| make.set(machine.own(*thread), make.known(Known::CurrentThreadId, [])));
-            std::iter::once(make.set(machine.own(machine.state), values[0].clone())).chain(thread).chain(initialize).collect()
+            let thread = originals
+                .as_ref()
+                .map(|(thread, _)| make.set(machine.own(*thread), make.known(Known::CurrentThreadId, [])));
+            std::iter::once(make.set(machine.own(machine.state), values[0].clone()))
+                .chain(thread)
+                .chain(initialize)
+                .collect()
         });
         machine.bodies.borrow_mut().push(body);
         Sequence { machine, constructor, not_started, originals }
@@ -200,12 +224,22 @@ impl<'a> Sequence<'a> {
         let Some((thread, originals)) = &self.originals else { return make.finish(steps) };
         let result = make.declare(&mut steps, "enumerator", machine.home.ty);
         let same_thread = make.binary(BinaryOp::Equal, machine.own(*thread), make.known(Known::CurrentThreadId, []));
-        reset.extend([make.set(machine.own(machine.state), make.int(self.not_started)), make.set(result.clone(), machine.this())]);
+        reset.extend([
+            make.set(machine.own(machine.state), make.int(self.not_started)),
+            make.set(result.clone(), machine.this()),
+        ]);
         let create = make.set(result.clone(), make.construct(self.constructor, [make.int(self.not_started)]));
-        steps.push(make.either(machine.state_is(BinaryOp::Equal, FINISHED).logical(LogicalOp::And, same_thread), reset, vec![create]));
+        steps.push(make.either(
+            machine.state_is(BinaryOp::Equal, FINISHED).logical(LogicalOp::And, same_thread),
+            reset,
+            vec![create],
+        ));
         for ((input, field), &original) in machine.inputs.iter().zip(originals) {
             let original = machine.own(original);
-            steps.push(special(input, (&result, *field, &original)).unwrap_or_else(|| machine.set_field(&result, *field, original)));
+            steps.push(
+                special(input, (&result, *field, &original))
+                    .unwrap_or_else(|| machine.set_field(&result, *field, original)),
+            );
         }
         steps.push(make.give(make.upcast(result, enumerator)));
         make.finish(steps)

@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 pub(super) fn survivors(tables: &Tables, function: &Function) -> BTreeMap<LocalId, Span> {
     let empty = LocalSet(vec![0; tables.locals.len().div_ceil(64)]);
     let (labels, loops, attempts, survivors) = Default::default();
-    let mut flow = Flow { tables, stale: empty.clone(), used: empty, labels, loops, attempts, survivors, changed: true };
+    let mut flow =
+        Flow { tables, stale: empty.clone(), used: empty, labels, loops, attempts, survivors, changed: true };
     while std::mem::take(&mut flow.changed) {
         flow.used.clear();
         flow.stale.clear();
@@ -45,7 +46,10 @@ impl LocalSet {
 
     /// Returns whether this set grew.
     fn add_all(&mut self, other: &LocalSet) -> bool {
-        self.0.iter_mut().zip(&other.0).fold(false, |grew, (word, more)| std::mem::replace(word, *word | more) != *word || grew)
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .fold(false, |grew, (word, more)| std::mem::replace(word, *word | more) != *word || grew)
     }
 }
 
@@ -172,7 +176,9 @@ impl Visitor for Flow<'_> {
                 }
             }
             ExprKind::Call(call) => {
-                let output = |argument: &Argument| self.whole_local(&argument.value, false).filter(|_| argument.ref_kind == RefKind::Out);
+                let output = |argument: &Argument| {
+                    self.whole_local(&argument.value, false).filter(|_| argument.ref_kind == RefKind::Out)
+                };
                 let outputs: Vec<_> = call.arguments.iter().map(output).collect();
                 let inputs = call.arguments.iter().zip(&outputs).filter(|(_, output)| output.is_none());
                 self.visit_exprs(call.receiver.iter().chain(inputs.map(|(argument, _)| &argument.value)));

@@ -172,9 +172,13 @@ impl<'m> Machine<'m> {
     /// Marks the machine as finished, and lets go of the objects that its locals held.
     fn finish(&self) -> Stmt {
         let make = self.make;
-        let references = self.hoisted.iter().map(|&field| self.own(field)).filter(|field| make.comp.is_reference_type(field.ty));
+        let references =
+            self.hoisted.iter().map(|&field| self.own(field)).filter(|field| make.comp.is_reference_type(field.ty));
         let forget = references.map(|field| make.set(field.clone(), make.default(field.ty)));
-        make.block(Vec::new(), std::iter::once(make.set(self.own(self.state), make.int(FINISHED))).chain(forget).collect())
+        make.block(
+            Vec::new(),
+            std::iter::once(make.set(self.own(self.state), make.int(FINISHED))).chain(forget).collect(),
+        )
     }
 
     fn implement(&self, interface: TypeId, member: Known, write: impl FnOnce(&[Expr]) -> Stmt) -> Option<MethodRef> {
@@ -196,11 +200,17 @@ impl<'m> Machine<'m> {
 /// A field can hold neither a reference nor a ref struct.
 fn check_can_outlast(make: &Make, local: &Local, read_at: Span) {
     let (code, message) = match local.kind {
-        LocalKind::Temporary if local.is_ref() => (8178, "the variable that this call returns is needed after an `await`".to_owned()),
-        _ if local.is_ref() => (9217, format!("the ref local `{}` is used after an `await` or a `yield`", local.name)),
-        _ if make.comp.may_be_ref_struct(local.ty) => {
-            (4007, format!("a `{}` lives on the stack, so it cannot last across an `await` or a `yield`", make.comp.display(local.ty)))
+        LocalKind::Temporary if local.is_ref() => {
+            (8178, "the variable that this call returns is needed after an `await`".to_owned())
         }
+        _ if local.is_ref() => (9217, format!("the ref local `{}` is used after an `await` or a `yield`", local.name)),
+        _ if make.comp.may_be_ref_struct(local.ty) => (
+            4007,
+            format!(
+                "a `{}` lives on the stack, so it cannot last across an `await` or a `yield`",
+                make.comp.display(local.ty)
+            ),
+        ),
         _ => return,
     };
     make.library.report(Diagnostic::error(code, read_at, message));
@@ -222,7 +232,9 @@ impl VisitorMut for Hoister<'_> {
             _ => None,
         };
         match field {
-            Some(field) => *expr = Expr::field(Some(Expr { span: expr.span, ..self.this.clone() }), field, expr.ty, expr.span),
+            Some(field) => {
+                *expr = Expr::field(Some(Expr { span: expr.span, ..self.this.clone() }), field, expr.ty, expr.span)
+            }
             None => self.walk_expr(expr),
         }
     }
@@ -275,7 +287,9 @@ impl VisitorMut for Suspensions<'_> {
     }
 
     fn visit_expr(&mut self, expr: &mut Expr) {
-        if let (ExprKind::Placeholder(PlaceholderId::IS_DISPOSING), Some(field)) = (&expr.kind, self.protocol.disposing()) {
+        if let (ExprKind::Placeholder(PlaceholderId::IS_DISPOSING), Some(field)) =
+            (&expr.kind, self.protocol.disposing())
+        {
             *expr = field;
         }
     }

@@ -21,11 +21,16 @@ pub(super) fn rewrite(make: &Make, method: MethodId, function: &mut Function, el
     let machine = Machine::new(make, method, function, TypeDefKind::Class);
     let is_enumerable = make.is_known(function.return_type, KnownType::IAsyncEnumerable);
     let boolean = [make.comp.bool()];
-    let [enumerable, enumerator] = [KnownType::IAsyncEnumerable, KnownType::IAsyncEnumerator].map(|it| make.known_type(it, &[element]));
+    let [enumerable, enumerator] =
+        [KnownType::IAsyncEnumerable, KnownType::IAsyncEnumerator].map(|it| make.known_type(it, &[element]));
     let [disposable, runnable, source] =
-        [KnownType::IAsyncDisposable, KnownType::IAsyncStateMachine, KnownType::IValueTaskSource].map(|it| make.known_type(it, &[]));
+        [KnownType::IAsyncDisposable, KnownType::IAsyncStateMachine, KnownType::IValueTaskSource]
+            .map(|it| make.known_type(it, &[]));
     let result_source = make.known_type(KnownType::IResultValueTaskSource, &boolean);
-    make.set_interfaces(&machine.home, &[enumerable, enumerator, disposable, runnable, source, result_source][usize::from(!is_enumerable)..]);
+    make.set_interfaces(
+        &machine.home,
+        &[enumerable, enumerator, disposable, runnable, source, result_source][usize::from(!is_enumerable)..],
+    );
 
     let builder = machine.add_field("<>t__builder", make.known_type(KnownType::AsyncIteratorMethodBuilder, &[]));
     let token = cancellation_parameter(make, method, function).filter(|_| is_enumerable);
@@ -34,7 +39,9 @@ pub(super) fn rewrite(make: &Make, method: MethodId, function: &mut Function, el
         promise: machine.add_field("<>v__promiseOfValueOrEnd", make.known_type(KnownType::Promise, &boolean)),
         current: machine.add_field("<>2__current", element),
         disposing: machine.add_field("<>w__disposeMode", boolean[0]),
-        linked: token.map(|_| machine.add_field("<>x__combinedTokens", make.known_type(KnownType::CancellationTokenSource, &[]))),
+        linked: token.map(|_| {
+            machine.add_field("<>x__combinedTokens", make.known_type(KnownType::CancellationTokenSource, &[]))
+        }),
         yielded: make.new_label("yielded"),
         last_state: NOT_STARTED,
     };
@@ -53,7 +60,10 @@ pub(super) fn rewrite(make: &Make, method: MethodId, function: &mut Function, el
             let reset = vec![create_builder, make.set(machine.own(stream.disposing), make.bool(false))];
             sequence.get_enumerator(enumerator, reset, |input, (result, field, original)| {
                 let is_token = matches!(input.kind, ExprKind::Local(local) if Some(local) == token);
-                stream.linked.filter(|_| is_token).map(|linked| stream.combine_tokens(result, [field, linked], original, &values[0]))
+                stream
+                    .linked
+                    .filter(|_| is_token)
+                    .map(|linked| stream.combine_tokens(result, [field, linked], original, &values[0]))
             })
         });
     }
@@ -115,7 +125,9 @@ impl Stream<'_> {
         let [resume, code] = machine.resumable(code, self);
         let start = [make.goto_if(machine.own(self.disposing), true, machine.end), machine.enter_state(RUNNING)];
         let complete = |member, value| [self.release(), vec![make.run(self.ask_promise(member, [value]))]].concat();
-        let attempt = self.awaits.protect([vec![resume], start.into(), vec![code]].concat(), |exception| complete(Known::PromiseSetException, exception));
+        let attempt = self.awaits.protect([vec![resume], start.into(), vec![code]].concat(), |exception| {
+            complete(Known::PromiseSetException, exception)
+        });
         let mut statements = vec![attempt, make.label(machine.end), machine.finish()];
         statements.extend(complete(Known::PromiseSetResult, make.bool(false)));
         let has_value = make.run(self.ask_promise(Known::PromiseSetResult, [make.bool(true)]));
@@ -131,7 +143,8 @@ impl Stream<'_> {
             let dispose = make.run(make.known(Known::Dispose, [linked.clone()]));
             make.when(make.is_present(linked.clone()), vec![dispose, make.set(linked.clone(), make.null(linked.ty))])
         });
-        let rest = [make.set(current.clone(), make.default(current.ty)), self.awaits.tell_builder(Known::BuilderComplete, [])];
+        let rest =
+            [make.set(current.clone(), make.default(current.ty)), self.awaits.tell_builder(Known::BuilderComplete, [])];
         unlink.into_iter().chain(rest).collect()
     }
 
@@ -150,9 +163,19 @@ impl Stream<'_> {
         let version = self.run(&mut steps, task);
         let status = self.ask_promise(Known::PromiseStatus, [version.clone()]);
         let has_succeeded = make.binary(BinaryOp::Equal, status.clone(), make.integer(SUCCEEDED, status.ty));
-        let ready = make.known_in(task, Known::ValueTaskFromResult, &[], [self.ask_promise(Known::PromiseResult, [version.clone()])]);
+        let ready = make.known_in(
+            task,
+            Known::ValueTaskFromResult,
+            &[],
+            [self.ask_promise(Known::PromiseResult, [version.clone()])],
+        );
         steps.push(make.when(has_succeeded, vec![make.give(ready)]));
-        steps.push(make.give(make.known_in(task, Known::ResultTaskFromSource, &[], [make.upcast(machine.this(), source), version])));
+        steps.push(make.give(make.known_in(
+            task,
+            Known::ResultTaskFromSource,
+            &[],
+            [make.upcast(machine.this(), source), version],
+        )));
         make.finish(steps)
     }
 
@@ -191,6 +214,10 @@ impl Stream<'_> {
             choose(make.known(Known::SourceToken, [make.field(Some(result.clone()), linked)])),
         ];
         let adds_nothing = same(extra, original).logical(LogicalOp::Or, same(extra, &none));
-        make.either(same(original, &none), vec![choose(extra.clone())], vec![make.either(adds_nothing, vec![choose(original.clone())], link)])
+        make.either(
+            same(original, &none),
+            vec![choose(extra.clone())],
+            vec![make.either(adds_nothing, vec![choose(original.clone())], link)],
+        )
     }
 }

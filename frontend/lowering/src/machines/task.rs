@@ -30,14 +30,18 @@ pub(super) fn rewrite(make: &Make, method: MethodId, function: &mut Function) ->
     machine.implement(interface, Known::MachineMoveNext, |_| {
         let [resume, code] = machine.resumable(function.code.take(), &mut protocol);
         let awaits = &protocol.awaits;
-        let attempt = awaits.protect(vec![resume, code], |exception| vec![awaits.tell_builder(Known::BuilderFail, [exception])]);
+        let attempt =
+            awaits.protect(vec![resume, code], |exception| vec![awaits.tell_builder(Known::BuilderFail, [exception])]);
         let succeed = match result {
             Some(result) => awaits.tell_builder(Known::BuilderSetResult, [make.local(result)]),
             None => awaits.tell_builder(Known::BuilderFinish, []),
         };
-        machine.move_next(result.into_iter().collect(), vec![attempt, make.label(machine.end), machine.finish(), succeed])
+        machine
+            .move_next(result.into_iter().collect(), vec![attempt, make.label(machine.end), machine.finish(), succeed])
     });
-    machine.implement(interface, Known::SetStateMachine, |values| protocol.awaits.tell_builder(Known::BuilderSetMachine, values.to_vec()));
+    machine.implement(interface, Known::SetStateMachine, |values| {
+        protocol.awaits.tell_builder(Known::BuilderSetMachine, values.to_vec())
+    });
     let start = start(&machine, builder, function.return_type);
     machine.replace(function, start)
 }
@@ -69,7 +73,8 @@ fn result_type(make: &Make, task: TypeId) -> Option<TypeId> {
 fn builder_type(make: &Make, method: MethodId, task: TypeId) -> TypeId {
     let comp = make.comp;
     let result = result_type(make, task);
-    let named_by = |symbol: Symbol| comp.attribute_argument(symbol, WellKnownType::AsyncMethodBuilderAttribute)?.as_type();
+    let named_by =
+        |symbol: Symbol| comp.attribute_argument(symbol, WellKnownType::AsyncMethodBuilderAttribute)?.as_type();
     let is_task = make.is_known(task, KnownType::Task) || make.is_known(task, KnownType::ResultTask);
     match named_by(method.into()).or_else(|| named_by(comp.def_of(task).filter(|_| !is_task)?.into())) {
         Some(builder) => match (comp.def_of(builder), result) {
@@ -131,7 +136,9 @@ impl<'a> Awaits<'a> {
     pub fn protect(&self, code: Vec<Stmt>, fail: impl FnOnce(Expr) -> Vec<Stmt>) -> Stmt {
         let make = self.machine.make;
         let exception = make.temporary("exception", make.known_type(KnownType::Exception, &[]));
-        let handler = [vec![self.machine.finish()], fail(make.local(exception)), vec![make.stmt(StmtKind::Return(None))]].concat();
+        let handler =
+            [vec![self.machine.finish()], fail(make.local(exception)), vec![make.stmt(StmtKind::Return(None))]]
+                .concat();
         make.try_catch(make.block(Vec::new(), code), exception, make.block(Vec::new(), handler))
     }
 
@@ -153,10 +160,14 @@ impl<'a> Awaits<'a> {
     fn wait(&mut self, awaiter: &Expr, resumptions: &mut Resumptions) -> Vec<Stmt> {
         let (machine, make) = (self.machine, self.machine.make);
         let name = format!("<>u__{}", self.awaiters.len() + 1);
-        let saved = machine.own(*self.awaiters.entry(awaiter.ty).or_insert_with(|| machine.add_field(&name, awaiter.ty)));
+        let saved =
+            machine.own(*self.awaiters.entry(awaiter.ty).or_insert_with(|| machine.add_field(&name, awaiter.ty)));
         let critical = make.known_type(KnownType::ICriticalNotifyCompletion, &[]);
         let is_critical = awaiter.ty == critical || make.comp.implements(awaiter.ty, critical);
-        let schedule = self.pass_machine(if is_critical { Known::BuilderAwaitUnsafe } else { Known::BuilderAwait }, vec![awaiter.clone()]);
+        let schedule = self.pass_machine(
+            if is_critical { Known::BuilderAwaitUnsafe } else { Known::BuilderAwait },
+            vec![awaiter.clone()],
+        );
         let leave = vec![make.set(saved.clone(), awaiter.clone()), schedule, make.stmt(StmtKind::Return(None))];
         let mut statements = machine.suspend(self.next_state, leave, resumptions);
         self.next_state += 1;

@@ -385,6 +385,11 @@ impl<'c> Make<'c> {
         self.stmt(StmtKind::Return(Some(value)))
     }
 
+    /// Returns what the call returns, if anything.
+    pub fn give_result(&self, call: Expr) -> Stmt {
+        if self.comp.is_void(call.ty) { self.run(call) } else { self.give(call) }
+    }
+
     pub fn throw(&self, exception: Expr) -> Stmt {
         self.stmt(StmtKind::Throw(Some(exception)))
     }

@@ -7,6 +7,7 @@ use rclr_semantics::bound::*;
 use rclr_semantics::{RefKind, TypeId};
 
 use super::Make;
+use crate::{Known, KnownType};
 
 /// Temporaries and statements that must come before some expression.
 #[derive(Default)]
@@ -96,6 +97,14 @@ impl Make<'_> {
                 steps.statements.append(statements);
                 return self.save_variable(steps, value.take());
             }
+            ExprKind::Call(call) if self.only_computes_address(call) => {
+                call.arguments.iter_mut().for_each(|argument| self.save_argument(steps, argument))
+            }
+            ExprKind::Conditional { condition, then, otherwise, is_ref: true }
+                if self.is_saved(then) && self.is_saved(otherwise) =>
+            {
+                **condition = self.save(steps, condition.take())
+            }
             _ if is_reference => return self.save_address(steps, variable),
             _ => return self.store(steps, "value", variable),
         }
@@ -104,10 +113,39 @@ impl Make<'_> {
 
     /// Saves a receiver: an object by value, and a struct as the variable that it is.
     pub fn save_receiver(&self, steps: &mut Steps, receiver: Expr) -> Expr {
-        match self.comp.is_reference_type(receiver.ty) {
-            true => self.save(steps, receiver),
-            false => self.save_variable(steps, receiver),
+        if self.comp.is_reference_type(receiver.ty) {
+            return self.save(steps, receiver);
         }
+        let variable = self.save_variable(steps, receiver);
+        let is_decided = matches!(variable.kind, ExprKind::Conditional { .. }) || self.is_settled(&variable);
+        if is_decided
+            || !self.comp.is_type_param(variable.ty)
+            || self.comp.is_value_type(variable.ty)
+            || self.comp.may_be_ref_struct(variable.ty)
+        {
+            return variable;
+        }
+        // Which of the two a type parameter is, only the running code knows.
+        let is_object = self.not(self.is_present(self.default(variable.ty)));
+        let copy = self.declare(steps, "receiver", variable.ty);
+        steps.push(self.when(is_object.clone(), vec![self.set(copy.clone(), variable.clone())]));
+        let (ty, [condition, then, otherwise]) = (variable.ty, [is_object, copy, variable].map(Box::new));
+        self.expr(ExprKind::Conditional { condition, then, otherwise, is_ref: true }, ty)
+    }
+
+    /// Whether saving this variable would leave it as it is.
+    fn is_saved(&self, variable: &Expr) -> bool {
+        let mut steps = Steps::default();
+        self.save_variable(&mut steps, variable.clone());
+        steps.is_empty()
+    }
+
+    /// Whether this is one of the calls that stand for an element of an inline array.
+    fn only_computes_address(&self, call: &Call) -> bool {
+        self.is_known(call.method.owner, KnownType::Unsafe)
+            && [Known::UnsafeAs, Known::UnsafeAsRef, Known::UnsafeAdd].iter().any(|&known| {
+                self.library.find_member(call.method.owner, known).is_some_and(|it| it.def == call.method.def)
+            })
     }
 
     pub fn save_argument(&self, steps: &mut Steps, argument: &mut Argument) {

@@ -22,6 +22,13 @@ pub(crate) struct NewType {
     map: TypeMap,
 }
 
+impl NewType {
+    /// The same type, for members copied from code whose type parameters `map` explains.
+    pub fn seeing(&self, map: TypeMap) -> NewType {
+        NewType { map, ..*self }
+    }
+}
+
 /// A method that still needs a body.
 #[derive(Clone)]
 pub(crate) struct NewMethod {

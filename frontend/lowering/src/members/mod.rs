@@ -52,11 +52,19 @@ impl Member<'_> {
         self.call_in(receiver.ty, Some(receiver), name, values, Dispatch::Normal)
     }
 
-    fn call_in(&self, owner: TypeId, receiver: Option<Expr>, name: &str, values: Vec<Expr>, dispatch: Dispatch) -> Expr {
+    fn call_in(
+        &self,
+        owner: TypeId,
+        receiver: Option<Expr>,
+        name: &str,
+        values: Vec<Expr>,
+        dispatch: Dispatch,
+    ) -> Expr {
         let (make, comp) = (self.make, self.make.comp);
         let fits = |method: &MethodRef| {
             let params = &comp.signature(*method).params;
-            params.len() == values.len() && params.iter().zip(&values).all(|(param, value)| comp.is_identical(param.ty, value.ty))
+            params.len() == values.len()
+                && params.iter().zip(&values).all(|(param, value)| comp.is_identical(param.ty, value.ty))
         };
         match comp.self_and_bases(owner).find_map(|class| comp.methods_named(class, name).find(fits)) {
             Some(method) => make.dispatch(receiver, method, make.arguments(method, values), dispatch),
@@ -64,20 +72,16 @@ impl Member<'_> {
         }
     }
 
-    fn give_result(&self, call: Expr) -> Stmt {
-        if self.make.comp.is_void(call.ty) { self.make.run(call) } else { self.make.give(call) }
-    }
-
     fn bridge(&self, target: MethodRef) -> Stmt {
         let comp = self.make.comp;
         let target = target.with_type_args(comp.method_ref(self.method).type_args);
         let receiver = (!comp.header(target.def).is_static()).then(|| self.this());
-        self.give_result(self.make.call(receiver, target, self.parameters.to_vec()))
+        self.make.give_result(self.make.call(receiver, target, self.parameters.to_vec()))
     }
 
     /// `Main(args).GetAwaiter().GetResult()`
     fn entry_point(&self, main: MethodRef) -> Stmt {
         let awaiter = self.call(self.make.call(None, main, self.parameters.to_vec()), "GetAwaiter", Vec::new());
-        self.give_result(self.call(awaiter, "GetResult", Vec::new()))
+        self.make.give_result(self.call(awaiter, "GetResult", Vec::new()))
     }
 }

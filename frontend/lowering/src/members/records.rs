@@ -27,17 +27,23 @@ impl Member<'_> {
             RecordMember::Deconstruct => return self.deconstruct(),
             RecordMember::EqualityContract => make.type_of(self.ty),
             RecordMember::Equality => self.equality_operator(first(), self.parameters[1].clone()),
-            RecordMember::Inequality => make.not(self.call_in(self.ty, None, "op_Equality", self.parameters.to_vec(), Dispatch::Normal)),
+            RecordMember::Inequality => {
+                make.not(self.call_in(self.ty, None, "op_Equality", self.parameters.to_vec(), Dispatch::Normal))
+            }
             RecordMember::GetHashCode => self.hash_fields(match self.base_record() {
                 Some(base) => Some(self.call_base(base, "GetHashCode", Vec::new())),
                 None => self.is_class().then(|| self.hash_of(self.contract(self.this()))),
             }),
-            RecordMember::EqualsObject if self.is_class() => self.call(self.this(), "Equals", vec![make.try_cast(first(), self.ty)]),
+            RecordMember::EqualsObject if self.is_class() => {
+                self.call(self.this(), "Equals", vec![make.try_cast(first(), self.ty)])
+            }
             RecordMember::EqualsObject => {
                 let equals = self.call(self.this(), "Equals", vec![make.downcast(first(), self.ty)]);
                 make.is_type(first(), self.ty).logical(LogicalOp::And, equals)
             }
-            RecordMember::EqualsBase => self.call(self.this(), "Equals", vec![make.upcast(first(), make.comp.object())]),
+            RecordMember::EqualsBase => {
+                self.call(self.this(), "Equals", vec![make.upcast(first(), make.comp.object())])
+            }
             RecordMember::Equals => self.equals(first()),
             RecordMember::Clone => self.clone_of_this(),
         })
@@ -48,7 +54,10 @@ impl Member<'_> {
     }
 
     fn base_record(&self) -> Option<TypeId> {
-        self.make.comp.base_type(self.ty).filter(|&base| self.is_class() && !self.make.comp.is_special(base, SpecialType::Object))
+        self.make
+            .comp
+            .base_type(self.ty)
+            .filter(|&base| self.is_class() && !self.make.comp.is_special(base, SpecialType::Object))
     }
 
     fn call_base(&self, base: TypeId, name: &str, values: Vec<Expr>) -> Expr {
@@ -77,7 +86,8 @@ impl Member<'_> {
         let comparable = match self.base_record() {
             Some(base) => self.call_base(base, "Equals", vec![make.upcast(other.clone(), base)]),
             None => {
-                let same_type = make.known(Known::TypeEquality, [self.contract(self.this()), self.contract(other.clone())]);
+                let same_type =
+                    make.known(Known::TypeEquality, [self.contract(self.this()), self.contract(other.clone())]);
                 make.is_present(other.clone()).logical(LogicalOp::And, same_type)
             }
         };
@@ -105,17 +115,22 @@ impl Member<'_> {
         let make = self.make;
         match member {
             Symbol::Field(def) => Some(make.field(Some(self.this()), FieldRef { def, owner })),
-            Symbol::Property(def) => Some(make.call(Some(self.this()), make.comp.getter(PropertyRef { def, owner })?, [])),
+            Symbol::Property(def) => {
+                Some(make.call(Some(self.this()), make.comp.getter(PropertyRef { def, owner })?, []))
+            }
             _ => None,
         }
     }
 
     fn deconstruct(&self) -> Stmt {
         let (make, comp) = (self.make, self.make.comp);
-        let outputs = comp.method_signature(self.method).params.iter().zip(self.parameters).filter_map(|(param, output)| {
-            let find = |owner| comp.members_named(comp.def_of(owner)?, param.name).iter().find_map(|&it| self.read(it, owner));
-            Some(make.set(output.clone(), comp.self_and_bases(self.ty).find_map(find)?))
-        });
+        let outputs =
+            comp.method_signature(self.method).params.iter().zip(self.parameters).filter_map(|(param, output)| {
+                let find = |owner| {
+                    comp.members_named(comp.def_of(owner)?, param.name).iter().find_map(|&it| self.read(it, owner))
+                };
+                Some(make.set(output.clone(), comp.self_and_bases(self.ty).find_map(find)?))
+            });
         make.block(Vec::new(), outputs.collect())
     }
 
@@ -123,7 +138,9 @@ impl Member<'_> {
         let make = self.make;
         make.run(match value.ty {
             ty if ty == make.comp.string() => make.known(Known::BuilderAppend, [builder.clone(), value]),
-            ty if make.comp.is_value_type(ty) => make.known(Known::BuilderAppend, [builder.clone(), make.text_of(value)]),
+            ty if make.comp.is_value_type(ty) => {
+                make.known(Known::BuilderAppend, [builder.clone(), make.text_of(value)])
+            }
             _ => make.known(Known::BuilderAppendObject, [builder.clone(), make.upcast(value, make.comp.object())]),
         })
     }
@@ -132,7 +149,9 @@ impl Member<'_> {
         let make = self.make;
         let mut steps = Steps::default();
         let builder = make.store(&mut steps, "builder", make.known(Known::NewStringBuilder, []));
-        steps.push(self.append(&builder, make.string(&format!("{} {{ ", make.comp.header(make.comp.owner(self.method)).name))));
+        steps.push(
+            self.append(&builder, make.string(&format!("{} {{ ", make.comp.header(make.comp.owner(self.method)).name))),
+        );
         let printed = self.call(self.this(), "PrintMembers", vec![builder.clone()]);
         steps.push(make.when(printed, vec![self.append(&builder, make.string(" "))]));
         steps.push(self.append(&builder, make.string("}")));
@@ -146,7 +165,8 @@ impl Member<'_> {
         let printable = comp.members(comp.owner(self.method)).iter().filter_map(|&member| {
             let header = comp.header(member);
             let is_indexer = member.as_property().is_some_and(|property| comp.property(property).is_indexer());
-            let is_shown = header.access == Accessibility::Public && !header.is_static() && !header.is_override() && !is_indexer;
+            let is_shown =
+                header.access == Accessibility::Public && !header.is_static() && !header.is_override() && !is_indexer;
             Some((header.name, is_shown.then(|| self.read(member, self.ty))??))
         });
         let printable: Vec<_> = printable.collect();
@@ -159,8 +179,12 @@ impl Member<'_> {
         statements.extend(inherited.map(|printed| make.when(printed, vec![self.append(&builder, make.string(", "))])));
         for (index, (name, value)) in printable.into_iter().enumerate() {
             let separator = if index == 0 { "" } else { ", " };
-            let value = if comp.is_struct(value.ty) { value.clone().convert(Conversion::Identity, value.ty) } else { value };
-            statements.extend([self.append(&builder, make.string(&format!("{separator}{name} = "))), self.append(&builder, value)]);
+            let value =
+                if comp.is_struct(value.ty) { value.clone().convert(Conversion::Identity, value.ty) } else { value };
+            statements.extend([
+                self.append(&builder, make.string(&format!("{separator}{name} = "))),
+                self.append(&builder, value),
+            ]);
         }
         statements.push(make.give(make.bool(true)));
         make.block(Vec::new(), statements)

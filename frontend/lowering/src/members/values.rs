@@ -26,7 +26,11 @@ impl Member<'_> {
             let [mine, theirs] = [self.this(), other.clone()].map(|holder| make.field(Some(holder), field));
             make.known(Known::ComparerEquals, [self.comparer(mine.ty), mine, theirs])
         });
-        first.into_iter().chain(same).reduce(|all, next| all.logical(LogicalOp::And, next)).unwrap_or_else(|| make.bool(true))
+        first
+            .into_iter()
+            .chain(same)
+            .reduce(|all, next| all.logical(LogicalOp::And, next))
+            .unwrap_or_else(|| make.bool(true))
     }
 
     pub(super) fn hash_of(&self, value: Expr) -> Expr {
@@ -36,7 +40,8 @@ impl Member<'_> {
     pub(super) fn hash_fields(&self, seed: Option<Expr>) -> Expr {
         let make = self.make;
         let hashes = self.fields().map(|field| self.hash_of(self.own_field(field.def)));
-        let mix = |hash, next| make.binary(BinaryOp::Add, make.binary(BinaryOp::Multiply, hash, make.int(HASH_FACTOR)), next);
+        let mix =
+            |hash, next| make.binary(BinaryOp::Add, make.binary(BinaryOp::Multiply, hash, make.int(HASH_FACTOR)), next);
         seed.into_iter().chain(hashes).reduce(mix).unwrap_or_else(|| make.int(0))
     }
 
@@ -51,12 +56,19 @@ impl Member<'_> {
         match which {
             AnonymousMember::Constructor => {
                 steps.push(make.object_constructor(self.this()));
-                let stores = self.fields().zip(self.parameters).map(|(field, value)| make.set(self.own_field(field.def), value.clone()));
+                let stores = self
+                    .fields()
+                    .zip(self.parameters)
+                    .map(|(field, value)| make.set(self.own_field(field.def), value.clone()));
                 steps.statements.extend(stores);
             }
             AnonymousMember::Equals => {
                 let other = make.store(&mut steps, "other", make.try_cast(self.parameters[0].clone(), self.ty));
-                steps.push(make.give(self.identical_or(&other, self.same_fields(Some(make.is_present(other.clone())), &other))));
+                steps.push(
+                    make.give(
+                        self.identical_or(&other, self.same_fields(Some(make.is_present(other.clone())), &other)),
+                    ),
+                );
             }
             AnonymousMember::GetHashCode => {
                 let names = self.fields().map(|field| fnv_hash(&make.comp.header(field.def).name));
@@ -72,7 +84,8 @@ impl Member<'_> {
     fn anonymous_text(&self) -> Expr {
         let (make, comp) = (self.make, self.make.comp);
         let members = comp.members(comp.owner(self.method)).iter().filter_map(|member| member.as_property());
-        let holes: Vec<String> = members.enumerate().map(|(index, it)| format!(" {} = {{{index}}}", comp.header(it).name)).collect();
+        let holes: Vec<String> =
+            members.enumerate().map(|(index, it)| format!(" {} = {{{index}}}", comp.header(it).name)).collect();
         let text = |field: FieldRef| {
             let mut steps = Steps::default();
             let value = make.store(&mut steps, "value", self.own_field(field.def));

@@ -9,7 +9,9 @@ use super::statements::CodePrinter;
 
 /// How an operator method is written.
 pub(super) enum OperatorForm {
-    Conversion { keyword: &'static str },
+    Conversion {
+        keyword: &'static str,
+    },
     Prefix(&'static str),
     Infix((&'static str, Precedence)),
     /// `+=` and its kin, as instance operators.
@@ -22,7 +24,8 @@ pub(super) fn operator_form(name: &str) -> Option<(OperatorForm, bool)> {
     let stem = name.strip_prefix("op_")?;
     let (stem, is_checked) = stem.strip_prefix("Checked").map_or((stem, false), |stem| (stem, true));
     let (stem, assigns) = stem.strip_suffix("Assignment").map_or((stem, false), |stem| (stem, true));
-    let arithmetic = [Add, Subtract, Multiply, Divide, Remainder, And, Or, Xor, ShiftLeft, ShiftRight, UnsignedShiftRight];
+    let arithmetic =
+        [Add, Subtract, Multiply, Divide, Remainder, And, Or, Xor, ShiftLeft, ShiftRight, UnsignedShiftRight];
     let mut binary = arithmetic.into_iter().chain([Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual]);
     let form = match stem {
         "Implicit" => OperatorForm::Conversion { keyword: "implicit" },
@@ -36,7 +39,8 @@ pub(super) fn operator_form(name: &str) -> Option<(OperatorForm, bool)> {
         "True" => OperatorForm::Prefix("true"),
         "False" => OperatorForm::Prefix("false"),
         "Multiplication" => OperatorForm::Compound("*=".to_owned()),
-        _ => match binary_symbol(binary.find(|&op| crate::local::operator_name(op).strip_prefix("op_") == Some(stem))?) {
+        _ => match binary_symbol(binary.find(|&op| crate::local::operator_name(op).strip_prefix("op_") == Some(stem))?)
+        {
             (symbol, _) if assigns => OperatorForm::Compound(format!("{symbol}=")),
             symbol => OperatorForm::Infix(symbol),
         },
@@ -47,9 +51,19 @@ pub(super) fn operator_form(name: &str) -> Option<(OperatorForm, bool)> {
 impl CodePrinter<'_> {
     pub(super) fn arguments(&self, arguments: &[Argument]) -> String {
         commas(arguments.iter().map(|Argument { value, ref_kind, .. }| {
-            let is_variable = matches!(value.kind, ExprKind::Local(_) | ExprKind::Field { .. } | ExprKind::ArrayElement { .. })
-                || self.make.reference_kind(value).is_by_ref();
-            let modifier = if ref_kind.is_readonly() && !is_variable { RefKind::None } else { *ref_kind };
+            let is_variable =
+                matches!(value.kind, ExprKind::Local(_) | ExprKind::Field { .. } | ExprKind::ArrayElement { .. })
+                    || self.make.reference_kind(value).is_by_ref();
+            let modifier = match ref_kind.is_readonly() {
+                true => {
+                    if is_variable {
+                        RefKind::In
+                    } else {
+                        RefKind::None
+                    }
+                }
+                false => *ref_kind,
+            };
             modifier.prefix().to_owned() + &self.text(value)
         }))
     }
@@ -70,8 +84,13 @@ impl CodePrinter<'_> {
                 self.expr(receiver).dot("base")
             }
             (Some(receiver), _) => {
-                let needs_cast = comp.is_interface(owner) && receiver.ty != owner && comp.is_reference_type(receiver.ty);
-                if needs_cast && printer.runnable { printer.cast(self.expr(receiver), owner) } else { self.expr(receiver) }
+                let needs_cast =
+                    comp.is_interface(owner) && receiver.ty != owner && comp.is_reference_type(receiver.ty);
+                if needs_cast && printer.runnable {
+                    printer.cast(self.expr(receiver), owner)
+                } else {
+                    self.expr(receiver)
+                }
             }
         }
     }
@@ -83,7 +102,9 @@ impl CodePrinter<'_> {
             let implementation = || comp.find_implementation(receiver.ty, method);
             comp.is_struct(receiver.ty)
                 && comp.is_interface(method.owner)
-                && implementation().is_none_or(|it| it.owner != receiver.ty || comp.header(it.def).name != comp.header(method.def).name)
+                && implementation().is_none_or(|it| {
+                    it.owner != receiver.ty || comp.header(it.def).name != comp.header(method.def).name
+                })
         });
         let text = self.receiver(receiver, method.owner, dispatch);
         if is_hidden { self.printer.cast(text, method.owner) } else { text }
@@ -97,7 +118,13 @@ impl CodePrinter<'_> {
         }
     }
 
-    pub(super) fn delegate(&self, receiver: Option<&Expr>, method: MethodRef, dispatch: Dispatch, delegate: &Expr) -> Text {
+    pub(super) fn delegate(
+        &self,
+        receiver: Option<&Expr>,
+        method: MethodRef,
+        dispatch: Dispatch,
+        delegate: &Expr,
+    ) -> Text {
         // C# boxes the receiver by itself.
         let receiver = receiver.map(|receiver| match &receiver.kind {
             ExprKind::Convert { operand, conversion: Conversion::Box, .. } => operand,
@@ -115,7 +142,9 @@ impl CodePrinter<'_> {
             return self.accessor_call(call, member, definition.kind);
         }
         match (definition.kind, operator_form(&definition.header.name)) {
-            (MethodKind::Operator, Some((form, is_checked))) => self.overflowing(is_checked, || self.operator_call(call, form, expr)),
+            (MethodKind::Operator, Some((form, is_checked))) => {
+                self.overflowing(is_checked, || self.operator_call(call, form, expr))
+            }
             (MethodKind::Constructor, _) => {
                 let is_own = self.owner == self.comp.def_of(call.method.owner);
                 self.invocation(Text::primary(if is_own { "this" } else { "base" }.to_owned()), &call.arguments)
@@ -140,13 +169,16 @@ impl CodePrinter<'_> {
     }
 
     fn operator_call(&self, call: &Call, form: OperatorForm, expr: &Expr) -> Text {
-        let operands: Vec<&Expr> = call.receiver.iter().chain(call.arguments.iter().map(|argument| &argument.value)).collect();
+        let operands: Vec<&Expr> =
+            call.receiver.iter().chain(call.arguments.iter().map(|argument| &argument.value)).collect();
         let first = self.expr(operands[0]);
         match form {
             OperatorForm::Conversion { .. } => self.printer.cast(first, expr.ty),
             OperatorForm::Infix(symbol) => first.infix(symbol, self.expr(operands[1])),
             OperatorForm::Compound(symbol) => first.assigned(&symbol, &self.text(operands[1])),
-            OperatorForm::Prefix("true") => Text::primary(format!("({} ? true : false)", first.at(Precedence::LogicalOr))),
+            OperatorForm::Prefix("true") => {
+                Text::primary(format!("({} ? true : false)", first.at(Precedence::LogicalOr)))
+            }
             OperatorForm::Prefix("false") => {
                 self.printer.inexpressible(expr.span, "a user-defined `&&`, which calls `operator false`");
                 self.invocation(self.method(None, call.method, call.dispatch), &call.arguments)

@@ -11,7 +11,9 @@ use crate::search::Code;
 
 impl Printer<'_> {
     pub(super) fn constructor(&self, out: &mut Lines, method: MethodId, mut head: String) {
-        let Some(body) = self.bodies.get(&method).filter(|_| self.runnable) else { return self.with_body(out, method, &head) };
+        let Some(body) = self.bodies.get(&method).filter(|_| self.runnable) else {
+            return self.with_body(out, method, &head);
+        };
         if self.is_implicit_initializer(method) {
             // Declaring a static constructor would change when it runs.
             out.line("private static readonly bool __initialized = __Initialize();");
@@ -48,7 +50,11 @@ impl Printer<'_> {
 
     /// Whether the type's static constructor is only its field initializers.
     pub(super) fn has_implicit_initializer(&self, def: TypeDefId) -> bool {
-        self.comp.all_members(def).into_iter().filter_map(|member| member.as_method()).any(|it| self.is_implicit_initializer(it))
+        self.comp
+            .all_members(def)
+            .into_iter()
+            .filter_map(|member| member.as_method())
+            .any(|it| self.is_implicit_initializer(it))
     }
 
     /// Opens the blocks around the call of the other constructor.
@@ -72,7 +78,8 @@ impl Printer<'_> {
     /// Makes field initializers of the statements that come before `base(...)`. Those that use parameters stay, to run
     /// after that call, provided that no one can tell.
     fn restore_initializers(&self, code: &CodePrinter, before: &mut Vec<Stmt>, function: &Function, base: TypeId) {
-        let is_record = function.method.is_some_and(|method| self.comp.is_record(self.comp.self_type(self.comp.owner(method))));
+        let is_record =
+            function.method.is_some_and(|method| self.comp.is_record(self.comp.self_type(self.comp.owner(method))));
         before.retain(|stmt| {
             let is_closed = |value: &Expr| !Mentions::of(value).iter().any(|local| function.parameters.contains(local));
             if let Some((field, value)) = field_store(stmt).filter(|(_, value)| is_closed(value) && !is_record) {
@@ -94,7 +101,8 @@ impl Printer<'_> {
     fn may_look_down(&self, base: TypeId) -> bool {
         let is_virtual_call = |expr: &Expr| match &expr.kind {
             ExprKind::Call(call) => {
-                matches!(call.receiver, Some(Expr { kind: ExprKind::This, .. })) && self.comp.header(call.method.def).is_dispatched()
+                matches!(call.receiver, Some(Expr { kind: ExprKind::This, .. }))
+                    && self.comp.header(call.method.def).is_dispatched()
             }
             _ => false,
         };

@@ -86,7 +86,8 @@ pub(super) fn binary_symbol(op: BinaryOp) -> (&'static str, Precedence) {
 impl Printer<'_> {
     pub(super) fn cast(&self, operand: Text, ty: TypeId) -> Text {
         // After a parenthesised name, `*`, `&`, `+` and `-` would be read as binary operators.
-        let least = if operand.text.starts_with(['-', '+', '&', '*']) { Precedence::Primary } else { Precedence::Unary };
+        let least =
+            if operand.text.starts_with(['-', '+', '&', '*']) { Precedence::Primary } else { Precedence::Unary };
         Text { text: format!("({}){}", self.ty(ty), operand.at(least)), precedence: Precedence::Unary }
     }
 }
@@ -104,14 +105,22 @@ impl CodePrinter<'_> {
         use ExprKind::*;
         let (printer, ty) = (self.printer, expr.ty);
         let applied = |keyword: &str, operand: TypeId| Text::primary(format!("{keyword}({})", printer.ty(operand)));
-        let tested = |operand: &Expr, keyword, ty| self.expr(operand).infix((keyword, Precedence::Relational), Text::primary(printer.ty(ty)));
+        let tested = |operand: &Expr, keyword, ty| {
+            self.expr(operand).infix((keyword, Precedence::Relational), Text::primary(printer.ty(ty)))
+        };
         with_stack(|| match &expr.kind {
-            Literal => expr.constant.as_ref().map_or_else(|| applied("default", ty), |value| printer.constant(value, ty)),
+            Literal => {
+                expr.constant.as_ref().map_or_else(|| applied("default", ty), |value| printer.constant(value, ty))
+            }
             Default => applied("default", ty),
             Local(local) => Text::primary(self.local_name(*local)),
             This => Text::primary("this".to_owned()),
-            Field { receiver, field } => self.receiver(receiver.as_deref(), field.owner, Dispatch::Normal).dot(&printer.field_name(field.def)),
-            ArrayElement { array, indices } => Text::primary(format!("{}[{}]", self.array_operand(array), self.list(indices))),
+            Field { receiver, field } => {
+                self.receiver(receiver.as_deref(), field.owner, Dispatch::Normal).dot(&printer.field_name(field.def))
+            }
+            ArrayElement { array, indices } => {
+                Text::primary(format!("{}[{}]", self.array_operand(array), self.list(indices)))
+            }
             ArrayLength(array) => self.expr(array).dot("Length"),
             NewArray { sizes, elements } => self.new_array(ty, sizes, elements.as_deref()),
             Call(call) => self.call(call, expr),
@@ -121,24 +130,36 @@ impl CodePrinter<'_> {
             }
             Convert { operand, conversion, is_checked, .. } => self.conversion(operand, conversion, *is_checked, ty),
             IsType { operand, tested: wanted } => tested(operand, "is", printer.comp.strip_nullable(*wanted)),
-            As(operand) if printer.comp.is_nullable(ty) => Text::primary(format!("({})", tested(operand, "as", ty).text)),
+            As(operand) if printer.comp.is_nullable(ty) => {
+                Text::primary(format!("({})", tested(operand, "as", ty).text))
+            }
             As(operand) => tested(operand, "as", ty),
             Unary { op: UnaryOp::Not, operand, .. } => self.expr(operand).prefixed("!"),
             Unary { op: UnaryOp::Complement, operand, .. } => self.expr(operand).prefixed("~"),
-            Unary { operator, operand, .. } => self.overflowing(operator.is_checked, || self.expr(operand).prefixed("-")),
+            Unary { operator, operand, .. } => {
+                self.overflowing(operator.is_checked, || self.expr(operand).prefixed("-"))
+            }
             Binary { op, operator, left, right } => self.binary(*op, operator.is_checked, left, right),
-            Logical { op: LogicalOp::And, left, right } => self.expr(left).infix(("&&", Precedence::LogicalAnd), self.expr(right)),
+            Logical { op: LogicalOp::And, left, right } => {
+                self.expr(left).infix(("&&", Precedence::LogicalAnd), self.expr(right))
+            }
             Logical { left, right, .. } => self.expr(left).infix(("||", Precedence::LogicalOr), self.expr(right)),
-            Conditional { condition, then, otherwise, is_ref } => self.conditional(condition, [then, otherwise], *is_ref),
+            Conditional { condition, then, otherwise, is_ref } => {
+                self.conditional(condition, [then, otherwise], *is_ref)
+            }
             Assign { target, value } => self.expr(target).assigned("=", &self.text(value)),
             RefAssign { target, value } => self.expr(target).assigned("= ref", &self.text(value)),
             Sequence { locals, statements, value } => self.sequence(locals, statements, value),
-            Throw(exception) => Text { text: format!("throw {}", self.text(exception)), precedence: Precedence::Conditional },
+            Throw(exception) => {
+                Text { text: format!("throw {}", self.text(exception)), precedence: Precedence::Conditional }
+            }
             AddressOf(variable) => self.expr(variable).prefixed("&"),
             Indirection(pointer) => self.expr(pointer).prefixed("*"),
             TypeToken(named) => applied("typeof", *named).dot("TypeHandle"),
             SizeOf(measured) => applied("sizeof", *measured),
-            StackAlloc(bytes) => Text::primary(format!("stackalloc byte[{}]", printer.cast(self.expr(bytes), printer.comp.int()).text)),
+            StackAlloc(bytes) => {
+                Text::primary(format!("stackalloc byte[{}]", printer.cast(self.expr(bytes), printer.comp.int()).text))
+            }
             FunctionAddress { method, constrained_to } => {
                 let dispatch = constrained_to.map_or(Dispatch::Normal, Dispatch::Constrained);
                 printer.cast(self.method(None, *method, dispatch).prefixed("&"), ty)
@@ -162,7 +183,10 @@ impl CodePrinter<'_> {
 
     fn new_array(&self, ty: TypeId, sizes: &[Expr], elements: Option<&[Expr]>) -> Text {
         let (element, inner_ranks) = self.printer.array_ranks(self.comp.array_element(ty).unwrap_or(TypeId::ERROR));
-        let lengths: Vec<usize> = sizes.iter().map(|size| size.constant.as_ref().and_then(|it| it.as_integer()).unwrap_or(0) as usize).collect();
+        let lengths: Vec<usize> = sizes
+            .iter()
+            .map(|size| size.constant.as_ref().and_then(|it| it.as_integer()).unwrap_or(0) as usize)
+            .collect();
         let rows = elements.map_or(String::new(), |elements| format!(" {}", self.rows(elements, &lengths)));
         Text::primary(format!("new {element}[{}]{inner_ranks}{rows}", self.list(sizes)))
     }
@@ -170,13 +194,18 @@ impl CodePrinter<'_> {
     fn rows(&self, elements: &[Expr], lengths: &[usize]) -> String {
         let [count, inner @ ..] = lengths else { return self.list(elements) };
         let row_length = elements.len().checked_div(*count).unwrap_or(0);
-        format!("{{ {} }}", commas((0..*count).map(|row| self.rows(&elements[row * row_length..][..row_length], inner))))
+        format!(
+            "{{ {} }}",
+            commas((0..*count).map(|row| self.rows(&elements[row * row_length..][..row_length], inner)))
+        )
     }
 
     fn constant_span(&self, bytes: &[u8], ty: TypeId) -> Text {
         let element = self.comp.span_element(ty).unwrap_or(TypeId::ERROR);
         let special = self.make.primitive(element).unwrap_or(SpecialType::Byte);
-        let values = bytes.chunks(special.size().unwrap_or(1) as usize).filter_map(|it| self.printer.constant_from_bytes(it, special));
+        let values = bytes
+            .chunks(special.size().unwrap_or(1) as usize)
+            .filter_map(|it| self.printer.constant_from_bytes(it, special));
         let values = commas(values.map(|value| self.printer.constant(&value, element).text));
         self.printer.cast(Text::primary(format!("[{values}]")), ty)
     }
@@ -213,10 +242,16 @@ impl CodePrinter<'_> {
         let (printer, comp) = (self.printer, self.comp);
         let plain = || self.expr(left).infix(binary_symbol(op), self.expr(right));
         if op.is_equality() && comp.is_reference_type(left.ty) {
-            let has_operator = comp.self_and_bases(left.ty).any(|class| comp.methods_named(class, "op_Equality").next().is_some());
+            let has_operator =
+                comp.self_and_bases(left.ty).any(|class| comp.methods_named(class, "op_Equality").next().is_some());
             let is_null = matches!(right.constant, Some(Constant::Null));
-            let left = if has_operator && (printer.runnable || !is_null) { printer.cast(self.expr(left), comp.object()) } else { self.expr(left) };
-            return left.infix(binary_symbol(op), if is_null { Text::primary("null".to_owned()) } else { self.expr(right) });
+            let left = if has_operator && (printer.runnable || !is_null) {
+                printer.cast(self.expr(left), comp.object())
+            } else {
+                self.expr(left)
+            };
+            return left
+                .infix(binary_symbol(op), if is_null { Text::primary("null".to_owned()) } else { self.expr(right) });
         }
         if !matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply) {
             return plain();
@@ -233,7 +268,8 @@ impl CodePrinter<'_> {
     }
 
     fn conditional(&self, condition: &Expr, branches: [&Expr; 2], is_ref: bool) -> Text {
-        let [then, otherwise] = branches.map(|branch| if is_ref { "ref " } else { "" }.to_owned() + &self.expr(branch).at(Precedence::Conditional));
+        let [then, otherwise] = branches
+            .map(|branch| if is_ref { "ref " } else { "" }.to_owned() + &self.expr(branch).at(Precedence::Conditional));
         let text = format!("{} ? {then} : {otherwise}", self.expr(condition).at(Precedence::LogicalOr));
         if is_ref { Text::primary(format!("({text})")) } else { Text { text, precedence: Precedence::Conditional } }
     }

@@ -34,17 +34,30 @@ impl Printer<'_> {
                     Some(SpecialType::UInt64) => Some("UL"),
                     _ => None,
                 };
-                (format!("{}{}", integer.as_integer().unwrap_or_default(), suffix.unwrap_or_default()), suffix.is_some())
+                (
+                    format!("{}{}", integer.as_integer().unwrap_or_default(), suffix.unwrap_or_default()),
+                    suffix.is_some(),
+                )
             }
         };
-        let text = Text { precedence: if text.starts_with('-') { Precedence::Unary } else { Precedence::Primary }, text };
+        let text =
+            Text { precedence: if text.starts_with('-') { Precedence::Unary } else { Precedence::Primary }, text };
         if is_exact { text } else { self.cast(text, ty) }
+    }
+
+    pub(super) fn default_value(&self, value: &Constant, ty: TypeId) -> String {
+        match value {
+            Constant::Null => "default".to_owned(),
+            _ => self.constant(value, self.comp.strip_nullable(ty)).text,
+        }
     }
 
     fn enum_member(&self, value: &Constant, ty: TypeId) -> Option<String> {
         let comp = self.comp;
-        let mut fields = comp.members(comp.def_of(ty).filter(|_| comp.is_enum(ty))?).iter().filter_map(|it| it.as_field());
-        let field = fields.find(|&field| comp.constant_value(field).is_some_and(|own| own.as_integer() == value.as_integer()))?;
+        let mut fields =
+            comp.members(comp.def_of(ty).filter(|_| comp.is_enum(ty))?).iter().filter_map(|it| it.as_field());
+        let field = fields
+            .find(|&field| comp.constant_value(field).is_some_and(|own| own.as_integer() == value.as_integer()))?;
         Some(format!("{}.{}", self.ty(ty), self.field_name(field)))
     }
 
@@ -64,7 +77,10 @@ impl Printer<'_> {
     /// The attributes that the user wrote, each as `[target: Name(...)]` and then `separator`.
     pub(super) fn attributes(&self, symbol: impl Into<Symbol>, target: &str, separator: &str) -> String {
         let written = self.comp.declared_attributes(symbol.into()).into_iter().map(|attribute| {
-            let named = attribute.named.iter().map(|it| format!("{} = {}", self.identifier(&it.name), self.attribute_value(&it.value)));
+            let named = attribute
+                .named
+                .iter()
+                .map(|it| format!("{} = {}", self.identifier(&it.name), self.attribute_value(&it.value)));
             let arguments = commas(attribute.args.iter().map(|value| self.attribute_value(value)).chain(named));
             let arguments = if arguments.is_empty() { arguments } else { format!("({arguments})") };
             format!("[{target}{}{arguments}]{separator}", self.ty(attribute.constructor.owner))
@@ -80,7 +96,11 @@ impl Printer<'_> {
                 format!("typeof({})", self.ty(unbound.map_or(*ty, |def| self.comp.named_type(def, &[]))))
             }
             AttributeValue::Array(element, values) => {
-                format!("new {}[] {{ {} }}", self.ty(*element), commas(values.iter().map(|value| self.attribute_value(value))))
+                format!(
+                    "new {}[] {{ {} }}",
+                    self.ty(*element),
+                    commas(values.iter().map(|value| self.attribute_value(value)))
+                )
             }
         }
     }

@@ -18,7 +18,7 @@ impl Printer<'_> {
         members.retain(|&member| self.is_selected(member));
         members.sort_by_key(|member| member.as_type().is_some());
         // Printing a constructor may give fields their initializers.
-        let mut rest = Lines { text: String::new(), depth: out.depth };
+        let mut rest = Lines { depth: out.depth, ..Lines::default() };
         for &member in &members {
             match member {
                 Member::Type(nested) => self.type_declaration(&mut rest, nested),
@@ -31,6 +31,7 @@ impl Printer<'_> {
         if !rest.text.is_empty() {
             out.gap();
             out.text += &rest.text;
+            out.origins.append(&mut rest.origins);
         }
     }
 
@@ -38,20 +39,36 @@ impl Printer<'_> {
         let (comp, header, signature) = (self.comp, self.comp.header(field), self.comp.field_signature(field));
         let constant = comp.constant_value(field);
         // `readonly` is kept where it makes a difference that a program can see: to a struct, which it protects.
-        let is_guarding = comp.is_struct(signature.ty) && comp.special_type(signature.ty).is_none() && !comp.is_readonly_struct(signature.ty);
-        let is_written_elsewhere = comp.field(field).associated.get().is_some() || (header.is_static() && self.has_implicit_initializer(comp.owner(field)));
+        let is_guarding = (comp.is_struct(signature.ty) || comp.is_type_param(signature.ty))
+            && comp.special_type(signature.ty).is_none()
+            && !comp.is_readonly_struct(signature.ty);
+        let is_written_elsewhere = comp.field(field).associated.get().is_some()
+            || (header.is_static() && self.has_implicit_initializer(comp.owner(field)));
         let modifiers = words([
             (constant.is_some(), "const"),
             (constant.is_none() && header.is_static(), "static"),
-            (constant.is_none() && header.has(SymbolFlags::READONLY) && (!self.runnable || (is_guarding && !is_written_elsewhere)), "readonly"),
+            (
+                constant.is_none()
+                    && header.has(SymbolFlags::READONLY)
+                    && (!self.runnable || (is_guarding && !is_written_elsewhere)),
+                "readonly",
+            ),
             (header.has(SymbolFlags::VOLATILE), "volatile"),
         ]);
         if header.has(SymbolFlags::FIXED) {
             self.inexpressible(header.span, "a fixed-size buffer");
         }
-        let value = constant.map(|value| self.constant(&value, signature.ty).text).or_else(|| self.initializers.borrow_mut().remove(&field));
-        let start = self.attributes(field, "", "\n") + access_keyword(header.access) + &modifiers + signature.ref_kind.prefix();
-        out.line(&format!("{start}{} {}{};", self.ty(signature.ty), self.field_name(field), value.map(|value| format!(" = {value}")).unwrap_or_default()));
+        let value = constant
+            .map(|value| self.constant(&value, signature.ty).text)
+            .or_else(|| self.initializers.borrow_mut().remove(&field));
+        let start =
+            self.attributes(field, "", "\n") + access_keyword(header.access) + &modifiers + signature.ref_kind.prefix();
+        out.line(&format!(
+            "{start}{} {}{};",
+            self.ty(signature.ty),
+            self.field_name(field),
+            value.map(|value| format!(" = {value}")).unwrap_or_default()
+        ));
     }
 
     pub(super) fn result(&self, signature: &Signature) -> String {
@@ -70,30 +87,40 @@ impl Printer<'_> {
 
     pub(super) fn parameters(&self, params: &[Param]) -> String {
         commas(params.iter().zip(self.parameter_names(params)).map(|(param, name)| {
-            let is_shown = |flag| param.flags.contains(flag) && !self.runnable;
             let modifiers = words([
                 (param.flags.contains(ParamFlags::THIS), "this"),
-                (is_shown(ParamFlags::PARAMS), "params"),
+                (param.is_params() && params.last().is_some_and(Param::is_params), "params"),
                 (param.flags.contains(ParamFlags::SCOPED), "scoped"),
             ]);
-            let attributes = if self.runnable { String::new() } else { self.attributes(param.id, "", " ") };
-            format!("{attributes}{modifiers}{}{} {name}", param.ref_kind.prefix(), self.ty(param.ty))
+            let attributes = self.attributes(param.id, "", " ");
+            let default = self.comp.default_value(param.id).filter(|_| {
+                param.is_optional() && !attributes.contains("Optional") && params.iter().all(|it| !it.name.is_empty())
+            });
+            let default = default.map_or(String::new(), |value| format!(" = {}", self.default_value(&value, param.ty)));
+            format!("{attributes}{modifiers}{}{} {name}{default}", param.ref_kind.prefix(), self.ty(param.ty))
         }))
     }
 
     /// The interface member that `method` implements explicitly.
     fn explicit_slot(&self, method: MethodId) -> Option<MethodRef> {
         let slots = self.comp.method_impls(method).into_iter();
-        slots.filter(|_| self.comp.header(method).has(SymbolFlags::EXPLICIT_IMPLEMENTATION)).find(|slot| self.comp.is_interface(slot.owner))
+        slots
+            .filter(|_| self.comp.header(method).has(SymbolFlags::EXPLICIT_IMPLEMENTATION))
+            .find(|slot| self.comp.is_interface(slot.owner))
     }
 
     /// The attributes and modifiers of `member`, which is `method` or has it as an accessor.
     pub(super) fn modifiers(&self, member: Member, method: MethodId) -> String {
         let header = self.comp.header(member);
         let is_explicit = header.has(SymbolFlags::EXPLICIT_IMPLEMENTATION);
-        let has_access = !is_explicit && !matches!(self.comp.method(method).kind, MethodKind::StaticConstructor | MethodKind::Destructor);
+        let has_access = !is_explicit
+            && !matches!(self.comp.method(method).kind, MethodKind::StaticConstructor | MethodKind::Destructor);
         let is_interface = self.comp.type_def(self.comp.owner(member)).is_interface();
-        let is_plain_in_interface = is_interface && !header.is_static() && has_access && !header.is_dispatched() && header.access != rclr_semantics::Accessibility::Private;
+        let is_plain_in_interface = is_interface
+            && !header.is_static()
+            && has_access
+            && !header.is_dispatched()
+            && header.access != rclr_semantics::Accessibility::Private;
         let modifiers = words([
             (header.is_static(), "static"),
             (header.has(SymbolFlags::EXTERN), "extern"),
@@ -125,7 +152,10 @@ impl Printer<'_> {
         let (owner, parameters) = (self.declared_name(comp.owner(method)), self.parameters(&signature.params));
         let interface = slot.map_or(String::new(), |slot| self.ty(slot.owner) + ".");
         let named = slot.map_or(method, |slot| slot.def);
-        let head = match (definition.kind, operator_form(&comp.header(named).name).filter(|_| comp.method(named).kind == MethodKind::Operator)) {
+        let head = match (
+            definition.kind,
+            operator_form(&comp.header(named).name).filter(|_| comp.method(named).kind == MethodKind::Operator),
+        ) {
             (MethodKind::Constructor | MethodKind::StaticConstructor, _) => {
                 return self.constructor(out, method, format!("{start}{owner}({parameters})"));
             }
@@ -134,14 +164,22 @@ impl Printer<'_> {
                 let operator = format!("{interface}operator {}", words([(is_checked, "checked")]));
                 let result = self.result(signature);
                 match form {
-                    OperatorForm::Conversion { keyword } => format!("{start}{keyword} {operator}{result}({parameters})"),
-                    OperatorForm::Prefix(symbol) | OperatorForm::Infix((symbol, _)) => format!("{start}{result} {operator}{symbol}({parameters})"),
+                    OperatorForm::Conversion { keyword } => {
+                        format!("{start}{keyword} {operator}{result}({parameters})")
+                    }
+                    OperatorForm::Prefix(symbol) | OperatorForm::Infix((symbol, _)) => {
+                        format!("{start}{result} {operator}{symbol}({parameters})")
+                    }
                     OperatorForm::Compound(symbol) => format!("{start}{result} {operator}{symbol}({parameters})"),
                 }
             }
             _ => {
                 let name = self.method_name(named) + &self.type_params(&definition.type_params);
-                format!("{start}{} {interface}{name}({parameters}){}", self.result(signature), self.method_constraints(method, slot.is_some()))
+                format!(
+                    "{start}{} {interface}{name}({parameters}){}",
+                    self.result(signature),
+                    self.method_constraints(method, slot.is_some())
+                )
             }
         };
         self.with_body(out, method, &head);
@@ -159,7 +197,9 @@ impl Printer<'_> {
 
     pub(super) fn code_printer(&self, method: MethodId, body: &Body) -> CodePrinter<'_> {
         let mut names = self.parameter_names(&self.comp.method_signature(method).params);
-        if let (Some(last), MethodKind::Setter | MethodKind::Adder | MethodKind::Remover) = (names.last_mut(), self.comp.method(method).kind) {
+        if let (Some(last), MethodKind::Setter | MethodKind::Adder | MethodKind::Remover) =
+            (names.last_mut(), self.comp.method(method).kind)
+        {
             "value".clone_into(last);
         }
         CodePrinter::new(self, body, names)
@@ -176,7 +216,12 @@ impl Printer<'_> {
     fn accessor_group(&self, out: &mut Lines, member: Member) {
         let accessors = self.comp.accessors(member).into_iter().flatten().collect::<Vec<_>>();
         let slot = accessors.first().and_then(|&first| self.explicit_slot(first));
-        self.accessors(out, member, slot.and_then(|slot| self.comp.method(slot.def).associated.get()).unwrap_or(member), &accessors);
+        self.accessors(
+            out,
+            member,
+            slot.and_then(|slot| self.comp.method(slot.def).associated.get()).unwrap_or(member),
+            &accessors,
+        );
     }
 
     /// Prints a property or an event that has the modifiers of `member` and the name of `named`.
@@ -188,10 +233,12 @@ impl Printer<'_> {
             Some((value, indices)) => (self.ty(value.ty), indices),
             None => (self.result(signature), signature.params.as_slice()),
         };
-        let name = if indices.is_empty() { self.member_name(named) } else { format!("this[{}]", self.parameters(indices)) };
+        let name =
+            if indices.is_empty() { self.member_name(named) } else { format!("this[{}]", self.parameters(indices)) };
         let interface = self.explicit_slot(first).map_or(String::new(), |slot| self.ty(slot.owner) + ".");
         let is_event = named.as_event().is_some();
-        let head = format!("{}{}{result} {interface}{name}", self.modifiers(member, first), words([(is_event, "event")]));
+        let head =
+            format!("{}{}{result} {interface}{name}", self.modifiers(member, first), words([(is_event, "event")]));
         out.gap();
         if is_event && !self.bodies.contains_key(&first) {
             return out.line(&format!("{head};"));

@@ -32,8 +32,14 @@ pub struct PrintOptions {
     pub runnable: bool,
 }
 
+pub struct Printed {
+    pub text: String,
+    /// For each line of the text, the source that it came from, or `Span::NONE`.
+    pub origins: Vec<Span>,
+}
+
 /// Returns `None` if no method has the name that was asked for. Errors go to the compilation.
-pub fn print(comp: &Compilation, program: Lowered, options: &PrintOptions) -> Option<String> {
+pub fn print(comp: &Compilation, program: Lowered, options: &PrintOptions) -> Option<Printed> {
     let bodies = program.bodies.into_iter().filter_map(|body| Some((body.function.method?, body))).collect();
     let selected = match &options.method {
         Some(name) => Some(selection::select(comp, &bodies, name)?),
@@ -41,11 +47,12 @@ pub fn print(comp: &Compilation, program: Lowered, options: &PrintOptions) -> Op
     };
     let library = &Library::new(comp);
     let (runnable, pass, entry_point) = (options.runnable, program.pass, program.entry_point);
-    let printer = Printer { comp, library, runnable, pass, entry_point, bodies, selected, initializers: RefCell::default() };
+    let printer =
+        Printer { comp, library, runnable, pass, entry_point, bodies, selected, initializers: RefCell::default() };
     let mut out = Lines::default();
     printer.namespaces(&mut out);
     comp.report_all(library.errors.take());
-    Some(out.text)
+    Some(Printed { text: out.text, origins: out.origins })
 }
 
 struct Printer<'c> {
@@ -82,7 +89,10 @@ impl<'c> Printer<'c> {
 #[derive(Default)]
 struct Lines {
     text: String,
+    origins: Vec<Span>,
     depth: usize,
+    /// The origin of the next lines.
+    origin: Span,
 }
 
 impl Lines {
@@ -90,6 +100,7 @@ impl Lines {
     fn line(&mut self, text: &str) {
         for line in text.split('\n') {
             self.text.extend(std::iter::repeat_n("    ", self.depth).chain([line, "\n"]));
+            self.origins.push(self.origin);
         }
     }
 
@@ -104,13 +115,16 @@ impl Lines {
     fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("{\n") {
             self.text.push('\n');
+            self.origins.push(Span::NONE);
         }
     }
 
     fn braces(&mut self, inside: impl FnOnce(&mut Lines)) {
         self.line("{");
         self.depth += 1;
+        let origin = self.origin;
         inside(self);
+        self.origin = origin;
         self.depth -= 1;
         self.line("}");
     }

@@ -42,7 +42,8 @@ impl Printer<'_> {
     /// The name that a type is declared with. Files may each have a `file` type of the same name.
     pub(super) fn declared_name(&self, def: TypeDefId) -> String {
         let is_file_local = self.comp.header(def).has(rclr_semantics::SymbolFlags::FILE);
-        self.member_name(def) + &if is_file_local && self.runnable { format!("__{}", def.index()) } else { String::new() }
+        self.member_name(def)
+            + &if is_file_local && self.runnable { format!("__{}", def.index()) } else { String::new() }
     }
 
     pub(super) fn type_args(&self, args: &[TypeId]) -> String {
@@ -91,7 +92,8 @@ impl Printer<'_> {
             None => format!("global::{}.", self.namespace_name(&namespace)),
         };
         let is_unbound = args.is_empty() && definition.arity > 0;
-        let args = if is_unbound { format!("<{}>", ",".repeat(definition.arity - 1)) } else { self.type_args(own_args) };
+        let args =
+            if is_unbound { format!("<{}>", ",".repeat(definition.arity - 1)) } else { self.type_args(own_args) };
         prefix + &self.declared_name(def) + &args
     }
 
@@ -106,6 +108,9 @@ impl Printer<'_> {
             named => format!(" unmanaged[{named:?}]"),
         };
         let parts = signature.params.iter().copied().chain([(signature.return_ref, signature.return_type)]);
-        format!("delegate*{convention}<{}>", commas(parts.map(|(passing, ty)| passing.prefix().to_owned() + &self.ty(ty))))
+        format!(
+            "delegate*{convention}<{}>",
+            commas(parts.map(|(passing, ty)| passing.prefix().to_owned() + &self.ty(ty)))
+        )
     }
 }

@@ -92,11 +92,16 @@ impl VisitorMut for Unspeakable<'_> {
 
     fn visit_stmt(&mut self, stmt: &mut Stmt) {
         self.walk_stmt(stmt);
-        let is_simple = |step: &Stmt| matches!(step.kind, StmtKind::Expr(_)) && !step.has_expr(|it| matches!(it.kind, ExprKind::Sequence { .. } | ExprKind::Await(_)));
+        let is_simple = |step: &Stmt| {
+            matches!(step.kind, StmtKind::Expr(_))
+                && !step.has_expr(|it| matches!(it.kind, ExprKind::Sequence { .. } | ExprKind::Await(_)))
+        };
         match &mut stmt.kind {
             StmtKind::Loop(repeat) if !repeat.steps.iter().all(is_simple) => self.0.open_loop(repeat),
             StmtKind::Try(attempt) => {
-                let others = |catch: &mut Catch| catch.locals.extract_if(.., |local| Some(*local) != catch.variable).collect::<Vec<_>>();
+                let others = |catch: &mut Catch| {
+                    catch.locals.extract_if(.., |local| Some(*local) != catch.variable).collect::<Vec<_>>()
+                };
                 let locals = attempt.catches.iter_mut().flat_map(others).collect();
                 *stmt = Stmt::block(locals, vec![stmt.take()], stmt.span);
             }

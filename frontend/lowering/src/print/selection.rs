@@ -4,12 +4,17 @@ use rclr_semantics::bound::*;
 use rclr_semantics::{Compilation, Member, MethodId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) fn select(comp: &Compilation, bodies: &FxHashMap<MethodId, Body>, wanted: &str) -> Option<FxHashSet<Member>> {
+pub(super) fn select(
+    comp: &Compilation,
+    bodies: &FxHashMap<MethodId, Body>,
+    wanted: &str,
+) -> Option<FxHashSet<Member>> {
     let is_wanted = |method: &MethodId| {
         let header = comp.header(*method);
         let associated = comp.method(*method).associated.get().map(|member| comp.header(member).name.as_str());
         let owner = comp.header(comp.owner(*method)).name;
-        let names = [header.name.as_str(), if header.name == "<Main>$" { "Main" } else { "" }].into_iter().chain(associated);
+        let names =
+            [header.name.as_str(), if header.name == "<Main>$" { "Main" } else { "" }].into_iter().chain(associated);
         names.filter(|name| !name.is_empty()).any(|name| name == wanted || format!("{owner}.{name}") == wanted)
     };
     let mut search = Mentions { comp, pending: bodies.keys().copied().filter(is_wanted).map(Member::Method).collect() };
@@ -25,7 +30,9 @@ pub(super) fn select(comp: &Compilation, bodies: &FxHashMap<MethodId, Body>, wan
                 bodies.get(&method).into_iter().for_each(|body| search.visit_function(&body.function));
             }
             // A display class or a state machine serves one method, but `<>c` and `<>O` serve them all.
-            Member::Type(def) if is_made_up(comp, member) && !matches!(comp.header(def).name.as_str(), "<>c" | "<>O") => {
+            Member::Type(def)
+                if is_made_up(comp, member) && !matches!(comp.header(def).name.as_str(), "<>c" | "<>O") =>
+            {
                 search.pending.extend(comp.all_members(def));
             }
             _ => {}

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::hash::Hash;
 
-use rclr_semantics::{Compilation, MethodKind, TypeDefId};
 use rclr_semantics::bound::*;
+use rclr_semantics::{Compilation, MethodKind, TypeDefId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prepare::{self, Jumps, Mentions};
@@ -62,7 +62,18 @@ impl<'p> CodePrinter<'p> {
         let (is_checked, jumps, innermost_loop, returns_ref) = Default::default();
         let owner = body.function.method.map(|method| printer.comp.owner(method));
         let (locals, labels) = (Names::new(), Names::new());
-        let code = CodePrinter { printer, comp: printer.comp, make, owner, is_checked, locals, labels, jumps, innermost_loop, returns_ref };
+        let code = CodePrinter {
+            printer,
+            comp: printer.comp,
+            make,
+            owner,
+            is_checked,
+            locals,
+            labels,
+            jumps,
+            innermost_loop,
+            returns_ref,
+        };
         for (&parameter, name) in body.function.parameters.iter().zip(parameter_names) {
             code.locals.borrow_mut().name(parameter, || name);
         }
@@ -121,7 +132,12 @@ impl<'p> CodePrinter<'p> {
         for inner in statements {
             match &inner.kind {
                 // Until closures are lowered, it matters which block declares a variable.
-                StmtKind::Block { locals, .. } if self.printer.pass < Pass::Closures && locals.iter().any(|&it| !self.make.info(it).is_temporary()) => list.push(inner),
+                StmtKind::Block { locals, .. }
+                    if self.printer.pass < Pass::Closures
+                        && locals.iter().any(|&it| !self.make.info(it).is_temporary()) =>
+                {
+                    list.push(inner)
+                }
                 StmtKind::Label(label) if !self.jumps.borrow().contains_key(label) => {}
                 _ => with_stack(|| self.merge(inner, locals, list)),
             }
@@ -133,31 +149,43 @@ impl<'p> CodePrinter<'p> {
         let (mut locals, mut list) = (Vec::new(), Vec::new());
         self.merge(stmt, &mut locals, &mut list);
         let mut undeclared: FxHashSet<LocalId> = locals.into_iter().collect();
-        if self.printer.runnable && list.iter().any(|stmt| matches!(stmt.kind, StmtKind::Label(_) | StmtKind::LocalFunction(_))) {
+        if self.printer.runnable
+            && list.iter().any(|stmt| matches!(stmt.kind, StmtKind::Label(_) | StmtKind::LocalFunction(_)))
+        {
             let used = list.iter().flat_map(|&stmt| Mentions::of(stmt));
             used.filter(|local| undeclared.remove(local)).for_each(|local| self.declare(out, local));
         }
         // The first part of a `for`, when the statement before it only declares its counter.
         let mut loop_start = String::new();
-        let last_mentions: FxHashMap<LocalId, usize> =
-            list.iter().enumerate().flat_map(|(index, &stmt)| Mentions::of(stmt).into_iter().map(move |it| (it, index))).collect();
+        let last_mentions: FxHashMap<LocalId, usize> = list
+            .iter()
+            .enumerate()
+            .flat_map(|(index, &stmt)| Mentions::of(stmt).into_iter().map(move |it| (it, index)))
+            .collect();
         for (index, &stmt) in list.iter().enumerate() {
+            out.origin = stmt.span;
             let mut mentioned = if undeclared.is_empty() { Vec::new() } else { Mentions::of(stmt) };
-            let initialized = initialized_local(stmt).filter(|local| !mentioned.get(1..).unwrap_or_default().contains(local) && undeclared.remove(local));
+            let initialized = initialized_local(stmt)
+                .filter(|local| !mentioned.get(1..).unwrap_or_default().contains(local) && undeclared.remove(local));
             mentioned.retain(|local| undeclared.remove(local));
             mentioned.into_iter().for_each(|local| self.declare(out, local));
             match (initialized, &stmt.kind) {
                 (Some(local), StmtKind::Expr(assignment)) => {
                     let declaration = self.declaration(local);
-                    let text = declaration[..declaration.len() - self.local_name(local).len()].to_owned() + &self.text(assignment);
+                    let text = declaration[..declaration.len() - self.local_name(local).len()].to_owned()
+                        + &self.text(assignment);
                     match list[index + 1..].first().map(|next| &next.kind) {
-                        Some(StmtKind::Loop(repeat)) if !repeat.steps.is_empty() && last_mentions[&local] == index + 1 => {
+                        Some(StmtKind::Loop(repeat))
+                            if !repeat.steps.is_empty() && last_mentions[&local] == index + 1 =>
+                        {
                             loop_start = text
                         }
                         _ => out.line(&(text + ";")),
                     }
                 }
-                (_, StmtKind::Loop(repeat)) => with_stack(|| self.repeat(out, repeat, &std::mem::take(&mut loop_start))),
+                (_, StmtKind::Loop(repeat)) => {
+                    with_stack(|| self.repeat(out, repeat, &std::mem::take(&mut loop_start)))
+                }
                 _ => with_stack(|| self.statement(out, stmt, list.get(index + 1).copied())),
             }
         }
@@ -168,7 +196,9 @@ impl<'p> CodePrinter<'p> {
         let value = match (self.printer.runnable, info.is_ref()) {
             (false, _) => String::new(),
             (true, false) => " = default".to_owned(),
-            (true, true) => format!(" = ref global::System.Runtime.CompilerServices.Unsafe.NullRef<{}>()", self.printer.ty(info.ty)),
+            (true, true) => {
+                format!(" = ref global::System.Runtime.CompilerServices.Unsafe.NullRef<{}>()", self.printer.ty(info.ty))
+            }
         };
         out.line(&format!("{}{value};", self.declaration(local)));
     }
@@ -193,21 +223,28 @@ impl<'p> CodePrinter<'p> {
         match &stmt.kind {
             StmtKind::Expr(expr) => self.expression_statement(out, expr),
             StmtKind::Label(label) if self.jumps.borrow().get(label) == Some(&0) => {}
-            StmtKind::Label(label) => out.outdented(&format!("{}:{}", self.label_name(*label), if next.is_none() { " ;" } else { "" })),
+            StmtKind::Label(label) => {
+                out.outdented(&format!("{}:{}", self.label_name(*label), if next.is_none() { " ;" } else { "" }))
+            }
             StmtKind::Goto(target) => out.line(&self.jump(*target)),
             StmtKind::GotoIf { condition, when, target } => {
                 let condition = if *when { self.text(condition) } else { self.text(&self.make.not(condition.clone())) };
                 out.line(&format!("if ({condition}) {}", self.jump(*target)));
             }
             StmtKind::Dispatch { value, cases, default } => {
-                let falls_through = next.is_some_and(|next| matches!(next.kind, StmtKind::Label(label) if label == *default));
+                let falls_through =
+                    next.is_some_and(|next| matches!(next.kind, StmtKind::Label(label) if label == *default));
                 self.jumps.borrow_mut().entry(*default).and_modify(|count| *count -= usize::from(falls_through));
                 self.switch(out, value, cases, (!falls_through).then_some(*default));
             }
             StmtKind::Try(attempt) => self.attempt(out, attempt),
-            StmtKind::Return(value) => out.line(&with_value(if self.returns_ref.get() { "return ref" } else { "return" }, value)),
+            StmtKind::Return(value) => {
+                out.line(&with_value(if self.returns_ref.get() { "return ref" } else { "return" }, value))
+            }
             StmtKind::Throw(value) => out.line(&with_value("throw", value)),
-            StmtKind::If { condition, then, otherwise } => self.branch(out, "if", condition, then, otherwise.as_deref()),
+            StmtKind::If { condition, then, otherwise } => {
+                self.branch(out, "if", condition, then, otherwise.as_deref())
+            }
             StmtKind::YieldReturn(value) => out.line(&format!("yield return {};", self.text(value))),
             StmtKind::YieldBreak => out.line("yield break;"),
             StmtKind::LocalFunction(function) => self.local_function(out, function),
@@ -225,16 +262,29 @@ impl<'p> CodePrinter<'p> {
                 out.line(&format!("byte* {} = {};", self.text(&bytes), self.text(value)));
                 out.line(&format!("{} = {};", self.text(target), self.printer.cast(self.expr(&bytes), target.ty).text));
             }
-            (ExprKind::Call(call), _) if self.comp.method(call.method.def).kind == MethodKind::Destructor && self.printer.runnable => {}
+            (ExprKind::Call(call), _)
+                if self.comp.method(call.method.def).kind == MethodKind::Destructor && self.printer.runnable => {}
+            (ExprKind::Call(call), _)
+                if self.comp.is_void(expr.ty) && self.comp.header(call.method.def).name.starts_with("op_Checked") =>
+            {
+                let outer = self.is_checked.replace(true);
+                out.line(&format!("checked {{ {}; }}", self.text(expr)));
+                self.is_checked.set(outer);
+            }
             _ => out.line(&(self.effect(expr) + ";")),
         }
     }
 
     /// The expression in a form that may stand as a statement.
     fn effect(&self, expr: &Expr) -> String {
-        let is_ordinary = |call: &Call| matches!(self.comp.method(call.method.def).kind, MethodKind::Ordinary | MethodKind::LocalFunction);
+        let is_ordinary = |call: &Call| {
+            matches!(self.comp.method(call.method.def).kind, MethodKind::Ordinary | MethodKind::LocalFunction)
+        };
         let can_stand = self.comp.is_void(expr.ty)
-            || matches!(expr.kind, ExprKind::Assign { .. } | ExprKind::RefAssign { .. } | ExprKind::New { .. } | ExprKind::Await(_))
+            || matches!(
+                expr.kind,
+                ExprKind::Assign { .. } | ExprKind::RefAssign { .. } | ExprKind::New { .. } | ExprKind::Await(_)
+            )
             || matches!(&expr.kind, ExprKind::Call(call) if is_ordinary(call) && !matches!(call.arguments.first(), Some(Argument { value: Expr { kind: ExprKind::TypeToken(_), .. }, .. })));
         if can_stand { self.text(expr) } else { format!("_ = {}", self.text(expr)) }
     }
@@ -253,7 +303,9 @@ impl<'p> CodePrinter<'p> {
         out.line(&format!("{keyword} ({})", self.text(condition)));
         self.braced(out, then);
         match otherwise.map(|otherwise| (otherwise, &otherwise.kind)) {
-            Some((_, StmtKind::If { condition, then, otherwise })) => with_stack(|| self.branch(out, "else if", condition, then, otherwise.as_deref())),
+            Some((_, StmtKind::If { condition, then, otherwise })) => {
+                with_stack(|| self.branch(out, "else if", condition, then, otherwise.as_deref()))
+            }
             Some((otherwise, _)) => {
                 out.line("else");
                 self.braced(out, otherwise);
@@ -264,7 +316,12 @@ impl<'p> CodePrinter<'p> {
 
     fn repeat(&self, out: &mut Lines, repeat: &Loop, start: &str) {
         let condition = repeat.condition.as_ref().map_or("true".to_owned(), |condition| self.text(condition));
-        let steps = commas(repeat.steps.iter().filter_map(|step| if let StmtKind::Expr(expr) = &step.kind { Some(self.effect(expr)) } else { None }));
+        let steps = commas(
+            repeat
+                .steps
+                .iter()
+                .filter_map(|step| if let StmtKind::Expr(expr) = &step.kind { Some(self.effect(expr)) } else { None }),
+        );
         out.line(&match repeat.tests_first {
             true if steps.is_empty() => format!("while ({condition})"),
             true => format!("for ({start}; {condition}; {steps})"),
@@ -292,9 +349,16 @@ impl<'p> CodePrinter<'p> {
         out.line("try");
         self.braced(out, &attempt.body);
         for catch in &attempt.catches {
-            let caught = catch.variable.map(|variable| self.declaration(variable)).or(catch.exception_type.map(|ty| self.printer.ty(ty)));
+            let caught = catch
+                .variable
+                .map(|variable| self.declaration(variable))
+                .or(catch.exception_type.map(|ty| self.printer.ty(ty)));
             let filter = catch.filter.as_ref().map(|filter| format!(" when ({})", self.text(filter)));
-            out.line(&format!("catch{}{}", caught.map(|caught| format!(" ({caught})")).unwrap_or_default(), filter.unwrap_or_default()));
+            out.line(&format!(
+                "catch{}{}",
+                caught.map(|caught| format!(" ({caught})")).unwrap_or_default(),
+                filter.unwrap_or_default()
+            ));
             self.braced(out, &catch.body);
         }
         if let Some(finally) = &attempt.finally {
@@ -307,18 +371,27 @@ impl<'p> CodePrinter<'p> {
         let Some(method) = function.method else { return };
         let (printer, type_params) = (self.printer, &self.comp.method(method).type_params);
         let parameters = commas(function.parameters.iter().map(|&local| self.declaration(local)));
-        let modifiers = [(function.is_static, "static "), (function.is_async, "async "), (true, function.return_ref.prefix())];
+        let modifiers =
+            [(function.is_static, "static "), (function.is_async, "async "), (true, function.return_ref.prefix())];
         let modifiers: String = modifiers.iter().filter(|(applies, _)| *applies).map(|(_, word)| *word).collect();
         let name = printer.method_name(method) + &printer.type_params(type_params);
-        out.line(&format!("{modifiers}{} {name}({parameters}){}", printer.ty(function.return_type), printer.constraints(type_params)));
+        out.line(&format!(
+            "{modifiers}{} {name}({parameters}){}",
+            printer.ty(function.return_type),
+            printer.constraints(type_params)
+        ));
         self.function_body(out, function);
     }
 }
 
 /// The local that a statement does nothing but give a first value.
 fn initialized_local(stmt: &Stmt) -> Option<LocalId> {
-    let StmtKind::Expr(Expr { kind: ExprKind::Assign { target, value } | ExprKind::RefAssign { target, value }, .. }) = &stmt.kind else { return None };
+    let StmtKind::Expr(Expr {
+        kind: ExprKind::Assign { target, value } | ExprKind::RefAssign { target, value }, ..
+    }) = &stmt.kind
+    else {
+        return None;
+    };
     let ExprKind::Local(local) = target.kind else { return None };
     (!matches!(value.kind, ExprKind::Throw(_) | ExprKind::StackAlloc(_))).then_some(local)
 }
-

@@ -63,17 +63,24 @@ impl Printer<'_> {
         out.gap();
         if let Some(invoke) = comp.delegate_invoke(comp.self_type(def)) {
             let signature = comp.signature(invoke);
-            return out.line(&format!("{start} {} {name}({}){constraints};", self.result(signature), self.parameters(&signature.params)));
+            return out.line(&format!(
+                "{start} {} {name}({}){constraints};",
+                self.result(signature),
+                self.parameters(&signature.params)
+            ));
         }
         out.line(&format!("{start} {name}{}{constraints}", self.bases(def)));
-        out.braces(|out| if definition.kind == TypeDefKind::Enum { self.enum_members(out, def) } else { self.members(out, def) });
+        out.braces(|out| {
+            if definition.kind == TypeDefKind::Enum { self.enum_members(out, def) } else { self.members(out, def) }
+        });
     }
 
     fn type_modifiers(&self, def: TypeDefId) -> String {
         let (header, kind) = (self.comp.header(def), self.comp.type_def(def).kind);
         let is_class = kind == TypeDefKind::Class && !header.is_static();
         // An unsafe context also relaxes the rules on where a reference may escape to, but it cannot `await`.
-        let is_unsafe = header.has(SymbolFlags::UNSAFE) || (self.runnable && self.pass >= Pass::Async && header.owner.is_none());
+        let is_unsafe =
+            header.has(SymbolFlags::UNSAFE) || (self.runnable && self.pass >= Pass::Async && header.owner.is_none());
         access_keyword(header.access).to_owned()
             + &words([
                 (header.is_static(), "static"),
@@ -104,7 +111,9 @@ impl Printer<'_> {
     pub(super) fn type_params(&self, params: &[TypeParamId]) -> String {
         angled(params.iter().map(|&param| {
             let variance = self.comp.type_param(param).variance;
-            words([(variance == Variance::Covariant, "out"), (variance == Variance::Contravariant, "in")]) + &self.type_param_name(param)
+            self.attributes(Symbol::TypeParam(param), "", " ")
+                + &words([(variance == Variance::Covariant, "out"), (variance == Variance::Contravariant, "in")])
+                + &self.type_param_name(param)
         }))
     }
 
@@ -114,7 +123,8 @@ impl Printer<'_> {
             let word = |applies: bool, word: &str| applies.then(|| word.to_owned());
             let kind = word(constraints.unmanaged, "unmanaged").or(word(constraints.value_type, "struct"));
             let first = kind.or(word(constraints.reference_type, "class"));
-            let last = [word(constraints.constructor, "new()"), word(constraints.allows_ref_struct, "allows ref struct")];
+            let last =
+                [word(constraints.constructor, "new()"), word(constraints.allows_ref_struct, "allows ref struct")];
             let types = constraints.types.iter().map(|&ty| self.ty(ty));
             let list = commas(first.into_iter().chain(types).chain(last.into_iter().flatten()));
             if list.is_empty() { list } else { format!(" where {} : {list}", self.type_param_name(param)) }

@@ -105,7 +105,17 @@ impl Function {
     /// A function with no symbol, that neither awaits nor yields.
     pub fn without_parameters(return_type: TypeId, code: Stmt) -> Function {
         let (method, parameters, return_ref, span) = (None, Vec::new(), RefKind::None, code.span);
-        Function { method, parameters, return_type, return_ref, is_async: false, is_static: false, yields: None, code, span }
+        Function {
+            method,
+            parameters,
+            return_type,
+            return_ref,
+            is_async: false,
+            is_static: false,
+            yields: None,
+            code,
+            span,
+        }
     }
 }
 

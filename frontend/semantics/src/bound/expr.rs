@@ -27,36 +27,88 @@ pub enum ExprKind {
     Local(LocalId),
     /// `this` or `base`. In a struct it is a variable.
     This,
-    Field { receiver: Option<Box<Expr>>, field: FieldRef },
+    Field {
+        receiver: Option<Box<Expr>>,
+        field: FieldRef,
+    },
     /// Indices are `int`, `uint`, `long`, `ulong` or native. Before lowering, one may be an `Index` or a `Range`.
-    ArrayElement { array: Box<Expr>, indices: Vec<Expr> },
+    ArrayElement {
+        array: Box<Expr>,
+        indices: Vec<Expr>,
+    },
     /// The length of a one-dimensional array, as an `int`.
     ArrayLength(Box<Expr>),
     /// One size for each dimension; the elements, if given, are in row-major order.
-    NewArray { sizes: Vec<Expr>, elements: Option<Vec<Expr>> },
+    NewArray {
+        sizes: Vec<Expr>,
+        elements: Option<Vec<Expr>>,
+    },
     /// Also calls of local functions, of `Invoke` on a delegate, of event accessors and of `base(...)`.
     Call(Box<Call>),
-    New { constructor: MethodRef, arguments: Vec<Argument> },
+    New {
+        constructor: MethodRef,
+        arguments: Vec<Argument>,
+    },
     /// A delegate over a method. For an extension method the receiver becomes the first argument. A value-type
     /// receiver is already boxed.
-    NewDelegate { receiver: Option<Box<Expr>>, method: MethodRef, dispatch: Dispatch },
+    NewDelegate {
+        receiver: Option<Box<Expr>>,
+        method: MethodRef,
+        dispatch: Dispatch,
+    },
     /// `is_explicit` says that the user wrote the cast.
-    Convert { operand: Box<Expr>, conversion: Conversion, is_checked: bool, is_explicit: bool },
+    Convert {
+        operand: Box<Expr>,
+        conversion: Conversion,
+        is_checked: bool,
+        is_explicit: bool,
+    },
     /// After lowering the operand is a reference: a value or a type parameter has been boxed.
-    IsType { operand: Box<Expr>, tested: TypeId },
+    IsType {
+        operand: Box<Expr>,
+        tested: TypeId,
+    },
     /// `operand as ty`. After lowering the operand is a reference; `ty` may be a `T?` or a type parameter.
     As(Box<Expr>),
-    Unary { op: UnaryOp, operator: Operator, operand: Box<Expr> },
-    Binary { op: BinaryOp, operator: Operator, left: Box<Expr>, right: Box<Expr> },
+    Unary {
+        op: UnaryOp,
+        operator: Operator,
+        operand: Box<Expr>,
+    },
+    Binary {
+        op: BinaryOp,
+        operator: Operator,
+        left: Box<Expr>,
+        right: Box<Expr>,
+    },
     /// `&&` and `||` on `bool`.
-    Logical { op: LogicalOp, left: Box<Expr>, right: Box<Expr> },
+    Logical {
+        op: LogicalOp,
+        left: Box<Expr>,
+        right: Box<Expr>,
+    },
     /// The branches have the type of the whole, which may be `void`.
-    Conditional { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr>, is_ref: bool },
-    Assign { target: Box<Expr>, value: Box<Expr> },
+    Conditional {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+        is_ref: bool,
+    },
+    Assign {
+        target: Box<Expr>,
+        value: Box<Expr>,
+    },
     /// `target = ref value`, where the target is a `ref` local, parameter or field.
-    RefAssign { target: Box<Expr>, value: Box<Expr> },
+    RefAssign {
+        target: Box<Expr>,
+        value: Box<Expr>,
+    },
     /// Runs the statements, then gives the value.
-    Sequence { locals: Vec<LocalId>, statements: Vec<Stmt>, value: Box<Expr> },
+    Sequence {
+        locals: Vec<LocalId>,
+        statements: Vec<Stmt>,
+        value: Box<Expr>,
+    },
     /// `throw` as an expression, of whatever type its context wants.
     Throw(Box<Expr>),
     /// `&variable`, as an unmanaged pointer.
@@ -69,9 +121,15 @@ pub enum ExprKind {
     /// `localloc`: a pointer to so many bytes, counted by a `nuint`.
     StackAlloc(Box<Expr>),
     /// `&Method`. `constrained_to` is the type parameter through which a static abstract method is named.
-    FunctionAddress { method: MethodRef, constrained_to: Option<TypeId> },
+    FunctionAddress {
+        method: MethodRef,
+        constrained_to: Option<TypeId>,
+    },
     /// `calli`. The pointer is evaluated first, though IL wants it last.
-    PointerCall { pointer: Box<Expr>, arguments: Vec<Argument> },
+    PointerCall {
+        pointer: Box<Expr>,
+        arguments: Vec<Argument>,
+    },
     /// A `ReadOnlySpan<T>` over these little-endian bytes in the image, for a primitive `T`. One more zero byte
     /// follows them there, as a UTF-8 literal requires.
     ConstantSpan(Vec<u8>),
@@ -81,9 +139,15 @@ pub enum ExprKind {
     Error(Vec<Expr>),
     Placeholder(PlaceholderId),
     /// Evaluates each value once, in order, and lets `body` use it through its placeholder.
-    Let { bindings: Vec<(PlaceholderId, Expr)>, body: Box<Expr> },
+    Let {
+        bindings: Vec<(PlaceholderId, Expr)>,
+        body: Box<Expr>,
+    },
     /// A receiver or an argument that an interpolation handler later in the same call also receives.
-    Aliased { alias: PlaceholderId, value: Box<Expr> },
+    Aliased {
+        alias: PlaceholderId,
+        value: Box<Expr>,
+    },
     /// `_` as the target of an assignment or as an `out` argument.
     Discard,
     /// A property or an indexer.
@@ -91,38 +155,82 @@ pub enum ExprKind {
     /// `x[^1]` or `x[1..2]` on a type that only has a length and an `int` indexer or `Slice`.
     ImplicitIndexer(Box<ImplicitIndexer>),
     /// An element or a slice of an inline array; the index is an `int`, an `Index` or a `Range`.
-    InlineArrayElement { array: Box<Expr>, index: Box<Expr> },
+    InlineArrayElement {
+        array: Box<Expr>,
+        index: Box<Expr>,
+    },
     /// `^operand`. If `ty` is `Index?` the operand is an `int?`.
     FromEnd(Box<Expr>),
     /// `start..end` over `Index` operands. If `ty` is `Range?` they may be `Index?`.
-    Range { start: Option<Box<Expr>>, end: Option<Box<Expr>> },
+    Range {
+        start: Option<Box<Expr>>,
+        end: Option<Box<Expr>>,
+    },
     /// `x op= y`, `++x` and `x++`. `update` computes the new value, of the target's type, from the old.
-    CompoundAssign { target: Box<Expr>, update: Box<Template>, is_postfix: bool },
+    CompoundAssign {
+        target: Box<Expr>,
+        update: Box<Template>,
+        is_postfix: bool,
+    },
     /// `x op= y` or `++x` through an instance operator, which `call` applies to the target.
-    InPlaceAssign { target: Box<Expr>, call: Box<Template> },
+    InPlaceAssign {
+        target: Box<Expr>,
+        call: Box<Template>,
+    },
     /// `target ??= value`. The value has the type of the whole: the target's, or `T` for a `T?` target.
-    CoalesceAssign { target: Box<Expr>, value: Box<Expr> },
+    CoalesceAssign {
+        target: Box<Expr>,
+        value: Box<Expr>,
+    },
     /// `left ?? right`. `when_present` converts the left value, unwrapped if its input is not `T?`, to `ty`.
-    Coalesce { left: Box<Expr>, when_present: Box<Template>, right: Box<Expr> },
+    Coalesce {
+        left: Box<Expr>,
+        when_present: Box<Template>,
+        right: Box<Expr>,
+    },
     /// `receiver?.access`. For a `T?` receiver the input is a `T`. Lowering wraps the result if `ty` asks for that.
-    ConditionalAccess { receiver: Box<Expr>, access: Box<Template> },
+    ConditionalAccess {
+        receiver: Box<Expr>,
+        access: Box<Template>,
+    },
     /// `&&` or `||` by user-defined operators: `decides` is `operator false` or `true` on the left value, and `combine`
     /// is `&` or `|` on it and the right operand.
-    UserLogical { left: Box<Expr>, decides: Box<Template>, combine: Box<Template> },
-    Deconstruct { value: Box<Expr>, unpack: Box<Unpack> },
-    IsPattern { operand: Box<Expr>, pattern: Box<Pattern> },
-    Switch { operand: Box<Expr>, arms: Vec<SwitchArm> },
+    UserLogical {
+        left: Box<Expr>,
+        decides: Box<Template>,
+        combine: Box<Template>,
+    },
+    Deconstruct {
+        value: Box<Expr>,
+        unpack: Box<Unpack>,
+    },
+    IsPattern {
+        operand: Box<Expr>,
+        pattern: Box<Pattern>,
+    },
+    Switch {
+        operand: Box<Expr>,
+        arms: Vec<SwitchArm>,
+    },
     /// A tuple literal of any length, its elements already converted.
     Tuple(Vec<Expr>),
     /// An object or collection initializer, or `with`. The steps assign to, or call `Add` on, the placeholder, which
     /// holds the value of `object`: a creation, a call of `<Clone>$`, or a struct to copy.
-    Initialize { object: Box<Expr>, placeholder: PlaceholderId, steps: Vec<Expr> },
+    Initialize {
+        object: Box<Expr>,
+        placeholder: PlaceholderId,
+        steps: Vec<Expr>,
+    },
     /// `new T()` for a type parameter.
     NewTypeParameter,
     /// A collection expression, or the arguments gathered for a `params` parameter.
     Collection(Box<Collection>),
     /// `stackalloc T[count] { elements }`, as a `T*` or a `Span<T>`.
-    StackAllocArray { element: TypeId, count: Box<Expr>, elements: Option<Vec<Expr>> },
+    StackAllocArray {
+        element: TypeId,
+        count: Box<Expr>,
+        elements: Option<Vec<Expr>>,
+    },
     /// An interpolated string of type `string`.
     Interpolation(Vec<InterpolationPart>),
     /// An interpolated string converted to a handler type.
@@ -131,7 +239,11 @@ pub enum ExprKind {
     /// A lambda or an anonymous method; `ty` is the delegate type.
     Lambda(Box<Function>),
     /// A method group converted to a delegate: as `NewDelegate`, but the delegate may be cached.
-    MethodGroup { receiver: Option<Box<Expr>>, method: MethodRef, dispatch: Dispatch },
+    MethodGroup {
+        receiver: Option<Box<Expr>>,
+        method: MethodRef,
+        dispatch: Dispatch,
+    },
     Await(Box<Await>),
 }
 

@@ -88,7 +88,10 @@ pub enum Operands {
     /// `x == null` or `x != null` for a `T?`. The other operand is a `Default` or a null literal.
     NullableAndNull,
     /// `constrained_to` is the type parameter through which a static abstract operator was found.
-    UserDefined { method: MethodRef, constrained_to: Option<TypeId> },
+    UserDefined {
+        method: MethodRef,
+        constrained_to: Option<TypeId>,
+    },
 }
 
 /// One step of a conversion. `int` to `long?` takes two: `Numeric`, then `Wrap`.

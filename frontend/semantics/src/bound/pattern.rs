@@ -29,7 +29,10 @@ pub enum PatternKind {
     /// compared with a span of `char`.
     Compare(BinaryOp, Expr),
     /// `T (positional) { properties }`. `{ A.B: p }` is bound as `{ A: { B: p } }`.
-    Recursive { positional: Option<Positional>, properties: Vec<PropertyPattern> },
+    Recursive {
+        positional: Option<Positional>,
+        properties: Vec<PropertyPattern>,
+    },
     List(Box<ListPattern>),
     Not(Box<Pattern>),
     /// The right pattern's input is the left one's `narrowed`.

@@ -14,7 +14,10 @@ pub struct Stmt {
 #[derive(Clone, Debug)]
 pub enum StmtKind {
     /// Each entry into a block makes its locals anew, as far as closures can tell.
-    Block { locals: Vec<LocalId>, statements: Vec<Stmt> },
+    Block {
+        locals: Vec<LocalId>,
+        statements: Vec<Stmt>,
+    },
     /// Evaluates the expression and drops its value, if any.
     Expr(Expr),
     /// Marks a place. `name: statement` is a `Label` and then the statement, in the same block.
@@ -22,9 +25,17 @@ pub enum StmtKind {
     /// Also `break`, `continue` and `goto case`.
     Goto(LabelId),
     /// Jumps if the condition equals `when`.
-    GotoIf { condition: Expr, when: bool, target: LabelId },
+    GotoIf {
+        condition: Expr,
+        when: bool,
+        target: LabelId,
+    },
     /// Jumps by the value of a local that holds an integer, a `char` or an enum. Cases are distinct and ascending.
-    Dispatch { value: Expr, cases: Vec<(i128, LabelId)>, default: LabelId },
+    Dispatch {
+        value: Expr,
+        cases: Vec<(i128, LabelId)>,
+        default: LabelId,
+    },
     Try(Box<Try>),
     /// By reference if the function's `return_ref` says so.
     Return(Option<Expr>),
@@ -32,7 +43,11 @@ pub enum StmtKind {
     Throw(Option<Expr>),
 
     // ---- Only the last pass removes these two, so that listings can show them. ----
-    If { condition: Expr, then: Box<Stmt>, otherwise: Option<Box<Stmt>> },
+    If {
+        condition: Expr,
+        then: Box<Stmt>,
+        otherwise: Option<Box<Stmt>>,
+    },
     /// `while`, `do` and `for`. A `for` statement's initializer comes before it, in a block around both.
     Loop(Box<Loop>),
 
@@ -40,13 +55,22 @@ pub enum StmtKind {
     Foreach(Box<Foreach>),
     Switch(Box<Switch>),
     /// An enclosing block declares the resources' locals.
-    Using { resources: Vec<Resource>, body: Box<Stmt> },
+    Using {
+        resources: Vec<Resource>,
+        body: Box<Stmt>,
+    },
     /// `using var`: the rest of the block is the body.
     UsingDeclaration(Vec<Resource>),
     /// The object keeps its own type if that is `System.Threading.Lock`.
-    Lock { object: Expr, body: Box<Stmt> },
+    Lock {
+        object: Expr,
+        body: Box<Stmt>,
+    },
     /// An enclosing block declares the pointers.
-    Fixed { pins: Vec<Pin>, body: Box<Stmt> },
+    Fixed {
+        pins: Vec<Pin>,
+        body: Box<Stmt>,
+    },
     YieldReturn(Expr),
     YieldBreak,
     /// Calls name it by the function's `method`.

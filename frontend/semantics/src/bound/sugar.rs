@@ -28,7 +28,10 @@ pub struct ImplicitIndexer {
 #[derive(Clone, Debug)]
 pub enum Unpack {
     /// Converts it and assigns it.
-    Store { target: Expr, convert: Template },
+    Store {
+        target: Expr,
+        convert: Template,
+    },
     /// Takes a tuple's elements. If the value is a tuple literal, no tuple is ever made.
     Tuple(Vec<Unpack>),
     Method(DeconstructCall, Vec<Unpack>),
@@ -60,7 +63,10 @@ pub enum CollectionTarget {
     /// A `[CollectionBuilder]` method, whose input is a `ReadOnlySpan<T>`.
     Builder(Template),
     /// Any other collection. Each element's expression is then a call of `Add` on the placeholder.
-    Add { create: Expr, placeholder: PlaceholderId },
+    Add {
+        create: Expr,
+        placeholder: PlaceholderId,
+    },
 }
 
 #[derive(Clone, Debug)]

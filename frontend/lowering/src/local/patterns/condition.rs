@@ -15,7 +15,10 @@ pub(super) enum Condition {
     /// An index into the plan's tests.
     Test(usize),
     /// Computes a value, and succeeds. `code` indexes the plan's evaluations.
-    Evaluate { output: ValueId, code: usize },
+    Evaluate {
+        output: ValueId,
+        code: usize,
+    },
     All(Vec<Condition>),
     Any(Vec<Condition>),
     Not(Box<Condition>),
@@ -31,7 +34,10 @@ pub(super) struct Test {
 pub(super) enum TestKind {
     Present,
     /// If there is a `cast`, the test is made with `as`, and so computes that value too.
-    Type { ty: TypeId, cast: Option<ValueId> },
+    Type {
+        ty: TypeId,
+        cast: Option<ValueId>,
+    },
     Compare(BinaryOp, Expr),
 }
 
@@ -121,8 +127,13 @@ impl Test {
             (&Type { ty, .. }, &Type { ty: wanted, .. }) if !outcome => is_a(wanted, ty).then_some(false),
             (&Type { ty, .. }, &Type { ty: wanted, .. }) if is_a(ty, wanted) => Some(true),
             (&Type { ty, .. }, &Type { ty: wanted, .. }) => {
+                // Variance and type parameters can relate generic types at run time.
                 let is_plain = |ty| (comp.is_class(ty) || comp.is_struct(ty)) && comp.type_args(ty).is_empty();
-                (is_plain(ty) && is_plain(wanted) && !is_a(wanted, ty)).then_some(false)
+                let is_exact = is_plain(ty) && (comp.is_struct(ty) || comp.is_sealed(ty));
+                let is_other =
+                    comp.is_array(wanted) || (comp.def_of(wanted).is_some() && comp.type_args(wanted).is_empty());
+                let are_unrelated = is_plain(ty) && is_plain(wanted) && !is_a(wanted, ty);
+                (are_unrelated || (is_exact && is_other)).then_some(false)
             }
             (Compare(op, value), Compare(other_op, other_value)) if self.subject == other.subject => {
                 let known = (*op, value.constant.as_ref()?);
@@ -138,7 +149,9 @@ type Comparison<'c> = (BinaryOp, &'c Constant);
 fn comparison_implies(known: Comparison, outcome: bool, other: Comparison) -> Option<bool> {
     match (known.1, other.1) {
         (Constant::Bool(known), Constant::Bool(other)) => Some(outcome == (known == other)),
-        (Constant::String(known), Constant::String(other)) => (outcome || known == other).then(|| outcome && known == other),
+        (Constant::String(known), Constant::String(other)) => {
+            (outcome || known == other).then(|| outcome && known == other)
+        }
         _ => {
             let (range, (low, high)) = (satisfying(known)?, satisfying(other)?);
             let (least, most) = match range {
@@ -182,7 +195,8 @@ mod tests {
         let ops = [Less, LessOrEqual, Greater, GreaterOrEqual, Equal];
         let comparisons: Vec<_> = ops.into_iter().flat_map(|op| (-2..3).map(move |bound| (op, bound))).collect();
         let mut inferences = 0;
-        for (&known, &other) in comparisons.iter().flat_map(|known| comparisons.iter().map(move |other| (known, other))) {
+        for (&known, &other) in comparisons.iter().flat_map(|known| comparisons.iter().map(move |other| (known, other)))
+        {
             for x in -4..5 {
                 let constants = [known.1, other.1].map(Constant::I32);
                 let inferred = comparison_implies((known.0, &constants[0]), holds(known, x), (other.0, &constants[1]));

@@ -81,7 +81,12 @@ impl Builder<'_> {
         })
     }
 
-    fn after<'s>(&mut self, step: &Condition, outcome: bool, cases: impl IntoIterator<Item = &'s (usize, Condition)>) -> usize {
+    fn after<'s>(
+        &mut self,
+        step: &Condition,
+        outcome: bool,
+        cases: impl IntoIterator<Item = &'s (usize, Condition)>,
+    ) -> usize {
         let plan = self.plan;
         self.intern(cases.into_iter().map(|(case, condition)| (*case, plan.after(step, outcome, condition))))
     }

@@ -37,7 +37,8 @@ impl Plan<'_, '_> {
             (Action::Unmatched, _) => Some(unmatched),
             _ => None,
         };
-        let labels: Vec<LabelId> = nodes.iter().map(|node| shortcut(node).unwrap_or_else(|| make.new_label("test"))).collect();
+        let labels: Vec<LabelId> =
+            nodes.iter().map(|node| shortcut(node).unwrap_or_else(|| make.new_label("test"))).collect();
         let mut order = graph::order(&nodes);
         order.retain(|&node| shortcut(&nodes[node]).is_none());
 
@@ -46,7 +47,8 @@ impl Plan<'_, '_> {
         let mut groups = order.chunk_by(|&a, &b| nodes[a].case == nodes[b].case).peekable();
         for (index, case) in cases.into_iter().enumerate() {
             let Some(group) = groups.next_if(|group| nodes[group[0]].case == index) else { continue };
-            let (matched, tests): (Vec<usize>, _) = group.iter().partition(|&&id| matches!(nodes[id].action, Action::Matched));
+            let (matched, tests): (Vec<usize>, _) =
+                group.iter().partition(|&&id| matches!(nodes[id].action, Action::Matched));
             tests.into_iter().for_each(|id| writer.node(self, id, &nodes[id]));
             writer.matched(case, &matched, &nodes);
         }
@@ -66,9 +68,11 @@ impl Writer<'_> {
         let code = &mut self.steps.statements;
         match code.as_mut_slice() {
             [.., Stmt { kind: StmtKind::Goto(target), .. }] if *target == label => drop(code.pop()),
-            [.., Stmt { kind: StmtKind::GotoIf { when, target, .. }, .. }, Stmt { kind: StmtKind::Goto(other), .. }]
-                if *target == label =>
-            {
+            [
+                ..,
+                Stmt { kind: StmtKind::GotoIf { when, target, .. }, .. },
+                Stmt { kind: StmtKind::Goto(other), .. },
+            ] if *target == label => {
                 (*when, *target) = (!*when, *other);
                 code.pop();
             }
@@ -83,9 +87,13 @@ impl Writer<'_> {
         let Some(otherwise) = next.pop() else { return };
         self.label(self.labels[id]);
         match &node.action {
-            Action::Test(test) => self.steps.push(make.goto_if(plan.test_expression(&plan.tests[*test]), true, next[0])),
+            Action::Test(test) => {
+                self.steps.push(make.goto_if(plan.test_expression(&plan.tests[*test]), true, next[0]))
+            }
             Action::Evaluate(code) => self.steps.push(plan.evaluations[*code].clone()),
-            Action::Choose(subject, keys) => return self.choose(plan.value(*subject), keys.iter().zip(next), otherwise),
+            Action::Choose(subject, keys) => {
+                return self.choose(plan.value(*subject), keys.iter().zip(next), otherwise);
+            }
             Action::Matched | Action::Unmatched => {}
         }
         self.steps.push(make.goto(otherwise));
@@ -94,8 +102,10 @@ impl Writer<'_> {
     /// Assigns the variables and tries the guard. Several nodes may share it, each with its own way on if it fails.
     fn matched(&mut self, case: Case, entries: &[usize], nodes: &[Node]) {
         let make = self.make;
-        let retries: Vec<LabelId> = entries.iter().flat_map(|&id| &nodes[id].next).map(|&next| self.labels[next]).collect();
-        let route = (retries.len() > 1).then(|| (make.declare(self.steps, "route", make.comp.int()), make.new_label("guard")));
+        let retries: Vec<LabelId> =
+            entries.iter().flat_map(|&id| &nodes[id].next).map(|&next| self.labels[next]).collect();
+        let route =
+            (retries.len() > 1).then(|| (make.declare(self.steps, "route", make.comp.int()), make.new_label("guard")));
         for (&id, number) in entries.iter().zip(0..) {
             self.label(self.labels[id]);
             if let Some((route, guard)) = &route {
@@ -119,7 +129,8 @@ impl Writer<'_> {
 
     fn dispatch(&mut self, value: Expr, mut cases: Vec<(i128, LabelId)>, default: LabelId) {
         cases.sort_unstable();
-        let value = if matches!(value.kind, ExprKind::Local(_)) { value } else { self.make.store(self.steps, "key", value) };
+        let value =
+            if matches!(value.kind, ExprKind::Local(_)) { value } else { self.make.store(self.steps, "key", value) };
         self.steps.push(self.make.stmt(StmtKind::Dispatch { value, cases, default }));
     }
 
@@ -139,11 +150,24 @@ impl Writer<'_> {
             return self.compare_strings(&subject, strings, otherwise);
         }
         self.steps.push(make.goto_if(make.is_present(subject.clone()), false, otherwise));
-        self.split_strings(&subject, make.known(Known::StringLength, [subject.clone()]), strings, <[u16]>::len, otherwise);
+        self.split_strings(
+            &subject,
+            make.known(Known::StringLength, [subject.clone()]),
+            strings,
+            <[u16]>::len,
+            otherwise,
+        );
     }
 
     /// Jumps on something cheap that tells strings apart, their length or one character, and then deals with each group.
-    fn split_strings(&mut self, subject: &Expr, key: Expr, cases: Strings, key_of: impl Fn(&[u16]) -> usize, otherwise: LabelId) {
+    fn split_strings(
+        &mut self,
+        subject: &Expr,
+        key: Expr,
+        cases: Strings,
+        key_of: impl Fn(&[u16]) -> usize,
+        otherwise: LabelId,
+    ) {
         let make = self.make;
         let mut groups = BTreeMap::<usize, (LabelId, Strings)>::new();
         for case in cases {
@@ -152,7 +176,9 @@ impl Writer<'_> {
         self.dispatch(key, groups.iter().map(|(&key, (label, _))| (key as i128, *label)).collect(), otherwise);
         for (label, group) in groups.into_values() {
             self.label(label);
-            let variety = |&position: &usize| group.iter().map(|(text, _)| text[position]).collect::<std::collections::BTreeSet<_>>().len();
+            let variety = |&position: &usize| {
+                group.iter().map(|(text, _)| text[position]).collect::<std::collections::BTreeSet<_>>().len()
+            };
             match (0..group[0].0.len()).max_by_key(variety).filter(|_| group.len() > 2) {
                 Some(position) => {
                     let character = make.known(Known::StringChar, [subject.clone(), make.int(position as i32)]);
@@ -167,7 +193,11 @@ impl Writer<'_> {
         let make = self.make;
         for (units, target) in cases {
             let text = Expr::literal(Constant::String(units), make.comp.string(), make.span());
-            self.steps.push(make.goto_if(make.compare_with_constant(BinaryOp::Equal, subject.clone(), text), true, target));
+            self.steps.push(make.goto_if(
+                make.compare_with_constant(BinaryOp::Equal, subject.clone(), text),
+                true,
+                target,
+            ));
         }
         self.steps.push(make.goto(otherwise));
     }

@@ -38,7 +38,9 @@ impl Rewriter<'_> {
         let (condition, bindings) = plan.add(pattern);
         steps.locals.append(&mut plan.temporaries);
         if let Some(test) = plan.as_expression(&condition) {
-            let bind = |test: Expr| test.logical(LogicalOp::And, Expr::sequence(Vec::new(), bindings.clone(), self.bool(true)));
+            let bind = |test: Expr| {
+                test.logical(LogicalOp::And, Expr::sequence(Vec::new(), bindings.clone(), self.bool(true)))
+            };
             return steps.then(if bindings.is_empty() { test } else { bind(test) });
         }
         let [matched, end] = ["matched", "end"].map(|purpose| self.new_label(purpose));

@@ -52,10 +52,15 @@ impl<'r, 'm> Plan<'r, 'm> {
     /// Evaluates the operand. A guard may assign to a local, so with guards even a local must be copied.
     pub fn new(make: &'r Rewriter<'m>, steps: &mut Steps, operand: Expr, has_guards: bool) -> Self {
         let (values, sources, tests, evaluations, temporaries, bindings) = Default::default();
-        let mut plan = Plan { make, values, sources, tests, evaluations, temporaries, may_use_variables: false, bindings };
+        let mut plan =
+            Plan { make, values, sources, tests, evaluations, temporaries, may_use_variables: false, bindings };
         let ExprKind::Tuple(elements) = operand.kind else {
             let operand = make.lower(operand);
-            plan.push_value(if has_guards { make.save(steps, operand) } else { make.save_briefly(steps, operand) }, None, true);
+            plan.push_value(
+                if has_guards { make.save(steps, operand) } else { make.save_briefly(steps, operand) },
+                None,
+                true,
+            );
             return plan;
         };
         // `(a, b) switch` makes no tuple, unless some pattern wants the whole of it.
@@ -90,7 +95,11 @@ impl<'r, 'm> Plan<'r, 'm> {
     /// The value that comes from `from` in this way. `storage` may offer a local to keep it in.
     fn derive(&mut self, from: ValueId, source: Source, ty: TypeId, storage: Option<LocalId>) -> ValueId {
         let object = self.values[from.0].object;
-        if let Some(&known) = self.sources.get(&(object, source)) {
+        // A member is the same through any cast, but what counts as an element depends on the type.
+        let key = (if matches!(source, Source::Cast(_) | Source::Member(_)) { object } else { from }, source);
+        if let Some(&known) =
+            self.sources.get(&key).filter(|known| self.make.comp.is_identical(self.values[known.0].expr.ty, ty))
+        {
             return known;
         }
         let local = storage.filter(|_| self.may_use_variables).unwrap_or_else(|| {
@@ -98,7 +107,7 @@ impl<'r, 'm> Plan<'r, 'm> {
             self.temporaries[self.temporaries.len() - 1]
         });
         let value = self.push_value(self.make.local(local), matches!(source, Source::Cast(_)).then_some(object), false);
-        self.sources.insert((object, source), value);
+        self.sources.insert(key, value);
         value
     }
 
@@ -151,23 +160,29 @@ impl<'r, 'm> Plan<'r, 'm> {
             PatternKind::Compare(op, constant) if self.value(input).ty == narrowed => {
                 (self.test(input, TestKind::Compare(op, constant)), input)
             }
-            PatternKind::Compare(op, constant) => {
-                self.narrow_then(input, narrowed, variable, |plan, value| plan.test(value, TestKind::Compare(op, constant)))
-            }
+            PatternKind::Compare(op, constant) => self.narrow_then(input, narrowed, variable, |plan, value| {
+                plan.test(value, TestKind::Compare(op, constant))
+            }),
             PatternKind::Recursive { positional, properties } => {
                 self.narrow_then(input, narrowed, variable, |plan, value| plan.recursive(value, positional, properties))
             }
-            PatternKind::List(list) => self.narrow_then(input, narrowed, variable, |plan, value| plan.list(value, *list)),
+            PatternKind::List(list) => {
+                self.narrow_then(input, narrowed, variable, |plan, value| plan.list(value, *list))
+            }
         });
         let value = self.value(output);
-        if let Some(variable) = variable.filter(|&variable| !matches!(value.kind, ExprKind::Local(own) if own == variable)) {
+        if let Some(variable) =
+            variable.filter(|&variable| !matches!(value.kind, ExprKind::Local(own) if own == variable))
+        {
             self.bindings.push(make.set(make.local(variable), value));
         }
         (condition, output)
     }
 
     fn present(&mut self, value: ValueId) -> Condition {
-        match self.make.comp.is_non_nullable_value_type(self.value(value).ty) && !self.make.comp.is_pointer(self.value(value).ty) {
+        match self.make.comp.is_non_nullable_value_type(self.value(value).ty)
+            && !self.make.comp.is_pointer(self.value(value).ty)
+        {
             true => Condition::Known(true),
             false => self.test(value, TestKind::Present),
         }
@@ -214,7 +229,12 @@ impl<'r, 'm> Plan<'r, 'm> {
         Condition::all([evaluation, self.matches(pattern, part)])
     }
 
-    fn recursive(&mut self, input: ValueId, positional: Option<Positional>, properties: Vec<PropertyPattern>) -> Condition {
+    fn recursive(
+        &mut self,
+        input: ValueId,
+        positional: Option<Positional>,
+        properties: Vec<PropertyPattern>,
+    ) -> Condition {
         let make = self.make;
         let mut parts = Vec::from_iter(positional.map(|positional| self.positional(input, positional)));
         for PropertyPattern { member, pattern } in properties {
@@ -242,8 +262,12 @@ impl<'r, 'm> Plan<'r, 'm> {
         }
         let is_interface = matches!(source, PositionalSource::ITuple);
         if is_interface {
-            let (evaluation, length) = self.read(input, Source::Length, make.known(Known::TupleLength, [self.value(input)]), None);
-            parts.extend([evaluation, self.test(length, TestKind::Compare(BinaryOp::Equal, make.int(patterns.len() as i32)))]);
+            let (evaluation, length) =
+                self.read(input, Source::Length, make.known(Known::TupleLength, [self.value(input)]), None);
+            parts.extend([
+                evaluation,
+                self.test(length, TestKind::Compare(BinaryOp::Equal, make.int(patterns.len() as i32))),
+            ]);
         }
         for (pattern, index) in patterns.into_iter().zip(0..) {
             parts.push(self.part(input, Source::Element(index), pattern, |tuple| match is_interface {
@@ -282,7 +306,9 @@ impl<'r, 'm> Plan<'r, 'm> {
         let elements = |plan: &mut Self, patterns: Vec<Pattern>, first: i32| {
             let Some(access) = &list.element else { return Condition::Known(true) };
             let element = |(pattern, index)| {
-                plan.part(input, Source::Element(index), pattern, |list| make.list_element(access.clone(), list, index, &length))
+                plan.part(input, Source::Element(index), pattern, |list| {
+                    make.list_element(access.clone(), list, index, &length)
+                })
             };
             Condition::all(patterns.into_iter().zip(first..).map(element).collect::<Vec<_>>())
         };
@@ -300,7 +326,9 @@ impl<'r, 'm> Plan<'r, 'm> {
         match &test.kind {
             TestKind::Present => make.is_present(subject),
             &TestKind::Type { ty, cast: None } => make.is_type(subject, ty),
-            &TestKind::Type { ty, cast: Some(cast) } => make.is_present(self.value(cast).assign(make.try_cast(subject, ty))),
+            &TestKind::Type { ty, cast: Some(cast) } => {
+                make.is_present(self.value(cast).assign(make.try_cast(subject, ty)))
+            }
             TestKind::Compare(op, constant) => make.compare_with_constant(*op, subject, constant.clone()),
         }
     }
@@ -313,9 +341,12 @@ impl<'r, 'm> Plan<'r, 'm> {
                 self.tests[known].implies(self.make.comp, outcome, &self.tests[other])
             }
             (&Condition::Test(known), &Condition::Evaluate { output, .. }) if outcome => {
-                matches!(self.tests[known].kind, TestKind::Type { cast: Some(cast), .. } if cast == output).then_some(true)
+                matches!(self.tests[known].kind, TestKind::Type { cast: Some(cast), .. } if cast == output)
+                    .then_some(true)
             }
-            (Condition::Evaluate { output: done, .. }, Condition::Evaluate { output, .. }) => (done == output).then_some(true),
+            (Condition::Evaluate { output: done, .. }, Condition::Evaluate { output, .. }) => {
+                (done == output).then_some(true)
+            }
             _ => None,
         })
     }
@@ -342,10 +373,18 @@ impl<'r, 'm> Plan<'r, 'm> {
         let rest = self.after(&parts[0], true, &Condition::all(parts[1..].iter().cloned()));
         if let Condition::Evaluate { output, code } = parts[0] {
             evaluated.insert(output).then_some(())?;
-            return Some(Expr::sequence(Vec::new(), vec![self.evaluations[code].clone()], self.expression(&rest, evaluated)?));
+            return Some(Expr::sequence(
+                Vec::new(),
+                vec![self.evaluations[code].clone()],
+                self.expression(&rest, evaluated)?,
+            ));
         }
         let first = self.expression(&parts[0], evaluated)?;
-        Some(if rest == Condition::Known(true) { first } else { first.logical(LogicalOp::And, self.expression(&rest, evaluated)?) })
+        Some(if rest == Condition::Known(true) {
+            first
+        } else {
+            first.logical(LogicalOp::And, self.expression(&rest, evaluated)?)
+        })
     }
 }
 
@@ -358,8 +397,12 @@ impl Rewriter<'_> {
         let operands = match &constant.constant {
             Some(Constant::Bool(truth)) => return if *truth { subject } else { self.not(subject) },
             // The pattern `double.NaN` matches the one value that differs from itself.
-            Some(Constant::F32(real)) if real.is_nan() => return self.binary(BinaryOp::NotEqual, subject.clone(), subject),
-            Some(Constant::F64(real)) if real.is_nan() => return self.binary(BinaryOp::NotEqual, subject.clone(), subject),
+            Some(Constant::F32(real)) if real.is_nan() => {
+                return self.binary(BinaryOp::NotEqual, subject.clone(), subject);
+            }
+            Some(Constant::F64(real)) if real.is_nan() => {
+                return self.binary(BinaryOp::NotEqual, subject.clone(), subject);
+            }
             Some(Constant::String(_)) if self.comp.span_element(subject.ty).is_some() => {
                 let element = [self.comp.special(SpecialType::Char)];
                 let span = self.known_type(KnownType::ReadOnlySpan, &element);
@@ -370,7 +413,13 @@ impl Rewriter<'_> {
             Some(Constant::Decimal(_)) => Operands::Decimal,
             _ => Operands::Primitive,
         };
-        self.binary_on_values(op, Operator { operands, ..Operator::PRIMITIVE }, subject, self.lower(constant), self.comp.bool())
+        self.binary_on_values(
+            op,
+            Operator { operands, ..Operator::PRIMITIVE },
+            subject,
+            self.lower(constant),
+            self.comp.bool(),
+        )
     }
 
     /// The element at `index`, which counts from the end if it is negative. The length is not read again.
@@ -389,7 +438,13 @@ impl Rewriter<'_> {
         }
     }
 
-    fn list_slice(&self, ListAccess { argument, access }: ListAccess, list: Expr, [before, after]: [i32; 2], length: &Expr) -> Expr {
+    fn list_slice(
+        &self,
+        ListAccess { argument, access }: ListAccess,
+        list: Expr,
+        [before, after]: [i32; 2],
+        length: &Expr,
+    ) -> Expr {
         let ExprKind::ImplicitIndexer(indexer) = access.expr.kind else {
             let bounds = [self.new_index(self.int(before), false), self.new_index(self.int(after), true)];
             self.bind(argument, self.known(Known::NewRange, bounds));
