@@ -97,8 +97,9 @@ impl Decimal {
     pub fn checked_mul(self, other: Decimal) -> Option<Decimal> {
         let (negative, scale) = (self.is_negative() != other.is_negative(), self.scale() + other.scale());
         match self.mantissa().checked_mul(other.mantissa()) {
-            // .NET keeps the scale of a zero product only when both factors fit in 32 bits.
+            // .NET keeps the scale of a zero product only when both factors fit in 32 bits, and the scale is not far too large.
             Some(0) if (self.mantissa() | other.mantissa()) >> 32 != 0 => Some(Decimal::default()),
+            Some(product) if product >> 64 == 0 && scale > MAX_SCALE + 19 => Some(Decimal::default()),
             Some(product) if product <= MAX_MANTISSA && scale <= MAX_SCALE => {
                 Some(Decimal::new(negative, product, scale))
             }

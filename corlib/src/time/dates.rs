@@ -1,6 +1,7 @@
-//! Writing and reading dates and times, as the invariant culture does.
+//! Writing and reading dates and times.
 
 use super::calendar::*;
+use super::names::Names;
 use super::pattern::{self, Part};
 
 /// What the `K` specifier shows.
@@ -11,11 +12,11 @@ pub enum Zone {
     Offset,
 }
 
-pub fn format(ticks: i64, offset: i64, zone: Zone, format: &str) -> Option<String> {
+pub fn format(ticks: i64, offset: i64, zone: Zone, format: &str, names: &Names) -> Option<String> {
     let (days, date) = (ticks / TICKS_PER_DAY, Date::of_day(ticks / TICKS_PER_DAY));
     let hour = ticks / TICKS_PER_HOUR % 24;
     let mut text = String::new();
-    for part in pattern::date_parts(format)? {
+    for part in names.parts(format)? {
         let (letter, count) = match part {
             Part::Field(letter, count) => (letter, count),
             Part::Quoted(c) | Part::Other(c) => {
@@ -24,10 +25,9 @@ pub fn format(ticks: i64, offset: i64, zone: Zone, format: &str) -> Option<Strin
             }
         };
         let number = |value: i64| format!("{value:0width$}", width = count.min(2));
-        let name = |name: &str| if count == 3 { &name[..3] } else { name }.to_owned();
         let field = match (letter, zone) {
-            ('d', _) if count > 2 => name(WEEKDAYS[days as usize % 7]),
-            ('M', _) if count > 2 => name(MONTHS[date.month as usize - 1]),
+            ('d', _) if count > 2 => names.weekdays(count)[(days as usize + 1) % 7].to_owned(),
+            ('M', _) if count > 2 => names.months(count)[date.month as usize - 1].to_owned(),
             ('y', _) if count > 2 => format!("{:0count$}", date.year),
             ('d', _) => number(date.day),
             ('M', _) => number(date.month),
@@ -36,7 +36,7 @@ pub fn format(ticks: i64, offset: i64, zone: Zone, format: &str) -> Option<Strin
             ('h', _) => number((hour + 11) % 12 + 1),
             ('m', _) => number(ticks / TICKS_PER_MINUTE % 60),
             ('s', _) => number(ticks / TICKS_PER_SECOND % 60),
-            ('t', _) => (if hour < 12 { "AM" } else { "PM" })[..count.min(2)].to_owned(),
+            ('t', _) => designator(names.designators()[hour as usize / 12], count),
             ('g', _) => "A.D.".to_owned(),
             ('z', _) => format_offset(offset, count),
             ('K', Zone::Unspecified) => String::new(),
@@ -50,6 +50,10 @@ pub fn format(ticks: i64, offset: i64, zone: Zone, format: &str) -> Option<Strin
         text += &field;
     }
     Some(text)
+}
+
+fn designator(whole: &str, count: usize) -> String {
+    whole.chars().take(if count == 1 { 1 } else { usize::MAX }).collect()
 }
 
 fn format_offset(offset: i64, count: usize) -> String {
@@ -68,16 +72,18 @@ const LOOSE_DATES: [&str; 12] = [
 const LOOSE_TIMES: [&str; 7] = ["H:m:s.FFFFFFFK", "H:m:sK", "H:mK", "h:m:sttK", "h:mttK", "httK", ""];
 
 /// Returns the ticks, and the offset if the text states one. An empty format accepts any usual one.
-pub fn parse(text: &str, format: &str, today: i64) -> Option<(i64, Option<i64>)> {
+pub fn parse(text: &str, format: &str, names: &Names, today: i64) -> Option<(i64, Option<i64>)> {
     let start = Reader { rest: text, is_loose: format.is_empty(), ..Reader::default() };
     if !format.is_empty() {
-        return start.read(&pattern::date_parts(format)?)?.finish(today);
+        return start.read(&names.parts(format)?, names)?.finish(today);
     }
-    let after_weekday = start.read(&[Part::Field('d', 4)]).unwrap_or(start);
-    LOOSE_DATES.iter().filter(|_| !text.trim().is_empty()).find_map(|date| {
-        let mut dated = after_weekday.read(&pattern::parts(date, "dMy")?)?;
+    let after_weekday = start.read(&[Part::Field('d', 4)], names).unwrap_or(start);
+    LOOSE_DATES.iter().filter(|_| !text.trim().is_empty()).find_map(|&date| {
+        let swaps = names.has_day_before_month() && date.len() == 5;
+        let date = if swaps { date.replace('M', "_").replace('d', "M").replace('_', "d") } else { date.to_owned() };
+        let mut dated = after_weekday.read(&pattern::parts(&date, "dMy")?, names)?;
         dated.rest = dated.rest.strip_prefix('T').unwrap_or(dated.rest);
-        LOOSE_TIMES.iter().find_map(|time| dated.read(&pattern::parts(time, "FhHKmst")?)?.finish(today))
+        LOOSE_TIMES.iter().find_map(|time| dated.read(&pattern::parts(time, "FhHKmst")?, names)?.finish(today))
     })
 }
 
@@ -96,11 +102,11 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn read(mut self, parts: &[Part]) -> Option<Reader<'a>> {
+    fn read(mut self, parts: &[Part], names: &Names) -> Option<Reader<'a>> {
         for (index, &part) in parts.iter().enumerate() {
             self.skip_loose();
             match part {
-                Part::Field(letter, count) => self.field(letter, count)?,
+                Part::Field(letter, count) => self.field(letter, count, names)?,
                 // A point may be left out with the optional fraction that follows it.
                 Part::Other('.') if matches!(parts.get(index + 1), Some(Part::Field('F', _))) => _ = self.take("."),
                 Part::Other('Z') if self.take("Z") => self.offset = Some(0),
@@ -115,11 +121,11 @@ impl<'a> Reader<'a> {
         self.rest = self.rest.trim_start_matches(|c: char| self.is_loose && (c.is_whitespace() || c == ','));
     }
 
-    fn field(&mut self, letter: char, count: usize) -> Option<()> {
+    fn field(&mut self, letter: char, count: usize, names: &Names) -> Option<()> {
         let width = count.min(2);
         match letter {
-            'd' if count > 2 => self.weekday = Some(self.name(&WEEKDAYS, count)?),
-            'M' if count > 2 => self.month = Some(self.name(&MONTHS, count)? + 1),
+            'd' if count > 2 => self.weekday = Some(self.name(names.weekdays(count), names.weekdays(3))?),
+            'M' if count > 2 => self.month = Some(self.name(names.months(count), names.months(3))? + 1),
             'y' if count > 2 => self.year = Some(self.number(count, count.max(4))?),
             'y' => {
                 let year = self.number(width, if self.is_loose { 4 } else { 2 })?;
@@ -136,8 +142,8 @@ impl<'a> Reader<'a> {
                 self.ticks_in_hour += digits * 10i64.pow((7 - (before - self.rest.len())) as u32);
             }
             't' => {
-                self.is_afternoon =
-                    Some([false, true].into_iter().find(|&it| self.take(&["AM", "PM"][usize::from(it)][..width]))?)
+                let found = names.designators().iter().position(|whole| self.take(&designator(whole, width)));
+                self.is_afternoon = Some(found? == 1);
             }
             'K' if self.take("Z") || self.take("GMT") => self.offset = Some(0),
             'K' if !self.rest.starts_with(['+', '-']) => {}
@@ -153,11 +159,10 @@ impl<'a> Reader<'a> {
         found
     }
 
-    fn name(&mut self, names: &[&str], count: usize) -> Option<i64> {
-        let may_be_short = count == 3 || self.is_loose;
-        let found =
-            names.iter().position(|name| (count > 3 && self.take(name)) || (may_be_short && self.take(&name[..3])));
-        found.map(|index| index as i64)
+    /// Loose reading takes the short names too.
+    fn name(&mut self, names: &[&str], short_names: &[&str]) -> Option<i64> {
+        let others = if self.is_loose { short_names } else { &[] };
+        names.iter().chain(others).position(|name| self.take(name)).map(|index| (index % names.len()) as i64)
     }
 
     fn number(&mut self, fewest: usize, most: usize) -> Option<i64> {
@@ -186,7 +191,7 @@ impl<'a> Reader<'a> {
                 Date { year: year.unwrap_or(today.year), month: month.unwrap_or(1), day: day.unwrap_or(1) }
             }
         };
-        let days = date.day_number().filter(|days| self.weekday.is_none_or(|weekday| weekday == days % 7))?;
+        let days = date.day_number().filter(|days| self.weekday.is_none_or(|weekday| weekday == (days + 1) % 7))?;
         let hour = self.is_afternoon.map_or(self.hour, |is_afternoon| self.hour % 12 + 12 * i64::from(is_afternoon));
         self.rest.is_empty().then_some((days * TICKS_PER_DAY + hour * TICKS_PER_HOUR + self.ticks_in_hour, self.offset))
     }
@@ -197,7 +202,8 @@ mod tests {
     use super::*;
 
     fn round_trip(text: &str, pattern: &str) -> Option<String> {
-        parse(text, pattern, 0).and_then(|(ticks, _)| format(ticks, 0, Zone::Unspecified, "s"))
+        let names = Names::new(None, pattern);
+        parse(text, pattern, &names, 0).and_then(|(ticks, _)| format(ticks, 0, Zone::Unspecified, "s", &names))
     }
 
     #[test]

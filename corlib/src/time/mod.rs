@@ -3,16 +3,18 @@
 mod calendar;
 mod dates;
 mod durations;
+mod names;
 mod pattern;
 
 use std::sync::LazyLock;
 use std::time::{Instant, SystemTime};
 
-use rclr_vm::{ByRef, Fault, Native, Result, Span, Thread, natives};
+use rclr_vm::{ByRef, Fault, Native, Result, Span, Str, Thread, natives};
 
 use crate::number::deliver;
 use calendar::{Date, TICKS_PER_DAY, TICKS_PER_SECOND};
 use dates::Zone;
+use names::Names;
 
 pub static NATIVES: &[Native] = natives! {
     "System.Clock::Nanoseconds" => nanoseconds,
@@ -59,14 +61,31 @@ fn or_bad_format(t: &Thread, text: Option<String>) -> Result<String> {
     text.ok_or_else(|| t.throw(Fault::Format, "Input string was not in a correct format."))
 }
 
-fn format_date(t: &Thread, ticks: i64, offset: i64, kind: i32, format: Span<u16>) -> Result<String> {
+fn format_date(
+    t: &Thread,
+    ticks: i64,
+    offset: i64,
+    kind: i32,
+    format: Span<u16>,
+    names: Option<Str>,
+) -> Result<String> {
     let zone = [Zone::Unspecified, Zone::Universal].get(kind as usize).copied().unwrap_or(Zone::Offset);
-    or_bad_format(t, dates::format(ticks, offset, zone, &utf8(format)))
+    let (format, names) = (utf8(format), names.map(|it| it.to_string()));
+    or_bad_format(t, dates::format(ticks, offset, zone, &format, &Names::new(names.as_deref(), &format)))
 }
 
-fn read_date(text: Span<u16>, format: Span<u16>, today: i64, ticks: ByRef<i64>, offset: ByRef<i64>) -> bool {
-    let Some(parsed) = dates::parse(&utf8(text), &utf8(format), today) else { return false };
-    ticks.set(parsed.0);
-    offset.set(parsed.1.unwrap_or(i64::MIN));
-    true
+/// The offset is `i64::MIN` if the text states none.
+fn read_date(
+    text: Span<u16>,
+    format: Span<u16>,
+    names: Option<Str>,
+    today: i64,
+    ticks: ByRef<i64>,
+    offset: ByRef<i64>,
+) -> bool {
+    let (format, names) = (utf8(format), names.map(|it| it.to_string()));
+    let parsed = dates::parse(&utf8(text), &format, &Names::new(names.as_deref(), &format), today);
+    ticks.set(parsed.map_or(0, |it| it.0));
+    offset.set(parsed.and_then(|it| it.1).unwrap_or(i64::MIN));
+    parsed.is_some()
 }

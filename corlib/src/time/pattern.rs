@@ -32,29 +32,6 @@ pub fn parts(pattern: &str, field_letters: &str) -> Option<Vec<Part>> {
     Some(parts)
 }
 
-/// The parts of a date's format, where a single letter stands for one of the invariant culture's patterns.
-pub fn date_parts(format: &str) -> Option<Vec<Part>> {
-    let pattern = match format {
-        "" | "G" => "MM/dd/yyyy HH:mm:ss",
-        "d" => "MM/dd/yyyy",
-        "D" => "dddd, dd MMMM yyyy",
-        "f" => "dddd, dd MMMM yyyy HH:mm",
-        "F" | "U" => "dddd, dd MMMM yyyy HH:mm:ss",
-        "g" => "MM/dd/yyyy HH:mm",
-        "m" | "M" => "MMMM dd",
-        "o" | "O" => "yyyy-MM-ddTHH:mm:ss.fffffffK",
-        "r" | "R" => "ddd, dd MMM yyyy HH:mm:ss 'GMT'",
-        "s" => "yyyy-MM-ddTHH:mm:ss",
-        "t" => "HH:mm",
-        "T" => "HH:mm:ss",
-        "u" => "yyyy-MM-dd HH:mm:ssZ",
-        "y" | "Y" => "yyyy MMMM",
-        _ if format.chars().count() == 1 => return None,
-        _ => format,
-    };
-    parts(pattern, "dfFghHKmMstyz")
-}
-
 /// The first digits of the fraction of a second. With `F`, trailing zeros are left off.
 pub fn fraction(ticks: u64, letter: char, count: usize) -> Option<String> {
     let digits = format!("{:07}", ticks % 10_000_000);

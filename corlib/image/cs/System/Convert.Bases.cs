@@ -30,7 +30,7 @@ public static partial class Convert
     {
         CheckBase(radix);
         if (text == null) return 0;
-        if (text.Length == 0) Throw.OutOfRange("s", "Index was out of range. Must be non-negative and less than the size of the collection.");
+        if (text.Length == 0) Throw.OutOfRange(Throw.IndexMustBeLess);
         bool negative = text[0] == '-';
         if (negative && radix != 10) Throw.Argument("String cannot contain a minus sign if the base is not 10.");
         if (negative && min == 0) throw new OverflowException("The string was being parsed as an unsigned number and could not have a negative sign.");

@@ -40,6 +40,8 @@ public static class Nullable
     public static bool Equals<T>(T? n1, T? n2) where T : struct =>
         n1.HasValue == n2.HasValue && (!n1.HasValue || EqualityComparer<T>.Default.Equals(n1.value, n2.value));
 
+    public static ref readonly T GetValueRefOrDefaultRef<T>(ref readonly T? nullable) where T : struct => ref nullable.value;
+
     public static Type GetUnderlyingType(Type nullableType)
     {
         Throw.IfNull(nullableType);

@@ -32,6 +32,9 @@ internal static class Spans
         return items.IsEmpty ? -1 : Shift(LastIndexOf(items.Slice(startIndex - count + 1, count), value), startIndex - count + 1);
     }
 
+    internal static int FindIndex<T>(ReadOnlySpan<T> items, Predicate<T> match) => FindIndex(items, 0, items.Length, match);
+    internal static int FindLastIndex<T>(ReadOnlySpan<T> items, Predicate<T> match) => FindLastIndex(items, items.Length - 1, items.Length, match);
+
     internal static int FindIndex<T>(ReadOnlySpan<T> items, int startIndex, int count, Predicate<T> match)
     {
         Throw.IfNotSearchable(items.Length, startIndex, count);

@@ -8,6 +8,7 @@ public partial class CultureInfo : IFormatProvider, ICloneable
 
     private static CultureInfo _invariant, _defaultForThreads;
     private NumberFormatInfo _numberFormat;
+    private DateTimeFormatInfo _dateTimeFormat;
 
     public CultureInfo(string name)
     {
@@ -46,7 +47,13 @@ public partial class CultureInfo : IFormatProvider, ICloneable
         set => _numberFormat = IsReadOnly ? throw new InvalidOperationException("Instance is read-only.") : value;
     }
 
-    public virtual object GetFormat(Type formatType) => formatType == typeof(NumberFormatInfo) ? NumberFormat : null;
+    public virtual DateTimeFormatInfo DateTimeFormat
+    {
+        get => _dateTimeFormat ??= Cultures.DateFormat(Name, IsReadOnly);
+        set => _dateTimeFormat = IsReadOnly ? throw new InvalidOperationException("Instance is read-only.") : value;
+    }
+
+    public virtual object GetFormat(Type formatType) => formatType == typeof(NumberFormatInfo) ? NumberFormat : formatType == typeof(DateTimeFormatInfo) ? DateTimeFormat : null;
     public virtual object Clone() => new CultureInfo(Name) { _numberFormat = (NumberFormatInfo)NumberFormat.Clone() };
     public override bool Equals(object value) => value is CultureInfo other && other.Name == Name;
     public override int GetHashCode() => Name.GetHashCode();
@@ -71,6 +78,13 @@ internal static class Cultures
         string[] parts = name.Split('-', '_');
         return parts.Length == 2 ? parts[0].ToLowerInvariant() + "-" + parts[1].ToUpperInvariant() : name.ToLowerInvariant();
     }
+
+    internal static DateTimeFormatInfo DateFormat(string name, bool isReadOnly) => new DateTimeFormatInfo((name switch
+    {
+        "" => DateTimeFormatInfo.Invariant,
+        "en" or "en-US" => "AM|PM|/|:|M/d/yyyy|dddd, MMMM d, yyyy|h:mm\u202ftt|h:mm:ss\u202ftt|MMMM d|MMMM yyyy|dddd, MMMM d, yyyy h:mm:ss\u202ftt|0|" + DateTimeFormatInfo.English,
+        _ => throw new CultureNotFoundException("name", "rclr does not have the dates of the culture '" + name + "' yet."),
+    }).Split('|'), isReadOnly);
 
     internal static string NumberSymbols(string name) => name switch
     {

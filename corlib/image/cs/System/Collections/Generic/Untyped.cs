@@ -24,6 +24,31 @@ internal static class Untyped
         foreach (T item in items) array.SetValue(item, index++);
     }
 
+    internal static IComparer<object> Order(IComparer comparer) => Comparer<object>.Create((comparer ?? Comparer.Default).Compare);
+
+    internal static object[] Items(IEnumerable c)
+    {
+        Throw.IfNull(c);
+        var items = new List<object>();
+        foreach (object item in c) items.Add(item);
+        return items.ToArray();
+    }
+
+    /// <summary>The keys or the values of an untyped dictionary, as they change.</summary>
+    internal sealed class View(IDictionary dictionary, Func<DictionaryEntry, object> part) : ICollection
+    {
+        public int Count => dictionary.Count;
+        public bool IsSynchronized => false;
+        public object SyncRoot => dictionary;
+
+        public void CopyTo(Array array, int index) => Items(this).CopyTo(array, index);
+
+        public IEnumerator GetEnumerator()
+        {
+            foreach (DictionaryEntry entry in dictionary) yield return part(entry);
+        }
+    }
+
     internal static Exception NoCurrent() => new InvalidOperationException("Enumeration has either not started or has already finished.");
 }
 

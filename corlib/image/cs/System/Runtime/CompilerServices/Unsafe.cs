@@ -36,6 +36,8 @@ public static unsafe class Unsafe
     [MethodImpl(InternalCall)] public static extern void InitBlockUnaligned(void* startAddress, byte value, uint byteCount);
     [MethodImpl(InternalCall)] public static extern void InitBlockUnaligned(ref byte startAddress, byte value, uint byteCount);
 
+    public static bool IsAddressLessThanOrEqualTo<T>(ref readonly T left, ref readonly T right) where T : allows ref struct => !IsAddressGreaterThan(in left, in right);
+    public static bool IsAddressGreaterThanOrEqualTo<T>(ref readonly T left, ref readonly T right) where T : allows ref struct => !IsAddressLessThan(in left, in right);
     public static void* Add<T>(void* source, int elementOffset) where T : allows ref struct => (byte*)source + (long)elementOffset * SizeOf<T>();
     public static void* Subtract<T>(void* source, int elementOffset) where T : allows ref struct => (byte*)source - (long)elementOffset * SizeOf<T>();
     public static void Copy<T>(void* destination, ref readonly T source) where T : allows ref struct => Write(destination, source);
