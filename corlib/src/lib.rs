@@ -10,6 +10,7 @@ mod memory;
 mod number;
 mod process;
 mod reflection;
+mod regex;
 mod text;
 mod threading;
 mod time;
@@ -32,6 +33,7 @@ pub static LIBRARY: Library = Library {
         process::NATIVES,
         threading::NATIVES,
         time::NATIVES,
+        regex::NATIVES,
         reflection::values::NATIVES,
         reflection::types::NATIVES,
         reflection::members::NATIVES,

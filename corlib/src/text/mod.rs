@@ -3,7 +3,7 @@
 mod collation;
 mod encoding;
 mod search;
-mod unicode;
+pub mod unicode;
 
 use std::hash::BuildHasher;
 

@@ -2,6 +2,7 @@
 
 mod accessors;
 mod records;
+mod regex;
 mod values;
 
 use rclr_semantics::bound::*;
@@ -22,6 +23,7 @@ pub(crate) fn write<'c>(library: &'c Library<'c>, method: MethodId, kind: Synthe
             Synthesized::Anonymous(which) => member.anonymous(which),
             Synthesized::Bridge(target) => member.bridge(target),
             Synthesized::EntryPoint(main) => member.entry_point(main),
+            Synthesized::GeneratedRegex(marked) => member.generated_regex(marked),
         };
         make.block(Vec::new(), vec![code])
     });

@@ -3,7 +3,7 @@
 use rclr_syntax::{Span, ast};
 
 use super::Scope;
-use crate::{FieldId, MethodRef};
+use crate::{FieldId, Member, MethodRef};
 
 /// What the binder, or lowering, makes a method's body from.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,8 @@ pub enum Synthesized {
     Bridge(MethodRef),
     /// Calls this asynchronous entry point and waits for the result.
     EntryPoint(MethodRef),
+    /// Returns the `Regex` that the `[GeneratedRegex]` of this method, or of its property, describes.
+    GeneratedRegex(Member),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

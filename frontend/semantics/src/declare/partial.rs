@@ -9,7 +9,8 @@ use super::Scope;
 use super::members::MemberBuilder;
 use super::modifiers::ACCESS;
 use crate::{
-    Compilation, Member, MethodCode, MethodId, MethodKind, Param, ParamFlags, Signature, Symbol, SymbolFlags, TypeMap,
+    Compilation, Member, MethodCode, MethodId, MethodKind, Param, ParamFlags, Signature, Symbol, SymbolFlags,
+    Synthesized, TypeMap, WellKnownType,
 };
 
 pub(super) struct PartialDefinition {
@@ -151,13 +152,22 @@ impl MemberBuilder<'_> {
         cx.error(code, cx.header(member).span, format!("the two halves of a partial member must agree about {what}"));
     }
 
-    /// A definition alone is allowed only for a private `void` method, whose calls then vanish.
+    /// A definition alone is allowed only for a private `void` method, whose calls then vanish, and for a
+    /// `[GeneratedRegex]`, whose implementation the compiler supplies.
     pub fn keep_unimplemented_partials(&mut self) {
         let cx = self.cx;
         for definition in std::mem::take(&mut self.partial_definitions).into_iter().filter(|d| !d.is_implemented) {
             let may_vanish = matches!(definition.syntax.kind, MemberKind::Method(_))
                 && !definition.syntax.modifiers.intersects(ACCESS);
-            if !may_vanish {
+            let code_owner = match definition.member {
+                Member::Property(property) => cx.property(property).getter,
+                member => member.as_method(),
+            };
+            if let Some(method) = code_owner
+                && cx.has_attribute(definition.member, WellKnownType::GeneratedRegexAttribute)
+            {
+                cx.set_code(method, MethodCode::Synthesized(Synthesized::GeneratedRegex(definition.member)));
+            } else if !may_vanish {
                 let header = cx.header(definition.member);
                 cx.error(pairing_codes(definition.syntax)[0], header.span, "this partial member has no implementation");
             }

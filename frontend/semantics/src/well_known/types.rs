@@ -183,6 +183,9 @@ well_known_types! {
     "System.Text" {
         StringBuilder = "StringBuilder",
     }
+    "System.Text.RegularExpressions" {
+        GeneratedRegexAttribute = "GeneratedRegexAttribute",
+    }
     "System.Threading" {
         CancellationToken = "CancellationToken",
         Lock = "Lock",
