@@ -2,9 +2,10 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use rclr_vm::{Array, Native, Result, Str, Thread, natives};
+use rclr_vm::{Array, ByRef, Method, Native, Result, Str, Thread, natives};
 
 use crate::arrays::{new_array_of, new_string_array};
+use crate::reflection::handle_bits;
 
 pub static NATIVES: &[Native] = natives! {
     "System.Environment::get_ExitCode" => |t: &Thread| t.vm().exit_code(),
@@ -18,6 +19,8 @@ pub static NATIVES: &[Native] = natives! {
     "System.Environment::CaptureTrace" => |t: &Thread| new_array_of(t, &t.capture_trace()),
     "System.Exception::FormatTrace" => |t: &Thread, trace: Array<i64>| t.vm().format_trace(trace.as_slice()),
     "System.Runtime.CompilerServices.RuntimeHelpers::TryEnsureSufficientExecutionStack" => Thread::has_sufficient_stack,
+    "System.Diagnostics.StackTrace::FramesOf" => frames,
+    "System.Diagnostics.StackFrame::SourceOf" => source,
     // The standard library keys this hasher from the operating system's entropy.
     "System.Random::Entropy" => || RandomState::new().hash_one(()),
 };
@@ -34,6 +37,21 @@ fn command_line(t: &Thread) -> Result<Array<Option<Str>>> {
 fn variables(t: &Thread) -> Result<Array<Option<Str>>> {
     let texts = std::env::vars_os().flat_map(<[_; 2]>::from).map(|text| text.to_string_lossy().into_owned());
     new_string_array(t, &texts.collect::<Vec<_>>())
+}
+
+/// Methods and IL offsets, in turn.
+fn frames(t: &Thread, trace: Array<i64>) -> Result<Array<i64>> {
+    let frames = t.vm().trace_frames(trace.as_slice()).into_iter().filter(|(method, _)| method.native().is_none());
+    new_array_of(
+        t,
+        &frames.flat_map(|(method, offset)| [handle_bits(method) as i64, offset.into()]).collect::<Vec<_>>(),
+    )
+}
+
+fn source(method: Method, offset: u32, line: ByRef<u32>) -> Option<String> {
+    let (file, number) = method.source_line(offset).unzip();
+    line.set(number.unwrap_or(0));
+    file
 }
 
 fn exit(t: &Thread, code: i32) {

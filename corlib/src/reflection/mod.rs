@@ -16,8 +16,12 @@ use crate::arrays::new_array_of;
 type Handles = Result<Array<usize>>;
 
 fn handles<H: std::ops::Deref<Target: Sized>>(t: &Thread, items: impl IntoIterator<Item = H>) -> Handles {
-    // A handle is the address of what it dereferences to.
-    new_array_of(t, &items.into_iter().map(|item| std::ptr::from_ref(&*item).expose_provenance()).collect::<Vec<_>>())
+    new_array_of(t, &items.into_iter().map(handle_bits).collect::<Vec<_>>())
+}
+
+/// A handle is the address of what it dereferences to.
+pub fn handle_bits<H: std::ops::Deref<Target: Sized>>(handle: H) -> usize {
+    std::ptr::from_ref(&*handle).expose_provenance()
 }
 
 /// Reads an `IntPtr[]` that holds the handles of types.

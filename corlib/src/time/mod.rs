@@ -5,6 +5,7 @@ mod dates;
 mod durations;
 mod names;
 mod pattern;
+mod zones;
 
 use std::sync::LazyLock;
 use std::time::{Instant, SystemTime};
@@ -20,7 +21,11 @@ pub static NATIVES: &[Native] = natives! {
     "System.Clock::Nanoseconds" => nanoseconds,
     "System.Clock::UnixTicks" => || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |it| (it.as_nanos() / 100) as i64),
     "System.DateTime::Civil" => civil,
-    "System.DateTime::LocalOffset" => local_offset,
+    "System.TimeZoneInfo::Open" => |name: Str| zones::open(&name.to_string()).map_or(-1, |zone| zone as i32),
+    "System.TimeZoneInfo::LocalName" => zones::local_name,
+    "System.TimeZoneInfo::OffsetAt" => offset_at,
+    "System.TimeZoneInfo::IsDaylightAt" => |zone: u32, ticks: i64| rule_at(zone, ticks).is_daylight_saving,
+    "System.TimeZoneInfo::AbbreviationAt" => |zone: u32, ticks: i64| rule_at(zone, ticks).abbreviation,
     "System.DateTime::Format" => format_date,
     "System.DateTime::Read" => read_date,
     "System.TimeSpan::Format" => |t: &Thread, ticks: i64, format: Span<u16>| or_bad_format(t, durations::format(ticks, &utf8(format))),
@@ -41,16 +46,13 @@ fn civil(ticks: i64) -> i32 {
     (year * 10_000 + month * 100 + day) as i32
 }
 
-/// How far the machine's time zone is ahead of UTC at that moment.
-fn local_offset(utc_ticks: i64) -> i64 {
-    let seconds = (utc_ticks - UNIX_EPOCH_DAY * TICKS_PER_DAY).div_euclid(TICKS_PER_SECOND) as libc::time_t;
-    // SAFETY: all zeros is a valid `tm`, and `localtime_r` uses its two pointers only during the call.
-    let offset_seconds = unsafe {
-        let mut local: libc::tm = std::mem::zeroed();
-        libc::localtime_r(&seconds, &mut local);
-        local.tm_gmtoff
-    };
-    offset_seconds / 60 * 60 * TICKS_PER_SECOND
+fn rule_at(zone: u32, utc_ticks: i64) -> zones::Rule {
+    zones::rule_at(zone as usize, (utc_ticks - UNIX_EPOCH_DAY * TICKS_PER_DAY).div_euclid(TICKS_PER_SECOND))
+}
+
+/// In ticks, but always whole minutes.
+fn offset_at(zone: u32, utc_ticks: i64) -> i64 {
+    i64::from(rule_at(zone, utc_ticks).seconds_ahead / 60) * 60 * TICKS_PER_SECOND
 }
 
 fn utf8(text: Span<u16>) -> String {

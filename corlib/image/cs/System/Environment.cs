@@ -72,7 +72,7 @@ public static partial class Environment
     }
 
     [MethodImpl(InternalCall)] private static extern string[] ReadVariables();
-    [MethodImpl(InternalCall)] private static extern long[] CaptureTrace();
+    [MethodImpl(InternalCall)] internal static extern long[] CaptureTrace();
     [MethodImpl(InternalCall)] private static extern void Abort(string message);
 }
 

@@ -1,6 +1,8 @@
+using System.Runtime.Serialization;
+
 namespace System;
 
-public class Exception
+public class Exception : ISerializable
 {
     // The VM sets these two by name. The trace is its own record of frames, which it renews at each throw.
     internal string _message;
@@ -8,10 +10,12 @@ public class Exception
 
     /// <summary>The text of earlier throws, kept by ExceptionDispatchInfo.</summary>
     private string _earlierTrace;
+    private string _source;
     private IDictionary _data;
 
     public Exception() { }
     public Exception(string message) { _message = message; }
+    protected Exception(SerializationInfo info, StreamingContext context) : this(info.GetString("Message")) { }
 
     public Exception(string message, Exception innerException)
     {
@@ -23,10 +27,13 @@ public class Exception
     public Exception InnerException { get; }
     public int HResult { get; set; } = unchecked((int)0x80131500);
     public virtual string HelpLink { get; set; }
-    public virtual string Source { get; set; }
-    public virtual IDictionary Data => _data ??= new Dictionary<object, object>();
+    public virtual string Source { get => _source ??= TargetSite?.DeclaringType.Assembly.GetName().Name; set => _source = value; }
+    public virtual IDictionary Data => _data ??= new Collections.Specialized.ListDictionary();
     public virtual string StackTrace => _trace == null ? _earlierTrace : _earlierTrace + FormatTrace(_trace);
 
+    public MethodBase TargetSite => new Diagnostics.StackTrace(this).GetFrame(0)?.GetMethod();
+
+    public virtual void GetObjectData(SerializationInfo info, StreamingContext context) => info.AddValue("Message", _message);
     public new Type GetType() => base.GetType();
 
     public virtual Exception GetBaseException()

@@ -45,6 +45,17 @@ public interface ISpanFormattable : IFormattable
     bool TryFormat(Span<char> destination, out int charsWritten, ReadOnlySpan<char> format, IFormatProvider provider);
 }
 
+public interface IUtf8SpanFormattable
+{
+    bool TryFormat(Span<byte> utf8Destination, out int bytesWritten, ReadOnlySpan<char> format, IFormatProvider provider);
+}
+
+public interface IUtf8SpanParsable<TSelf> where TSelf : IUtf8SpanParsable<TSelf>
+{
+    static abstract TSelf Parse(ReadOnlySpan<byte> utf8Text, IFormatProvider provider);
+    static abstract bool TryParse(ReadOnlySpan<byte> utf8Text, IFormatProvider provider, out TSelf result);
+}
+
 public interface IParsable<TSelf> where TSelf : IParsable<TSelf>
 {
     static abstract TSelf Parse(string s, IFormatProvider provider);

@@ -10,29 +10,50 @@ internal ref struct CompositeFormatting
     {
         Throw.IfNull(format);
         var reader = new CompositeFormatting { _format = format };
-        while (reader._position < format.Length)
+        while (reader.CopyToItem(ref text))
         {
-            char c = format[reader._position++];
-            if ((c != '{' && c != '}') || reader.Skip(c)) text.Append(c);
-            else if (c == '{') reader.AppendItem(ref text, provider, args);
-            else throw reader.Malformed(reader._position == format.Length ? "Format item ends prematurely." : "Unexpected closing brace without a corresponding opening brace.");
+            int index = reader.ReadItem(out int alignment, out string itemFormat), start = text.Length;
+            if (index >= args.Length) throw new FormatException("Index (zero based) must be greater than or equal to zero and less than the size of the argument list.");
+            text.AppendFormatted(args[index], itemFormat, provider);
+            text.Align(start, alignment);
         }
     }
 
-    private void AppendItem(ref TextBuffer text, IFormatProvider provider, ReadOnlySpan<object> args)
+    internal static int ArgumentsNeeded(string format)
     {
-        int index = ReadNumber(), alignment = 0;
+        Throw.IfNull(format);
+        var reader = new CompositeFormatting { _format = format };
+        var literals = new TextBuffer(format.Length);
+        int count = 0;
+        while (reader.CopyToItem(ref literals)) count = Math.Max(count, reader.ReadItem(out _, out _) + 1);
+        return count;
+    }
+
+    /// <summary>Copies literal text. Returns whether an item follows it.</summary>
+    private bool CopyToItem(ref TextBuffer text)
+    {
+        while (_position < _format.Length)
+        {
+            char c = _format[_position++];
+            if ((c != '{' && c != '}') || Skip(c)) text.Append(c);
+            else if (c == '{') return true;
+            else throw Malformed(_position == _format.Length ? "Format item ends prematurely." : "Unexpected closing brace without a corresponding opening brace.");
+        }
+        return false;
+    }
+
+    /// <summary>Returns the index of the item's argument.</summary>
+    private int ReadItem(out int alignment, out string itemFormat)
+    {
+        int index = ReadNumber();
+        alignment = 0;
         if (Skip(','))
         {
             while (Skip(' ')) { }
             alignment = Skip('-') ? -ReadNumber() : ReadNumber();
         }
-        string itemFormat = Skip(':') ? ReadItemFormat() : null;
-        if (!Skip('}')) throw Malformed("Format item ends prematurely.");
-        if (index >= args.Length) throw new FormatException("Index (zero based) must be greater than or equal to zero and less than the size of the argument list.");
-        int start = text.Length;
-        text.AppendFormatted(args[index], itemFormat, provider);
-        text.Align(start, alignment);
+        itemFormat = Skip(':') ? ReadItemFormat() : null;
+        return Skip('}') ? index : throw Malformed("Format item ends prematurely.");
     }
 
     /// <summary>Reads digits, and the spaces after them.</summary>

@@ -85,6 +85,11 @@ public abstract class Encoding
     public virtual int GetCharCount(byte[] bytes, int index, int count) => GetString(bytes, index, count).Length;
     public virtual int GetCharCount(ReadOnlySpan<byte> bytes) => GetString(bytes).Length;
 
+    public virtual bool TryGetBytes(ReadOnlySpan<char> chars, Span<byte> bytes, out int bytesWritten) =>
+        (bytesWritten = GetByteCount(chars) <= bytes.Length ? GetBytes(chars, bytes) : 0) > 0 || chars.IsEmpty;
+
+    public virtual bool TryGetChars(ReadOnlySpan<byte> bytes, Span<char> chars, out int charsWritten) => GetString(bytes).TryCopyTo(chars, out charsWritten);
+
     public override bool Equals(object value) => value is Encoding other && other.CodePage == CodePage && other._hasPreamble == _hasPreamble;
     public override int GetHashCode() => CodePage;
 

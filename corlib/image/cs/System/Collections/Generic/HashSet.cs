@@ -1,7 +1,7 @@
 namespace System.Collections.Generic;
 
 [HomeAssembly("System.Collections")]
-public class HashSet<T> : ISet<T>, IReadOnlySet<T>
+public partial class HashSet<T> : ISet<T>, IReadOnlySet<T>
 {
     private HashTable<T, Nothing> _table;
 

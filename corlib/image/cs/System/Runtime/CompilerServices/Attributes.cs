@@ -142,12 +142,6 @@ public class CompilationRelaxationsAttribute : Attribute
     public int CompilationRelaxations { get; }
 }
 
-public static class IsExternalInit { }
-
-public static class IsVolatile { }
-
-public static class IsConst { }
-
 /// <summary>Compilers look here to learn what the runtime can do.</summary>
 public static class RuntimeFeature
 {
