@@ -25,8 +25,10 @@ use crate::runtime::ActiveFrame;
 use crate::types::Method;
 use crate::{Result, Slot, Thread, Vm};
 
+/// One call to a method in this many goes the slow way, through [`Thread::engine_for_call`].
+pub(crate) const CALL_PERIOD: u32 = 256;
 /// Compiling a method costs about what some thousands of interpreted calls do, but another thread pays.
-const HOT_CALLS: u32 = 300;
+const HOT_CALLS: u32 = CALL_PERIOD;
 /// The interpreter looks up from its loops once in this many back edges. It is prime, so that the samples do not keep
 /// falling on the same one of several nested loops.
 const TICK_PERIOD: u32 = 251;
@@ -106,8 +108,6 @@ pub struct MethodState {
     /// What an interpreted call jumps to. Null sends the call to [`Thread::engine_for_call`].
     pub(crate) quick: AtomicPtr<Code>,
     pub(crate) calls: AtomicU32,
-    /// The call with this number also goes the slow way, to ask for compilation.
-    pub(crate) threshold: AtomicU32,
     code: AtomicPtr<Code>,
     compiled: OnceLock<CompiledCode>,
     is_requested: AtomicBool,
@@ -277,18 +277,14 @@ impl Thread {
         let (tiering, state) = (&self.vm().tiering, &method.data().state);
         let calls = state.calls().wrapping_add(1);
         state.calls.store(calls, Relaxed);
+        self.safepoint();
         match tiering.tier {
             Tier::Interpreter => {}
             Tier::Jit => {
                 self.loaded(method.body())?;
                 self.request(Request { method, from_loop: None, reason: Reason::FirstCall });
             }
-            Tier::Auto if state.threshold.load(Relaxed) == 0 => {
-                state.threshold.store(1 + tiering.vary(method, HOT_CALLS, 24), Relaxed);
-            }
-            Tier::Auto if calls >= state.threshold.load(Relaxed) && method.body().is_ok() => {
-                self.request_method(method)
-            }
+            Tier::Auto if calls >= 2.max(tiering.vary(method, HOT_CALLS, 24)) && method.body().is_ok() => self.request_method(method),
             Tier::Auto => {}
         }
         match state.compiled.get() {
@@ -310,7 +306,9 @@ impl Thread {
         };
         let pointer = std::ptr::from_ref(code).cast_mut();
         state.code.store(pointer, Release);
-        if !state.is_compiled() {
+        // Under stress, any call may be the one that asks for compilation.
+        let tiering = &self.vm().tiering;
+        if !(state.is_compiled() || (tiering.stress && tiering.tier == Tier::Auto)) {
             state.quick.store(pointer, Release);
         }
         Ok(code)

@@ -163,7 +163,7 @@ impl Importer<'_> {
 
     pub fn new_object(&mut self, constructor: Method) -> LoadResult<()> {
         let (ty, signature) = (constructor.owner, constructor.signature()?);
-        if constructor.name != ".ctor" || !signature.has_this {
+        if !signature.has_this || signature.returns.kind != Kind::Void {
             return Err(self.invalid(format!("newobj names '{constructor}', which is no constructor")));
         }
         if let Origin::Array(ArrayMethod::Constructor(count)) = constructor.origin {

@@ -5,7 +5,7 @@ use rclr_loader::{Opcode, Primitive, TypeFlags};
 use super::importer::Importer;
 use super::{Access, Constant, Op, Scalar};
 use crate::runtime::Routine;
-use crate::types::{ArrayMethod, Field, Kind, LoadResult, Method, Origin, Shape, Ty};
+use crate::types::{ArrayMethod, Fault, Field, Kind, LoadError, LoadResult, Method, Origin, Shape, Ty};
 
 impl Importer<'_> {
     /// The memory instructions that take no token.
@@ -110,6 +110,9 @@ impl Importer<'_> {
     }
 
     fn static_access(&mut self, opcode: Opcode, field: Field) -> LoadResult<()> {
+        if field.flags.contains(rclr_loader::FieldFlags::LITERAL) {
+            return Err(LoadError::new(Fault::MissingField, format!("Field not found: '{field}'.")));
+        }
         let (ty, volatile) = (field.ty()?.sized()?, self.prefixes.volatile);
         if field.owner != self.method.owner || !(self.initializes_on_entry() || self.method.name == ".cctor") {
             self.initialize(field.owner)?;
@@ -172,7 +175,7 @@ impl Importer<'_> {
         self.index(depth)?;
         let array = self.object(depth + 1)?;
         match array.shape {
-            Shape::Vector(held) if held.sized()?.size() != element.size() => {
+            Shape::Vector(held) if held.sized()?.size() < element.size() => {
                 Err(self.invalid(format!("an array of {element} is needed, but the stack holds {array}")))
             }
             Shape::Vector(held) => Ok(element.kind == Kind::Object && !held.is_exact()),

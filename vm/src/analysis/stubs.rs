@@ -101,8 +101,11 @@ impl Stub {
             }
             Stub::IgnoringTarget(method) => {
                 let is_virtual = !method.is_static() && !method.owner.is_value_type();
-                code.arguments_from(1)
-                    .with(if is_virtual { Opcode::Callvirt } else { Opcode::Call }, Member::Method(method));
+                code.arguments_from(1);
+                if makes_tail_calls(method) {
+                    code.op(Opcode::Tail);
+                }
+                code.with(if is_virtual { Opcode::Callvirt } else { Opcode::Call }, Member::Method(method));
             }
             Stub::Multicast => code.multicast(stub.owner)?,
             Stub::NewArray(count) => code.new_array(stub.owner, count),
@@ -110,6 +113,12 @@ impl Stub {
         }
         Ok(code.finish())
     }
+}
+
+/// A chain of tail calls through delegates must not leave a stub's frame behind at each step.
+fn makes_tail_calls(method: Method) -> bool {
+    let body = method.source().and_then(|(assembly, token)| assembly.module().method_body(token).ok()?);
+    body.is_some_and(|body| body.instructions().flatten().any(|instruction| instruction.opcode == Opcode::Tail))
 }
 
 /// The body of a method that has no IL is a call to itself. The analysis expands that call or sends it to a native, so

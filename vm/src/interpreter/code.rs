@@ -1,5 +1,6 @@
 //! A method as the interpreter runs it.
 
+use super::dispatch::Handler;
 use super::instructions::Opcode;
 use crate::analysis::{BlockId, Body, ClauseId};
 use crate::types::Method;
@@ -11,6 +12,8 @@ pub(super) type Offset = u32;
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(super) struct Instruction {
+    pub handler: Handler,
+    /// For the first of a pair, this stays the opcode that it has alone.
     pub opcode: Opcode,
     pub a: u32,
     pub b: u32,
@@ -21,7 +24,7 @@ pub(super) struct Instruction {
 
 impl Instruction {
     pub const fn new(opcode: Opcode, a: u32, b: u32, c: u32, immediate: u64) -> Instruction {
-        Instruction { opcode, a, b, c, immediate }
+        Instruction { handler: opcode.handler(), opcode, a, b, c, immediate }
     }
 }
 

@@ -15,6 +15,7 @@ use std::ops::Range;
 
 use super::code::{Code, Instruction};
 use super::instructions::Opcode;
+use super::registers::Trouble;
 use crate::analysis::PROLOGUE_OFFSET;
 use crate::runtime::ActiveFrame;
 
@@ -34,6 +35,8 @@ static ENTRY: [Instruction; 2] =
 
 pub(crate) struct FrameStack {
     pub(super) top: Cell<*mut Frame>,
+    /// Why the last handler returned.
+    pub(super) trouble: Cell<Option<Trouble>>,
     memory: Range<usize>,
 }
 
@@ -58,7 +61,7 @@ impl Frame {
 impl FrameStack {
     /// The memory must be writable for as long as this is used.
     pub(crate) fn new(memory: Range<usize>) -> FrameStack {
-        FrameStack { top: Cell::new(memory.end as *mut Frame), memory }
+        FrameStack { top: Cell::new(memory.end as *mut Frame), trouble: Cell::new(None), memory }
     }
 
     pub(crate) fn mark(&self) -> FrameMark {

@@ -1,7 +1,7 @@
-//! The instruction set, and the loop that runs it.
+//! The instruction set.
 //!
-//! The table below is the only description of it. From the table come the [`Opcode`] enum, a function for each opcode,
-//! the `match` that dispatches to them, and the lookups by which the translator picks an opcode for an operation.
+//! The table below is the only description of it. From the table come the [`Opcode`] enum, a handler for each opcode,
+//! and the lookups by which the translator picks an opcode for an operation.
 //!
 //! In the table, `m` is the [`Registers`] and `i` is the [`Instruction`]. An opcode ending in `Imm` takes its last
 //! operand from the immediate, and not from the frame.
@@ -10,30 +10,12 @@ use std::cmp::Ordering;
 use std::sync::atomic;
 
 use super::code::Instruction;
+use super::dispatch::{Handler, handler};
 use super::numeric::{quotient, unordered_or};
 use super::registers::{Registers, Step, Trouble};
-use super::slow;
 use crate::analysis::{BinaryOp, Condition, Number, Scalar, UnaryOp};
 use crate::types::{Kind, Ty, offsets};
-use crate::{Fault, Obj, Thread};
-
-/// Runs the top frame until it returns to an entry record, or an exception unwinds to one.
-///
-/// # Safety
-/// The top frame must hold its code's arguments.
-pub(super) unsafe fn run(thread: &Thread) {
-    loop {
-        // SAFETY: the top record is that of running code, at first and after any trouble.
-        let mut registers = unsafe { Registers::load(thread) };
-        let trouble = dispatch(&mut registers);
-        registers.save();
-        if let Trouble::Exit = trouble {
-            return;
-        }
-        // SAFETY: as above.
-        slow::handle(unsafe { Registers::load(thread) }, trouble);
-    }
-}
+use crate::{Fault, Obj};
 
 /// The opcodes that read one kind of value from memory.
 #[derive(Clone, Copy)]
@@ -68,19 +50,18 @@ macro_rules! opcodes {
             $($pair,)*
         }
 
-        /// Optimised, these are all inlined into the loop. Unoptimised, that would give it an enormous stack frame.
         #[allow(non_snake_case, unused_variables)]
         mod actions {
             use super::*;
 
             $(
-                #[cfg_attr(not(debug_assertions), inline(always))]
+                #[inline(always)]
                 pub fn $name($m: &mut Registers<'_>, $i: &Instruction) -> Step {
                     $action
                 }
             )*
             $(
-                #[cfg_attr(not(debug_assertions), inline(always))]
+                #[inline(always)]
                 pub fn $pair(m: &mut Registers<'_>, i: &Instruction) -> Step {
                     $first(m, i)?;
                     let second = m.fetch();
@@ -89,22 +70,15 @@ macro_rules! opcodes {
             )*
         }
 
-        #[inline(always)]
-        fn dispatch(m: &mut Registers<'_>) -> Trouble {
-            loop {
-                let i = m.fetch();
-                let step = match i.opcode {
-                    $(Opcode::$name => actions::$name(m, i),)*
-                    $(Opcode::$pair => actions::$pair(m, i),)*
-                    $(Opcode::$slow)|* => Err(Trouble::Slow),
-                };
-                if let Err(trouble) = step {
-                    return trouble;
+        impl Opcode {
+            pub const fn handler(self) -> Handler {
+                match self {
+                    $(Opcode::$name => handler!(actions::$name),)*
+                    $(Opcode::$pair => handler!(actions::$pair),)*
+                    $(Opcode::$slow)|* => handler!(|_, _| Err(Trouble::Slow)),
                 }
             }
-        }
 
-        impl Opcode {
             /// The opcode that does the work of this one, and then of the instruction after it.
             pub fn followed_by(self, second: Opcode) -> Option<Opcode> {
                 match (self, second) {
@@ -497,7 +471,7 @@ instruction_set! {
     }
 
     // Dispatch is the larger part of a simple instruction's cost, so common neighbours share one. The second of a pair
-    // stays where it is, for any jump that leads straight to it. The first must be one that is never `Slow`.
+    // stays where it is, for any jump that leads straight to it.
     pairs {
         MoveMove = Move + Move;
         MoveCall = Move + Call;

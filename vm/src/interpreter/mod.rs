@@ -16,11 +16,13 @@
 //! | --- | --- |
 //! | `frames` | The interpreter's stack |
 //! | `translate` | From the analysis's operations to instructions |
-//! | `instructions` | The instruction set, with what each instruction does, and the loop that dispatches them |
-//! | `registers` | The state that the loop keeps in CPU registers, and the steps that instructions are made of |
-//! | `slow` | Everything rare or long, kept out of the loop: first calls, allocation, unwinding |
+//! | `instructions` | The instruction set, with what each instruction does |
+//! | `dispatch` | Getting from one instruction to the next |
+//! | `registers` | The state that is kept in CPU registers, and the steps that instructions are made of |
+//! | `slow` | Everything rare or long, kept off the quick path: first calls, allocation, unwinding |
 
 mod code;
+mod dispatch;
 mod frames;
 mod instructions;
 mod numeric;
@@ -49,7 +51,7 @@ pub(crate) unsafe fn call(thread: &Thread, code: &'static Code, slots: *mut Slot
     // SAFETY: the new frame has room for the arguments, and the result is left at its start.
     unsafe {
         base.copy_from_nonoverlapping(slots.cast(), code.argument_size as usize);
-        instructions::run(thread);
+        dispatch::run(thread);
         thread.frames.pop();
         thread.check()?;
         base.copy_to_nonoverlapping(slots.cast(), code.result_size as usize);

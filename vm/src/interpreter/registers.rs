@@ -1,6 +1,6 @@
 //! The interpreter's registers, and the steps that its instructions are made of.
 //!
-//! Everything here is inlined into the loop, so that the four words of [`Registers`] stay in the CPU's own. A step that
+//! Everything here is inlined into the handlers, so that the four words of [`Registers`] stay in the CPU's own. A step that
 //! cannot be finished in a few machine instructions gives up with some [`Trouble`], for `slow` to deal with.
 //!
 //! # Safety
@@ -14,7 +14,7 @@ use super::frames::Frame;
 use super::numeric::Word;
 use crate::analysis::SiteProfile;
 use crate::types::{Literal, Method, MethodTable, Ty, offsets};
-use crate::{Fault, Obj, Thread, native, runtime};
+use crate::{Fault, Obj, Thread, native, runtime, tiering};
 
 /// No memory lies this low, so such an address is null plus some field's offset.
 const NULL_AREA: usize = 0x1_0000;
@@ -34,7 +34,7 @@ pub(super) enum Trouble {
     Thrown,
     /// The instruction is to be carried out, from its start, by `slow`.
     Slow,
-    /// This callee has no code at hand, or is due to be compiled.
+    /// This callee has no code at hand, or its count of calls is due to be looked at.
     Call(Method),
     /// The budget of back edges has run out, at a branch that is about to be taken.
     Tick,
@@ -64,11 +64,16 @@ impl<'a> Registers<'a> {
     }
 
     #[inline(always)]
-    pub fn fetch(&mut self) -> &'static Instruction {
-        let instruction = self.next;
-        self.next = instruction.wrapping_add(1);
+    pub fn peek(&self) -> &'static Instruction {
         // SAFETY: code is never freed, and ends with an instruction that does not fall through.
-        unsafe { &*instruction }
+        unsafe { &*self.next }
+    }
+
+    #[inline(always)]
+    pub fn fetch(&mut self) -> &'static Instruction {
+        let instruction = self.peek();
+        self.next = self.next.wrapping_add(1);
+        instruction
     }
 
     #[inline(always)]
@@ -304,7 +309,7 @@ impl Registers<'_> {
         let (calls, base) = (state.calls.load(Relaxed).wrapping_add(1), self.at(i.b));
         // SAFETY: translated code is never freed.
         match unsafe { state.quick.load(Acquire).as_ref() } {
-            Some(code) if calls != state.threshold.load(Relaxed) && Frame::fits(code, base, self.frame) => {
+            Some(code) if calls % tiering::CALL_PERIOD != 0 && Frame::fits(code, base, self.frame) => {
                 state.calls.store(calls, Relaxed);
                 // SAFETY: there is room for one more record.
                 unsafe {

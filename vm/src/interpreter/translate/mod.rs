@@ -116,7 +116,7 @@ impl Translator {
         }
         for second in 1..self.instructions.len() {
             if let Some(pair) = self.instructions[second - 1].opcode.followed_by(self.instructions[second].opcode) {
-                self.instructions[second - 1].opcode = pair;
+                self.instructions[second - 1].handler = pair.handler();
             }
         }
     }
