@@ -58,7 +58,7 @@ public static partial class Environment
 
     public static IDictionary GetEnvironmentVariables()
     {
-        lock (Variables) return new Dictionary<string, string>(Variables);
+        lock (Variables) return new Hashtable(Variables);
     }
 
     public static void SetEnvironmentVariable(string variable, string value)

@@ -15,6 +15,12 @@ internal static class Throw
         if (argument == null) Null(name);
     }
 
+    internal static T IfNullKey<T>(T key)
+    {
+        if (key == null) Null("key");
+        return key;
+    }
+
     /// <summary>Fails in the words of the older collections, which do not quote the value.</summary>
     internal static void IfBelowZero(int value, [CallerArgumentExpression("value")] string name = null)
     {
@@ -77,6 +83,7 @@ internal static class Throw
     [DoesNotReturn] internal static void BadIndex() => OutOfRange("index", IndexMustBeLess);
     [DoesNotReturn] internal static void InvalidOperation(string message) => throw new InvalidOperationException(message);
     [DoesNotReturn] internal static void Modified() => InvalidOperation("Collection was modified; enumeration operation may not execute.");
+    [DoesNotReturn] internal static void ModifiedSince() => InvalidOperation("Collection was modified after the enumerator was instantiated.");
     [DoesNotReturn] internal static void DestinationTooShort() => Argument("Destination is too short.", "destination");
     [DoesNotReturn] internal static void NegatedMinimum() => throw new OverflowException("Negating the minimum value of a twos complement number is invalid.");
     [DoesNotReturn] internal static void MinAboveMax<T>(T min, T max) => Argument("'" + min + "' cannot be greater than " + max + ".");
