@@ -34,7 +34,7 @@ macro_rules! elements {
     )*};
 }
 
-elements!(u8: U1, i32: I4, i64: I8, usize: I);
+elements!(u8: U1, i32: I4, u32: U4, i64: I8, usize: I);
 
 pub fn new_array_of<T: Element>(t: &Thread, items: &[T]) -> Result<Array<T>> {
     let mut array = t.new_array(t.vm().primitive(T::PRIMITIVE), items.len())?;

@@ -11,7 +11,9 @@ const MAX_PRECISION: i64 = 999_999_999;
 pub struct BadFormat;
 
 #[derive(Clone, Copy)]
-pub enum Number {
+pub enum Number<'a> {
+    /// A `BigInteger`.
+    Big(&'a Digits),
     /// `bits` is the type's width, which only the hexadecimal and binary forms of a negative value show.
     Integer {
         negative: bool,
@@ -27,18 +29,19 @@ pub enum Number {
     Double(f64),
 }
 
-impl Number {
+impl Number<'_> {
     fn as_float(self) -> Option<f64> {
         match self {
             Number::Single(value) => Some(value.into()),
             Number::Double(value) => Some(value),
-            Number::Integer { .. } | Number::Decimal { .. } => None,
+            Number::Big(_) | Number::Integer { .. } | Number::Decimal { .. } => None,
         }
     }
 
     /// For a float, the fewest digits that identify it.
     fn shortest(self) -> Digits {
         match self {
+            Number::Big(digits) => digits.clone(),
             Number::Integer { negative, magnitude, .. } => Digits::of_integer(negative, magnitude, 0),
             Number::Decimal { negative, mantissa, scale } => Digits::of_integer(negative, mantissa, scale),
             Number::Single(value) => Digits::of_scientific(&format!("{value:e}")),
@@ -84,7 +87,7 @@ pub fn format(number: Number, format: &str, symbols: &Symbols) -> Result<String,
             let digits = match number {
                 Number::Single(_) => number.rounded(|_| 7),
                 Number::Double(_) => number.rounded(|_| 15),
-                Number::Integer { .. } | Number::Decimal { .. } => number.shortest(),
+                Number::Big(_) | Number::Integer { .. } | Number::Decimal { .. } => number.shortest(),
             };
             Ok(picture::format(digits, number.as_float().is_some(), format, symbols))
         }
@@ -92,7 +95,7 @@ pub fn format(number: Number, format: &str, symbols: &Symbols) -> Result<String,
 }
 
 /// The letter and the precision, or `None` if the format is a picture.
-fn specifier(format: &str) -> Result<Option<(char, Option<i32>)>, BadFormat> {
+pub fn specifier(format: &str) -> Result<Option<(char, Option<i32>)>, BadFormat> {
     match format.as_bytes() {
         [] => Ok(Some(('G', None))),
         [letter] if letter.is_ascii_alphabetic() => Ok(Some((char::from(*letter), None))),
@@ -149,7 +152,7 @@ fn general(number: Number, precision: Option<i32>, letter: char, notation: &Nota
         (Some(precision), _) => precision,
         (None, Number::Single(_)) => count.max(9),
         (None, Number::Double(_)) => count.max(17),
-        (None, Number::Integer { .. } | Number::Decimal { .. }) => {
+        (None, Number::Big(_) | Number::Integer { .. } | Number::Decimal { .. }) => {
             digits.negative &= !digits.is_zero();
             return signed(&digits, fixed(&digits, count - digits.point, notation, symbols), symbols);
         }

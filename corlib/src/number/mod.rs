@@ -1,5 +1,6 @@
 //! Formatting and parsing of every built-in number, and decimal arithmetic.
 
+mod big;
 mod decimal;
 mod digits;
 mod format;
@@ -32,6 +33,12 @@ pub static NATIVES: &[Native] = natives! {
     "System.Number::ParseSingle" => parse_float::<f32>,
     "System.Number::ParseDouble" => parse_float::<f64>,
     "System.Number::ParseDecimal" => parse_decimal,
+    "System.Numerics.BigInteger::Compute" => big::compute,
+    "System.Numerics.BigInteger::ModPow" => big::mod_pow,
+    "System.Numerics.BigInteger::FromBytes" => big::from_bytes,
+    "System.Numerics.BigInteger::ToBytes" => big::to_bytes,
+    "System.Numerics.BigInteger::Format" => big::format_big,
+    "System.Numerics.BigInteger::Parse" => big::parse_big,
     "System.Decimal::Add" => add,
     "System.Decimal::Multiply" => multiply,
     "System.Decimal::Divide" => divide,
@@ -79,7 +86,7 @@ fn format(t: &Thread, number: Number, format: Span<u16>, symbols: Option<Str>) -
 }
 
 /// `kind` is an `IntegerKind`: the width, negated if the type is signed.
-fn integer(bits: i128, kind: i32) -> Number {
+fn integer(bits: i128, kind: i32) -> Number<'static> {
     let negative = kind < 0 && bits < 0;
     let magnitude = if negative { bits.unsigned_abs() } else { bits as u128 & u128::MAX >> (128 - kind.abs()) };
     Number::Integer { negative, magnitude, bits: kind.unsigned_abs() }
