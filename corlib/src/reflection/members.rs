@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use rclr_vm::{Array, Field, Method, Native, Obj, Result, Thread, natives};
+use rclr_vm::{Array, Field, Method, Native, Obj, Result, Thread, Ty, natives};
 
 use super::{Handles, handles, types_in};
 
 pub static NATIVES: &[Native] = natives! {
     "System.Reflection.MethodBase::Call" => call,
+    "System.Reflection.MethodBase::Dispatch" => |method: Method, ty: Ty| ty.resolve_virtual(method).ok(),
     "System.Reflection.MethodBase::CallerAt" => caller_at,
     "System.Reflection.MethodBase::Instantiate" => |t: &Thread, method: Method, arguments: Array<usize>| t.loaded(method.instantiate(&types_in(arguments))),
     "System.Reflection.MethodBase::TokenOf" => |method: Method| method.source().map_or(0, |(_, token)| token.0),

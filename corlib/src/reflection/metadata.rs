@@ -1,9 +1,10 @@
 //! Reading an assembly's tables by token, for the members that the VM itself has no handles for.
 
-use rclr_loader::{Primitive, Table, Token};
+use rclr_loader::{Primitive, Table, Token, TypeSig};
+use rclr_vm::types::Generics;
 use rclr_vm::{Array, Assembly, Method, Native, Obj, Result, Thread, Ty, natives};
 
-use super::attributes;
+use super::{Handles, attributes, handles};
 use crate::arrays::new_array_of;
 
 pub static NATIVES: &[Native] = natives! {
@@ -12,6 +13,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.Reflection.Metadata::ConstantOf" => constant,
     "System.Reflection.Metadata::Children" => children,
     "System.Reflection.Metadata::SequenceOf" => |assembly: Assembly, token: u32| i32::from(assembly.module.param(Token(token)).sequence),
+    "System.Reflection.Metadata::ModifiersOf" => modifiers,
     "System.Reflection.Metadata::AccessorOf" => accessor,
     "System.Reflection.Metadata::AttributeConstructor" => |assembly: Assembly, token: u32| attributes::constructor(assembly, Token(token)),
     "System.Reflection.Metadata::AttributeArguments" => |t: &Thread, assembly: Assembly, token: u32| attributes::arguments(t, assembly, Token(token)),
@@ -22,6 +24,7 @@ fn name(assembly: Assembly, token: u32) -> Option<String> {
     let name = match token.table()? {
         Table::Assembly if assembly.is_corlib() => "System.Private.CoreLib",
         Table::Assembly => assembly.name(),
+        Table::AssemblyRef => module.assembly_ref(token).name,
         Table::Module => module.module_row(token).name,
         Table::Param => module.param(token).name,
         Table::Property => module.property(token).name,
@@ -60,9 +63,29 @@ fn children(t: &Thread, assembly: Assembly, parent: u32, table: i32) -> Result<A
         Some(Table::Property) => module.properties(parent),
         Some(Table::Event) => module.events(parent),
         Some(Table::Param) => module.params(parent),
+        Some(Table::AssemblyRef) => module.tokens(Table::AssemblyRef),
         _ => module.rows_for(Table::CustomAttribute, parent),
     };
     new_array_of(t, &rows.map(|token| token.0 as i32).collect::<Vec<_>>())
+}
+
+/// The custom modifiers on a field, or on a method's parameter; a negative `position` is its result.
+fn modifiers(t: &Thread, assembly: Assembly, token: u32, position: i32, wants_required: bool) -> Handles {
+    let (module, token) = (assembly.module(), Token(token));
+    let mut signature = match token.table() {
+        Some(Table::Field) => module.field_signature(module.field(token).signature).ok(),
+        _ => module.method_signature(module.method_def(token).signature).ok().and_then(|method| {
+            usize::try_from(position).map_or(Some(method.returns), |index| method.params.into_iter().nth(index))
+        }),
+    };
+    let mut found = Vec::new();
+    while let Some(TypeSig::Modified { required, modifier, inner }) = signature {
+        if required == wants_required {
+            found.push(t.loaded(assembly.resolve_type(modifier, Generics::default()))?);
+        }
+        signature = Some(*inner);
+    }
+    handles(t, found)
 }
 
 fn accessor(ty: Ty, owner: u32, role: i32) -> Option<Method> {

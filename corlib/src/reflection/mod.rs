@@ -1,6 +1,7 @@
 //! Reflection. The natives here answer small questions about the VM's handles; C# builds `Type`, `MethodInfo` and the
 //! rest from the answers.
 
+mod assemblies;
 mod attributes;
 pub mod members;
 pub mod metadata;

@@ -2,9 +2,9 @@
 
 use rclr_loader::{Primitive, Table, Token};
 use rclr_vm::types::{Category, Generics, Shape};
-use rclr_vm::{Array, Assembly, Native, Obj, Result, Str, Thread, Ty, natives};
+use rclr_vm::{Array, Assembly, Method, Native, Obj, Result, Str, Thread, Ty, natives};
 
-use super::{Handles, handles, type_names, types_in};
+use super::{Handles, assemblies, handles, type_names, types_in};
 
 pub static NATIVES: &[Native] = natives! {
     "System.Type::Of" => |t: &Thread, ty: Option<Ty>| -> Result<Option<Obj>> { ty.map(|ty| t.type_object(ty)).transpose() },
@@ -22,6 +22,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.Type::RankOf" => |ty: Ty| ty.rank().unwrap_or(0),
     "System.Type::PositionOf" => |ty: Ty| source(ty).map_or(0, |(it, token)| i32::from(it.module.generic_param(token).number)),
     "System.Type::EnclosingOf" => |ty: Ty| ty.enclosing().or_else(|| Some(parameter_scope(ty)?.0)),
+    "System.Type::DeclaringMethodOf" => declaring_method,
     "System.Type::BaseOf" => Ty::base,
     "System.Type::ElementOf" => Ty::element,
     "System.Type::DefinitionOf" => Ty::generic_definition,
@@ -32,9 +33,13 @@ pub static NATIVES: &[Native] = natives! {
     "System.Type::ConstraintsOf" => constraints,
     "System.Type::NestedTypesOf" => nested_types,
     "System.Reflection.Assembly::Entry" => |t: &Thread| t.vm().assemblies().first().copied(),
-    "System.Reflection.Assembly::VersionOf" => version,
+    "System.Reflection.Assembly::VersionOf" => assemblies::version,
     "System.Reflection.Assembly::TypesOf" => |t: &Thread, assembly: Assembly| handles(t, assembly.types().flatten().filter(|ty| ty.name() != "<Module>")),
     "System.Reflection.Assembly::Find" => |assembly: Assembly, name: Str| type_names::find(assembly, &name.to_string()),
+    "System.Reflection.Assembly::Named" => |t: &Thread, name: Str| t.vm().assembly_named(&name.to_string()).ok(),
+    "System.Reflection.Assembly::LoadImage" => assemblies::load,
+    "System.Reflection.Assembly::EntryPointOf" => |assembly: Assembly| assembly.entry_point()?.ok(),
+    "System.Reflection.Assembly::LocationOf" => assemblies::location,
 };
 
 /// Numbered as `System.TypeShape` is.
@@ -87,14 +92,19 @@ fn source(ty: Ty) -> Option<(Assembly, Token)> {
     }
 }
 
+fn declaring_method(parameter: Ty) -> Option<Method> {
+    let Shape::Parameter { assembly, token } = parameter.shape else { return None };
+    let owner = Some(assembly.module.generic_param(token).owner).filter(|owner| owner.is(Table::MethodDef))?;
+    assembly.resolve_method(owner, Generics::default()).ok()
+}
+
 /// The type in which a type parameter is declared, and all the parameters that are in scope there.
 fn parameter_scope(parameter: Ty) -> Option<(Ty, Generics<'static>)> {
     let Shape::Parameter { assembly, token } = parameter.shape else { return None };
-    let owner = assembly.module.generic_param(token).owner;
-    if owner.is(Table::MethodDef) {
-        let method = assembly.resolve_method(owner, Generics::default()).ok()?;
+    if let Some(method) = declaring_method(parameter) {
         return Some((method.owner, method.generics()));
     }
+    let owner = assembly.module.generic_param(token).owner;
     assembly.resolve_type(owner, Generics::default()).ok().map(|ty| (ty, Generics::of_type(ty)))
 }
 
@@ -114,10 +124,4 @@ fn nested_types(t: &Thread, ty: Ty) -> Handles {
     let Some(definition) = ty.definition() else { return handles(t, None::<Ty>) };
     let nested = definition.module().nested_types(definition.token).iter().copied();
     resolved(t, definition.assembly, nested, Generics::default())
-}
-
-fn version(assembly: Assembly) -> String {
-    let row = assembly.module.assembly(Token::new(Table::Assembly, 1));
-    let major = if assembly.is_corlib() { 10 } else { row.major };
-    format!("{major}.{}.{}.{}", row.minor, row.build, row.revision)
 }

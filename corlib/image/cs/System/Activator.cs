@@ -19,12 +19,19 @@ public static class Activator
     public static object CreateInstance(Type type, bool nonPublic) => CreateInstance(type, BindingFlags.Public | (nonPublic ? BindingFlags.NonPublic : 0), null, null, null);
     public static object CreateInstance(Type type, params object[] args) => CreateInstance(type, BindingFlags.Public, null, args, null);
 
+    public static object CreateInstance(Type type, object[] args, object[] activationAttributes) => CreateInstance(type, args);
+
+    public static object CreateInstance(Type type, BindingFlags bindingAttr, Binder binder, object[] args, CultureInfo culture, object[] activationAttributes) =>
+        CreateInstance(type, bindingAttr, binder, args, culture);
+
     public static object CreateInstance(Type type, BindingFlags bindingAttr, Binder binder, object[] args, CultureInfo culture)
     {
         Throw.IfNull(type);
         if (type.ContainsGenericParameters) Throw.Argument("Cannot create an instance of " + type + " because Type.ContainsGenericParameters is true.");
         if (type.IsAbstract) throw CannotCreate(type, type.IsInterface ? "Cannot create an instance of an interface." : "Cannot create an abstract class.");
-        ConstructorInfo constructor = type.GetConstructor(bindingAttr | BindingFlags.Instance, Overloads.TypesOf(args));
+        if (type.IsSZArray && args is [int length]) return Array.CreateInstance(type.GetElementType(), length);
+        if ((bindingAttr & BindingFlags.NonPublic) == 0) bindingAttr |= BindingFlags.Public;
+        ConstructorInfo constructor = Overloads.BestFor([.. type.GetConstructors(bindingAttr | BindingFlags.Instance)], ref args);
         if (constructor != null) return constructor.Invoke(bindingAttr, null, args, null);
         if (args?.Length > 0) throw new MissingMethodException("Constructor on type '" + type + "' not found.");
         return type.IsValueType ? RuntimeHelpers.GetUninitializedObject(type) : throw CannotCreate(type, "No parameterless constructor defined.");

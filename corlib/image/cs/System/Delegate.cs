@@ -72,21 +72,33 @@ public abstract class Delegate : ICloneable
         return (object)rest == (object)source ? rest : RemoveAll(rest, value);
     }
 
-    public static Delegate CreateDelegate(Type type, MethodInfo method) => CreateDelegate(type, null, method);
-    public static Delegate CreateDelegate(Type type, object target, string method) => CreateDelegate(type, target, Find(type, target.GetType(), method, BindingFlags.Instance));
-    public static Delegate CreateDelegate(Type type, Type target, string method) => CreateDelegate(type, Find(type, target, method, BindingFlags.Static));
+    public static Delegate CreateDelegate(Type type, MethodInfo method) => CreateDelegate(type, null, method, true);
+    public static Delegate CreateDelegate(Type type, MethodInfo method, bool throwOnBindFailure) => CreateDelegate(type, null, method, throwOnBindFailure);
+    public static Delegate CreateDelegate(Type type, object firstArgument, MethodInfo method) => CreateDelegate(type, firstArgument, method, true);
+    public static Delegate CreateDelegate(Type type, object target, string method) => CreateDelegate(type, target, method, false, true);
+    public static Delegate CreateDelegate(Type type, object target, string method, bool ignoreCase) => CreateDelegate(type, target, method, ignoreCase, true);
+    public static Delegate CreateDelegate(Type type, Type target, string method) => CreateDelegate(type, target, method, false, true);
+    public static Delegate CreateDelegate(Type type, Type target, string method, bool ignoreCase) => CreateDelegate(type, target, method, ignoreCase, true);
 
-    public static Delegate CreateDelegate(Type type, object firstArgument, MethodInfo method)
+    public static Delegate CreateDelegate(Type type, object target, string method, bool ignoreCase, bool throwOnBindFailure) =>
+        TryBind(type, target, Find(type, target.GetType(), method, BindingFlags.Instance, ignoreCase), throwOnBindFailure);
+
+    public static Delegate CreateDelegate(Type type, Type target, string method, bool ignoreCase, bool throwOnBindFailure) =>
+        TryBind(type, null, Find(type, target, method, BindingFlags.Static, ignoreCase), throwOnBindFailure);
+
+    public static Delegate CreateDelegate(Type type, object firstArgument, MethodInfo method, bool throwOnBindFailure) =>
+        TryBind(type, firstArgument, method ?? throw new ArgumentNullException("method"), throwOnBindFailure);
+
+    private static Delegate TryBind(Type type, object firstArgument, MethodInfo method, bool throwOnFailure)
     {
         Throw.IfNull(type);
-        Throw.IfNull(method);
         if (type.BaseType != typeof(MulticastDelegate)) Throw.Argument("Type must derive from Delegate.", "type");
-        if (!RuntimeMethodInfo.FitsDelegate(method, type.GetMethod("Invoke"), firstArgument)) throw CannotBind();
-        return Bind(type.Handle, firstArgument, method.MethodHandle.Value);
+        if (method != null && RuntimeMethodInfo.FitsDelegate(method, type.GetMethod("Invoke"), firstArgument)) return Bind(type.Handle, firstArgument, method.MethodHandle.Value);
+        return throwOnFailure ? throw CannotBind() : null;
     }
 
-    private static MethodInfo Find(Type type, Type owner, string name, BindingFlags kind) =>
-        owner.GetMethod(name, BindingFlags.Public | BindingFlags.NonPublic | kind, type.GetMethod("Invoke").ParameterTypes) ?? throw CannotBind();
+    private static MethodInfo Find(Type type, Type owner, string name, BindingFlags kind, bool ignoreCase) =>
+        owner.GetMethod(name, BindingFlags.Public | BindingFlags.NonPublic | kind | (ignoreCase ? BindingFlags.IgnoreCase : 0), type.GetMethod("Invoke").ParameterTypes);
 
     private static Exception CannotBind() =>
         new ArgumentException("Cannot bind to the target method because its signature is not compatible with that of the delegate type.");

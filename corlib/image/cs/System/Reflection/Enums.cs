@@ -10,6 +10,9 @@ public enum BindingFlags
 }
 
 [Flags]
+public enum CallingConventions { Standard = 1, VarArgs = 2, Any = 3, HasThis = 0x20, ExplicitThis = 0x40 }
+
+[Flags]
 public enum MemberTypes { Constructor = 1, Event = 2, Field = 4, Method = 8, Property = 0x10, TypeInfo = 0x20, Custom = 0x40, NestedType = 0x80, All = 0xBF }
 
 [Flags]
