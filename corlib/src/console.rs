@@ -184,6 +184,7 @@ fn read<R>(t: &Thread, take: impl FnOnce(&mut Vec<u16>) -> R) -> R {
         let mut unread = UNREAD.lock();
         if unread.is_empty() {
             flush();
+            crate::os::terminal::restore();
             unread.extend(String::from_utf8_lossy(&receive_line()).encode_utf16());
             unread.reverse();
         }

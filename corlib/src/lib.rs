@@ -4,13 +4,17 @@
 //! intrinsics is matched by name with an entry in one of the tables below. `docs/library.md` tells how to add one.
 
 mod arrays;
+mod compression;
 mod console;
+mod hashing;
 mod math;
 mod memory;
 mod number;
+mod os;
 mod process;
 mod reflection;
 mod regex;
+mod table;
 mod text;
 mod threading;
 mod time;
@@ -31,6 +35,12 @@ pub static LIBRARY: Library = Library {
         math::INTEGER,
         memory::NATIVES,
         process::NATIVES,
+        os::files::NATIVES,
+        os::children::NATIVES,
+        os::host::NATIVES,
+        os::terminal::NATIVES,
+        hashing::NATIVES,
+        compression::NATIVES,
         threading::NATIVES,
         time::NATIVES,
         regex::NATIVES,
@@ -39,5 +49,8 @@ pub static LIBRARY: Library = Library {
         reflection::members::NATIVES,
         reflection::metadata::NATIVES,
     ],
-    at_exit: console::flush,
+    at_exit: || {
+        console::flush();
+        os::terminal::restore();
+    },
 };
