@@ -56,6 +56,8 @@ public abstract class Encoding
         _ => "utf-32BE|Unicode (UTF-32 Big-Endian)",
     }).Split('|');
 
+    public virtual Decoder GetDecoder() => new PieceDecoder(this);
+    public virtual Encoder GetEncoder() => new PieceEncoder(this);
     public virtual byte[] GetPreamble() => GetBytes(_hasPreamble ? "\ufeff" : "");
     public virtual int GetMaxByteCount(int charCount) => (charCount + 1) * (CodePage == 65001 ? 3 : GetByteCount("a"));
     public virtual int GetMaxCharCount(int byteCount) => IsSingleByte ? byteCount : byteCount + 1;
