@@ -189,6 +189,11 @@ impl Tiering {
         self.jit.as_deref()
     }
 
+    /// Whether hot code has nowhere else to go, so that it pays the interpreter to work harder on it.
+    pub fn only_interprets(&self) -> bool {
+        self.tier == Tier::Interpreter
+    }
+
     /// Whether call sites should note what they call.
     pub fn wants_profiles(&self) -> bool {
         self.tier == Tier::Auto
@@ -277,6 +282,7 @@ impl Thread {
         let (tiering, state) = (&self.vm().tiering, &method.data().state);
         let calls = state.calls().wrapping_add(1);
         state.calls.store(calls, Relaxed);
+        let is_hot = calls >= 2.max(tiering.vary(method, HOT_CALLS, 24));
         self.safepoint();
         match tiering.tier {
             Tier::Interpreter => {}
@@ -284,31 +290,30 @@ impl Thread {
                 self.loaded(method.body())?;
                 self.request(Request { method, from_loop: None, reason: Reason::FirstCall });
             }
-            Tier::Auto if calls >= 2.max(tiering.vary(method, HOT_CALLS, 24)) && method.body().is_ok() => self.request_method(method),
+            Tier::Auto if is_hot && method.body().is_ok() => self.request_method(method),
             Tier::Auto => {}
         }
         match state.compiled.get() {
             Some(&code) => Ok(Engine::Compiled(code)),
-            None => self.interpreter_code(method).map(Engine::Interpreted),
+            None => self.interpreter_code(method, is_hot && tiering.only_interprets()).map(Engine::Interpreted),
         }
     }
 
     /// The method as the interpreter runs it, translated now if need be.
-    pub(crate) fn interpreter_code(&self, method: Method) -> Result<&'static Code> {
+    pub(crate) fn interpreter_code(&self, method: Method, is_hot: bool) -> Result<&'static Code> {
         let state = &method.data().state;
         // SAFETY: translated code is never freed.
         let code = match unsafe { state.code.load(Acquire).as_ref() } {
-            Some(code) => code,
-            None => {
-                self.vm().tiering.translations.fetch_add((state.calls() <= 1).into(), Relaxed);
-                interpreter::translate(method, self.loaded(method.body())?)
+            Some(code) if code.is_final || !is_hot => code,
+            _ => {
+                self.vm().tiering.translations.fetch_add((state.calls() <= 1 && !is_hot).into(), Relaxed);
+                interpreter::translate(method, self.loaded(method.body())?, is_hot)
             }
         };
         let pointer = std::ptr::from_ref(code).cast_mut();
         state.code.store(pointer, Release);
-        // Under stress, any call may be the one that asks for compilation.
-        let tiering = &self.vm().tiering;
-        if !(state.is_compiled() || (tiering.stress && tiering.tier == Tier::Auto)) {
+        // Under stress, any call may be the one that finds the method hot.
+        if !state.is_compiled() && (code.is_final || !self.vm().tiering.stress) {
             state.quick.store(pointer, Release);
         }
         Ok(code)

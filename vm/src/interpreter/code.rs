@@ -31,10 +31,37 @@ impl Instruction {
 /// What is known about an instruction, for when something stops there.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Site {
-    /// The IL offset that it came from.
+    /// The IL offset that it came from, in the inlined method if there is one.
     pub offset: u32,
     /// How much of the frame is in use. The collector must not see the stale values beyond.
     pub live: Offset,
+    pub inlined: Option<&'static Inlined>,
+}
+
+/// A call that was translated in place. Stack traces still show it.
+#[derive(Debug)]
+pub(super) struct Inlined {
+    pub method: Method,
+    pub call_offset: u32,
+    pub caller: Option<&'static Inlined>,
+}
+
+impl Site {
+    /// The methods that are running here and their IL offsets, from the innermost out to `owner`.
+    pub fn frames(self, owner: Method) -> impl Iterator<Item = (Method, u32)> {
+        let outward = |&(inlined, _): &(Option<&'static Inlined>, u32)| inlined.map(|it| (it.caller, it.call_offset));
+        let places = std::iter::successors(Some((self.inlined, self.offset)), outward);
+        places.map(move |(inlined, offset)| (inlined.map_or(owner, |inlined| inlined.method), offset))
+    }
+
+    /// The IL offset in the method that owns the code.
+    pub fn outermost_offset(self) -> u32 {
+        std::iter::successors(self.inlined, |inlined| inlined.caller).last().map_or(self.offset, |it| it.call_offset)
+    }
+
+    pub fn is_same_place(self, other: Site) -> bool {
+        self.offset == other.offset && self.inlined.map(std::ptr::from_ref) == other.inlined.map(std::ptr::from_ref)
+    }
 }
 
 pub(crate) struct Code {
@@ -42,6 +69,8 @@ pub(crate) struct Code {
     pub(super) frame_size: Offset,
     pub(super) argument_size: Offset,
     pub(super) result_size: Offset,
+    /// It was translated as hot code, and there is no better to be had.
+    pub(crate) is_final: bool,
     pub(super) method: Method,
     pub(super) body: &'static Body,
     pub(super) layout: FrameLayout,

@@ -118,11 +118,13 @@ impl FrameStack {
 
     /// The methods that are running between two marks, innermost first.
     pub(crate) fn active(&self, from: FrameMark, to: FrameMark) -> impl Iterator<Item = ActiveFrame> {
-        self.between(from, to).filter_map(|(address, frame)| {
-            let code = frame.code?;
-            // No clause of the method may catch what its filter throws.
-            let offset = if code.layout.is_filter { PROLOGUE_OFFSET } else { code.site_before(frame.next).offset };
-            Some(ActiveFrame { method: code.method, offset, address, first_handler: 0, variables: frame.base.cast() })
+        let running = self.between(from, to).filter_map(|(address, frame)| Some((address, frame, frame.code?)));
+        running.flat_map(|(address, frame, code)| {
+            code.site_before(frame.next).frames(code.method).map(move |(method, offset)| {
+                // No clause of the method may catch what its filter throws.
+                let offset = if code.layout.is_filter { PROLOGUE_OFFSET } else { offset };
+                ActiveFrame { method, offset, address, first_handler: 0, variables: frame.base.cast() }
+            })
         })
     }
 

@@ -433,6 +433,8 @@ instruction_set! {
         Jump => m.jump(i);
         Switch => m.switch(i);
         Call => m.call(i, i.operand());
+        /// Throws if `this` is null.
+        CallInstance => m.address(i.b, 0).and_then(|_| m.call(i, i.operand()));
         CallVirtual => m.call(i, m.virtual_callee(i)?);
         CallInterface => m.call(i, m.interface_callee(i)?);
         CallDelegate => m.call(i, m.delegate_callee(i)?);

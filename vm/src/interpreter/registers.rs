@@ -112,15 +112,16 @@ impl<'a> Registers<'a> {
     /// The ranges may overlap. Most structs are a few words long, and are not worth a call.
     #[inline(always)]
     pub fn copy(&self, to: *mut u8, from: *const u8, bytes: usize) -> Step {
-        match bytes {
-            8 => self.write(to, self.read::<u64>(from)),
-            16 => {
-                let (low, high) = (self.read::<u64>(from), self.read::<u64>(from.wrapping_add(8)));
-                self.write(to, low).and(self.write(to.wrapping_add(8), high))
-            }
+        if !(8..=32).contains(&bytes) {
             // SAFETY: see the module's note.
-            _ => Ok(unsafe { to.copy_from(from, bytes) }),
+            unsafe { to.copy_from(from, bytes) };
+            return Ok(());
         }
+        // Four words, which may overlap, cover any such length. Wider loads would have to wait for the stores of single
+        // fields that usually come just before.
+        let offsets = [0, 8.min(bytes - 8), bytes.saturating_sub(16), bytes - 8];
+        let words = offsets.map(|offset| self.read::<u64>(from.wrapping_add(offset)));
+        offsets.into_iter().zip(words).try_for_each(|(offset, word)| self.write(to.wrapping_add(offset), word))
     }
 
     #[inline(always)]

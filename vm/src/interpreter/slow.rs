@@ -7,10 +7,11 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use super::code::{Code, HandlerState, Instruction};
+use super::frames::Frame;
 use super::instructions::Opcode;
 use super::numeric::convert_checked;
 use super::registers::{CallSite, Registers, Step, Trouble};
-use crate::analysis::{AtomicOp, ClauseKind, Conversion, Op};
+use crate::analysis::{AtomicOp, BlockId, ClauseKind, Conversion, Op};
 use crate::observer::{self, Watchpoint};
 use crate::runtime::{self, Crossing};
 use crate::tiering::{CompiledCode, Engine};
@@ -205,8 +206,9 @@ impl Registers<'_> {
     /// The callee is interpreted even if it has been compiled, or a chain of tail calls that kept changing tiers would
     /// nest without end.
     fn tail_call(&mut self) -> Result<()> {
+        self.thread.safepoint();
         let call = self.fetch();
-        let code = self.thread.interpreter_code(self.callee(call)?)?;
+        let code = self.thread.interpreter_code(self.callee(call)?, false)?;
         self.throwing(self.copy(self.base, self.at(call.b), code.argument_size as usize))?;
         self.thread.frames.pop();
         if self.thread.frames.push(code, self.base) { Ok(()) } else { self.thread.overflow_stack() }
@@ -218,13 +220,27 @@ impl Registers<'_> {
         thread.budget.set(thread.vm().tiering.tick_period());
         thread.safepoint();
         let target = self.next.wrapping_byte_offset(branch.a as i32 as isize);
-        match thread.sample_loop(code.method, code.body, code.block_at(target)) {
-            Some(compiled) => self.replace_frame(code, compiled),
-            None => {
-                self.next = target;
-                Ok(self.save())
-            }
+        let header = code.block_at(target);
+        if let Some(compiled) = thread.sample_loop(code.method, code.body, header) {
+            return self.replace_frame(code, compiled);
         }
+        self.next = self.switch_to_hot_code(code, header)?.unwrap_or(target);
+        self.save();
+        Ok(())
+    }
+
+    /// Both translations of a method lay out its frame alike, so a loop can simply go on in the other.
+    fn switch_to_hot_code(&self, code: &Code, header: BlockId) -> Result<Option<*const Instruction>> {
+        if code.is_final || !self.thread.vm().tiering.only_interprets() || code.body.block(header).in_handler {
+            return Ok(None);
+        }
+        let hot = self.thread.interpreter_code(code.method, true)?;
+        if !Frame::fits(hot, self.base, self.frame) {
+            self.thread.overflow_stack();
+        }
+        // SAFETY: `frame` is the record of the running method.
+        unsafe { (*self.frame).code = Some(hot) };
+        Ok(Some(hot.start_of(header)))
     }
 
     fn replace_frame(&mut self, code: &Code, compiled: CompiledCode) -> Result<()> {
@@ -256,7 +272,8 @@ impl Registers<'_> {
 
     fn enter_handler(&self, code: &Code) -> Option<*const Instruction> {
         let (thread, catcher) = (self.thread, self.thread.catcher.get());
-        let mut clauses = code.body.clauses_at(code.site_before(self.next).offset).filter(|_| !code.layout.is_filter);
+        let mut clauses =
+            code.body.clauses_at(code.site_before(self.next).outermost_offset()).filter(|_| !code.layout.is_filter);
         let (id, clause) = clauses.find(|(id, clause)| {
             matches!(clause.kind, ClauseKind::Finally | ClauseKind::Fault)
                 || runtime::catcher(self.frame as usize, id.0) == catcher

@@ -12,9 +12,22 @@ use crate::types::{Kind, Method};
 
 impl Translator {
     pub fn call(&mut self, call: Call) {
+        if let Target::Direct(callee) = call.target
+            && self.inline(callee)
+        {
+            return;
+        }
+        let here = self.site;
+        let is_managed = matches!(call.target, Target::Direct(callee) if callee.native().is_none());
+        let checks_this = is_managed && self.take_null_check(|_, site| site.is_same_place(here)).is_some();
         self.settle_exposed();
         let arguments = self.pop_in_a_row(call.operand_count());
-        self.emit_call(call, arguments);
+        match call.target {
+            Target::Direct(callee) if checks_this => {
+                self.emit(Opcode::CallInstance, arguments, arguments, 0, callee.address() as u64);
+            }
+            _ => self.emit_call(call, arguments),
+        }
         let size = 8 * call.signature.returns.slots();
         if size > 0 {
             self.push_settled(size);
@@ -28,7 +41,10 @@ impl Translator {
             address_of(Box::leak(Box::new(CallSite { method, profile: wants_profiles.then_some(profile) })))
         };
         let (opcode, c, immediate) = match call.target {
-            Target::Direct(method) => return self.emit_direct_call(method, arguments),
+            Target::Direct(method) => match method.native() {
+                Some(native) => (Opcode::CallNative, 0, native.shim as usize as u64),
+                None => (Opcode::Call, 0, method.address() as u64),
+            },
             Target::Virtual { method, slot, profile } => (Opcode::CallVirtual, slot, site(Some(method), profile)),
             Target::Lookup { method, profile } => (Opcode::CallInterface, 0, site(Some(method), profile)),
             Target::Delegate { profile } => (Opcode::CallDelegate, 0, site(None, profile)),
@@ -37,33 +53,32 @@ impl Translator {
         self.emit(opcode, arguments, arguments, c, immediate);
     }
 
-    fn emit_direct_call(&mut self, method: Method, arguments: Offset) {
-        match method.native() {
-            Some(native) => self.emit(Opcode::CallNative, arguments, arguments, 0, native.shim as usize as u64),
-            None => self.emit(Opcode::Call, arguments, arguments, 0, method.address() as u64),
-        }
-    }
-
     /// The new instance and the constructor's `this` must lie beneath the arguments, which move up to make room.
     pub fn construct(&mut self, constructor: Method) {
-        let ty = constructor.owner;
-        let count = constructor.signature().map_or(0, |signature| signature.declared().len());
-        let arguments = self.stack.split_off(self.stack.len() - count);
-        self.settle_exposed();
+        let (ty, signature) = (constructor.owner, constructor.signature().expect("the analysis has loaded it"));
+        let mut arguments = self.stack.split_off(self.stack.len() - signature.declared().len());
         let (instance, size) = (self.stack_end(), 8 * ty.slots());
         let (this, shift) = (instance + size, size + 8);
         self.reserve(arguments.last().map_or(instance, |last| last.home + last.size) + shift);
-        arguments.iter().rev().for_each(|&argument| self.copy_to(argument.home + shift, argument));
+        for argument in arguments.iter_mut().rev() {
+            argument.home += shift;
+            if argument.place().is_some_and(|place| place >= instance) {
+                self.copy_to(argument.home, *argument);
+                argument.source = Source::Frame(argument.home);
+            }
+        }
+        self.push_settled(size);
         if ty.kind == Kind::Object {
             let has_finalizer = ty.table().is_ok_and(|table| table.has_finalizer);
             let opcode = if has_finalizer { Opcode::AllocateFinalizable } else { Opcode::Allocate };
             self.emit(opcode, instance, this, 0, table_of(ty));
+            self.push_settled(8);
         } else {
             self.emit(Opcode::ZeroLocal, instance, 0, 0, size.into());
-            self.emit(Opcode::LocalAddress, this, instance, 0, 0);
+            self.push(Source::AddressOf(instance), 8);
         }
-        self.emit_direct_call(constructor, this);
-        self.push_settled(size);
+        self.stack.append(&mut arguments);
+        self.call(Call { target: Target::Direct(constructor), signature });
     }
 
     pub fn exit(&mut self, from: BlockId, exit: &'static Exit) {
@@ -86,6 +101,7 @@ impl Translator {
                 targets.iter().for_each(|&target| self.emit_jump(Opcode::Jump, target, 0, 0, 0));
                 self.go_on(from, otherwise);
             }
+            Exit::Return if let Some(nesting) = self.scope.nesting => self.return_from_inlined(from, nesting),
             Exit::Return | Exit::EndFilter => self.emit_return(),
             Exit::TailCall(call) => {
                 let arguments = self.pop_in_a_row(call.operand_count());
@@ -104,7 +120,7 @@ impl Translator {
                 for &clause in finallys {
                     self.emit_jump(
                         Opcode::CallFinally,
-                        self.body.clause(clause).handler,
+                        self.scope.body.clause(clause).handler,
                         self.layout.handler_state(clause),
                         0,
                         0,
@@ -172,18 +188,18 @@ impl Translator {
     }
 
     fn comes_next(&self, from: BlockId, target: BlockId) -> bool {
-        let between = self.body.blocks.get(from.0 as usize + 1..target.0 as usize);
+        let between = self.scope.body.blocks.get(from.0 as usize + 1..target.0 as usize);
         between.is_some_and(|between| !between.iter().any(|block| self.includes(block)))
     }
 
-    fn go_on(&mut self, from: BlockId, target: BlockId) {
+    pub fn go_on(&mut self, from: BlockId, target: BlockId) {
         if !self.comes_next(from, target) {
             self.emit_jump(Opcode::Jump, target, 0, 0, 0);
         }
     }
 
     fn emit_jump(&mut self, opcode: Opcode, target: BlockId, b: u32, c: u32, immediate: u64) {
-        self.jumps.push((self.instructions.len(), target));
+        self.jumps.push((self.instructions.len(), self.scope.first_label + target.0 as usize));
         self.emit(opcode, 0, b, c, immediate);
     }
 }

@@ -36,12 +36,21 @@ impl Translator {
         self.emit(Opcode::Fence, 0, 0, 0, 0);
     }
 
+    /// Where the address for a load or a store is. The access makes any null check just before it needless.
+    fn checked_address(&mut self, address: Entry) -> Offset {
+        let address = self.operand(address);
+        if let Some(site) = self.take_null_check(|checked, _| checked == address) {
+            self.site = site;
+        }
+        address
+    }
+
     pub fn load_at(&mut self, ty: Ty, offset: u32) {
         let address = self.pop();
         if let Source::AddressOf(place) = address.source {
             return self.load_local(ty, Source::Exposed, place + offset);
         }
-        let address = self.operand(address);
+        let address = self.checked_address(address);
         match Opcode::loads(ty.kind) {
             Some(loads) => self.produce(loads.at, address, offset, 0),
             None => {
@@ -53,12 +62,12 @@ impl Translator {
     }
 
     pub fn store_at(&mut self, ty: Ty, offset: u32) {
-        let (value, address) = (self.pop(), self.pop());
+        let (can_redirect, value, address) = (self.can_redirect, self.pop(), self.pop());
         if let Source::AddressOf(place) = address.source {
-            return self.store_local(ty, place + offset, value);
+            return self.store_local(ty, place + offset, value, can_redirect);
         }
         self.settle_exposed();
-        let address = self.operand(address);
+        let address = self.checked_address(address);
         let (opcode, value, immediate) = match Opcode::stores(ty.size()) {
             // A constant is null or an immortal object, of which the collector need not be told.
             Some(stores) if ty.references().is_empty() || value.constant().is_some() => self.choose(stores.at, value),
@@ -69,11 +78,11 @@ impl Translator {
         self.emit(opcode, address, offset, value, immediate);
     }
 
-    fn store_local(&mut self, ty: Ty, place: Offset, value: Entry) {
-        self.settle_readers_of(place, ty.size());
+    fn store_local(&mut self, ty: Ty, place: Offset, value: Entry, can_redirect: bool) {
         if ty.size() == value.size {
-            return self.copy_to(place, value);
+            return self.overwrite(place, value, can_redirect);
         }
+        self.settle_readers_of(place, ty.size());
         let value = self.operand(value);
         match Opcode::stores(ty.size()) {
             Some(stores) => self.emit(stores.local, place, 0, value, 0),
@@ -198,6 +207,7 @@ impl Translator {
             _ => {
                 self.with_two(Opcode::ElementAddress, element.size().into());
                 self.stack.push(value);
+                self.can_redirect = false;
                 return self.store_at(element, 0);
             }
         };

@@ -8,6 +8,8 @@
 //! the variable that it was loaded from changes, when it is an argument, and at the end of a block.
 
 mod control;
+mod inline;
+mod locals;
 mod memory;
 mod stack;
 mod values;
@@ -17,44 +19,61 @@ use std::sync::LazyLock;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use self::inline::Nesting;
 use self::stack::Entry;
 use super::code::{Code, FrameLayout, Instruction, Offset, Site};
 use super::instructions::Opcode;
-use crate::analysis::{self, Block, BlockId, Body, ClauseId, ClauseKind, Exit, Op, Stack};
+use crate::analysis::{self, Block, BlockId, Body, ClauseId, ClauseKind, Exit, Op, Stack, VariableId};
 use crate::observer::{Event, Watchpoint};
 use crate::types::Method;
 
-pub(crate) fn translate(method: Method, body: &'static Body) -> &'static Code {
-    Translator::new(method, body, None).run()
+/// For a method that is hot, this takes longer, to make quicker code.
+pub(crate) fn translate(method: Method, body: &'static Body, is_hot: bool) -> &'static Code {
+    let translator = Translator::new(method, body, None);
+    Translator { is_hot: is_hot && !translator.is_observed, ..translator }.run(is_hot)
 }
 
 /// The code for one filter. It takes a pointer to the method's variables, and the exception.
 pub(super) fn filter(method: Method, body: &'static Body, clause: ClauseId) -> &'static Code {
     static FILTERS: LazyLock<Mutex<FxHashMap<(Method, ClauseId), &'static Code>>> = LazyLock::new(Mutex::default);
-    FILTERS.lock().entry((method, clause)).or_insert_with(|| Translator::new(method, body, Some(clause)).run())
+    FILTERS.lock().entry((method, clause)).or_insert_with(|| Translator::new(method, body, Some(clause)).run(false))
 }
 
 struct Translator {
     method: Method,
-    body: &'static Body,
     filter: Option<ClauseId>,
     layout: FrameLayout,
     /// Nothing is folded, and the observer is called after each IL instruction.
     is_observed: bool,
+    is_hot: bool,
 
     instructions: Vec<Instruction>,
     sites: Vec<Site>,
-    block_starts: Vec<u32>,
-    /// The instructions that jump, and where to.
-    jumps: Vec<(usize, BlockId)>,
+    /// The index of the instruction at each label. The method's own blocks are the first labels.
+    labels: Vec<u32>,
+    /// The instructions that jump, and to which labels.
+    jumps: Vec<(usize, usize)>,
     frame_size: Offset,
 
+    scope: Scope,
     stack: Vec<Entry>,
     site: Site,
     /// The last instruction made the top value, and could as well put it somewhere else.
     can_redirect: bool,
+    /// Something may jump to this index, so the instructions before it cannot be merged with later ones.
+    last_join: usize,
     /// The operations that are left in this block.
     ahead: &'static [analysis::Instruction],
+}
+
+/// The body being translated: the method's own, or one that is inlined into it.
+#[derive(Clone, Copy)]
+struct Scope {
+    body: &'static Body,
+    first_label: usize,
+    /// Where the body's own evaluation stack starts on the translator's.
+    floor: usize,
+    nesting: Option<Nesting>,
 }
 
 impl Translator {
@@ -62,29 +81,26 @@ impl Translator {
         let layout = if filter.is_some() { FrameLayout::OF_FILTER } else { FrameLayout::of(body) };
         Translator {
             method,
-            body,
             filter,
             layout,
             is_observed: method.owner.vm.observes(method),
+            is_hot: false,
             instructions: Vec::new(),
             sites: Vec::new(),
-            block_starts: Vec::new(),
+            labels: vec![0; body.blocks.len()],
             jumps: Vec::new(),
             frame_size: layout.stack,
+            scope: Scope { body, first_label: 0, floor: 0, nesting: None },
             stack: Vec::new(),
-            site: Site { offset: 0, live: 0 },
+            site: Site { offset: 0, live: 0, inlined: None },
             can_redirect: false,
+            last_join: 0,
             ahead: &[],
         }
     }
 
-    fn run(mut self) -> &'static Code {
-        for (id, block) in (0..).map(BlockId).zip(&self.body.blocks) {
-            self.block_starts.push(self.instructions.len() as u32);
-            if self.includes(block) {
-                self.block(id, block);
-            }
-        }
+    fn run(mut self, is_final: bool) -> &'static Code {
+        self.blocks();
         self.link();
         let (argument_size, result_size) = match (self.filter, self.method.signature()) {
             (None, Ok(signature)) => (8 * signature.argument_slots(), 8 * signature.returns.slots()),
@@ -96,12 +112,37 @@ impl Translator {
             frame_size: self.frame_size.max(result_size) + 8,
             argument_size,
             result_size,
+            is_final,
             method: self.method,
-            body: self.body,
+            body: self.scope.body,
             layout: self.layout,
             sites: self.sites.into(),
-            block_starts: self.block_starts.into(),
+            block_starts: self.labels[..self.scope.body.blocks.len()].into(),
         }))
+    }
+
+    /// A scope on top of the present stack, with a label for each block and one for its end.
+    fn new_scope(&mut self, body: &'static Body, nesting: Option<Nesting>) -> Scope {
+        let first_label = self.labels.len();
+        self.labels.resize(first_label + body.blocks.len() + 1, 0);
+        Scope { body, first_label, floor: self.stack.len(), nesting }
+    }
+
+    fn blocks(&mut self) {
+        for (id, block) in (0..).map(BlockId).zip(&self.scope.body.blocks) {
+            self.place_label(id);
+            if self.includes(block) {
+                self.block(id, block);
+            }
+        }
+    }
+
+    fn place_label(&mut self, block: BlockId) {
+        self.labels[self.scope.first_label + block.0 as usize] = self.instructions.len() as u32;
+        // An inlined method has no loops, so nothing jumps to its start.
+        if block.0 > 1 || self.scope.nesting.is_none() {
+            self.last_join = self.instructions.len();
+        }
     }
 
     fn includes(&self, block: &Block) -> bool {
@@ -111,7 +152,7 @@ impl Translator {
     /// Fills in the distances of jumps, and gives common pairs of instructions one dispatch.
     fn link(&mut self) {
         for &(index, target) in &self.jumps {
-            let distance = self.block_starts[target.0 as usize] as isize - (index as isize + 1);
+            let distance = self.labels[target] as isize - (index as isize + 1);
             self.instructions[index].a = (distance * size_of::<Instruction>() as isize) as u32;
         }
         for second in 1..self.instructions.len() {
@@ -123,20 +164,20 @@ impl Translator {
 
     fn block(&mut self, id: BlockId, block: &'static Block) {
         self.start_stack(block.stack);
-        self.begin(block.offset, block.stack);
-        if id == BlockId(0) {
+        self.begin(block.offset);
+        if id == BlockId(0) && self.scope.nesting.is_none() {
             self.prologue();
         }
         let starts_here = |clause: &analysis::Clause| {
             clause.handler == id || matches!(clause.kind, ClauseKind::Filter(it) if it == id)
         };
-        if self.is_observed && self.body.clauses.iter().any(starts_here) {
+        if self.is_observed && self.scope.body.clauses.iter().any(starts_here) {
             self.watch(Event::Handling, block.offset, block.stack);
         }
         self.ahead = &block.instructions;
         let mut stack = block.stack;
         while let Some(instruction) = self.ahead.split_off_first() {
-            self.begin(instruction.offset, instruction.stack);
+            self.begin(instruction.offset);
             if self.ahead.is_empty() && self.fuse_comparison(instruction.op, id, &block.exit) {
                 return;
             }
@@ -148,17 +189,16 @@ impl Translator {
                 self.watch(Event::Executed, instruction.offset, stack);
             }
         }
-        self.begin(block.exit_offset, stack);
+        self.begin(block.exit_offset);
         if self.is_observed {
             self.watch_exit(id, block, stack);
         }
         self.exit(id, &block.exit);
     }
 
-    /// Sets the site for what is emitted next: the work of the IL at `offset`, which leaves this stack.
-    fn begin(&mut self, offset: u32, after: Stack) {
-        self.site = Site { offset, live: self.stack_end() };
-        self.frame_size = self.frame_size.max(self.layout.stack + 8 * self.body.stacks.slots(after));
+    /// Sets the site for what is emitted next: the work of the IL at `offset`.
+    fn begin(&mut self, offset: u32) {
+        self.site = Site { offset, live: self.stack_end(), inlined: self.scope.nesting.map(|nesting| nesting.frame) };
     }
 
     /// Counts the frame up to `end` as in use, for an instruction that needs more than its operands and its result.
@@ -168,10 +208,13 @@ impl Translator {
     }
 
     fn prologue(&mut self) {
-        let locals =
-            self.body.variables.get(self.body.argument_count).map_or(self.body.variable_slots, |first| first.slot);
-        if locals < self.body.variable_slots {
-            self.emit(Opcode::ZeroLocal, 8 * locals, 0, 0, (8 * (self.body.variable_slots - locals)).into());
+        let body = self.scope.body;
+        let is_read = self.is_hot.then(|| locals::read_before_written(body));
+        let mut zeroed = (body.argument_count as u32..body.variables.len() as u32).map(VariableId);
+        let needs_zero = |&id: &VariableId| is_read.as_ref().is_none_or(|is_read| is_read(id));
+        if let Some(first) = zeroed.find(needs_zero) {
+            let (start, last) = (body.variable(first).slot, body.variable(zeroed.rfind(needs_zero).unwrap_or(first)));
+            self.emit(Opcode::ZeroLocal, 8 * start, 0, 0, (8 * (last.slot + last.ty.slots() - start)).into());
         }
         if let Some(mark) = self.layout.scratch_mark {
             self.emit(Opcode::SaveScratch, mark, 0, 0, 0);
@@ -251,8 +294,9 @@ impl Translator {
 
     /// A branch changes nothing but the stack, so it is reported just before it is taken, as if it had been.
     fn watch_exit(&mut self, id: BlockId, block: &Block, stack: Stack) {
-        let popped =
-            |count| (0..count).fold(stack, |stack, _| self.body.stacks.pop(stack).map_or(stack, |(_, below)| below));
+        let popped = |count| {
+            (0..count).fold(stack, |stack, _| self.scope.body.stacks.pop(stack).map_or(stack, |(_, below)| below))
+        };
         let (event, after) = match &block.exit {
             _ if id == BlockId(0) => return self.watch(Event::Entered, 0, stack),
             // The block just runs into the next.

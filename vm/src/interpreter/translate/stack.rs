@@ -1,8 +1,9 @@
 //! The translator's picture of the evaluation stack.
 
 use super::Translator;
+use crate::Fault;
 use crate::analysis::Stack;
-use crate::interpreter::code::Offset;
+use crate::interpreter::code::{Offset, Site};
 use crate::interpreter::instructions::Opcode;
 
 /// Where a value can be had.
@@ -42,8 +43,9 @@ impl Entry {
 impl Translator {
     /// Values cross from block to block in their homes.
     pub fn start_stack(&mut self, stack: Stack) {
-        self.stack.clear();
-        for ty in self.body.stacks.types(stack) {
+        self.stack.truncate(self.scope.floor);
+        self.can_redirect = false;
+        for ty in self.scope.body.stacks.types(stack) {
             self.push_settled(8 * ty.slots());
         }
     }
@@ -117,7 +119,22 @@ impl Translator {
         }
     }
 
-    fn settle_if(&mut self, must: impl Fn(usize, Entry) -> bool) {
+    /// Puts a value that has just been popped in `destination`, by way of the instruction that made it if possible.
+    pub fn deliver(&mut self, destination: Offset, value: Entry, can_redirect: bool) {
+        match self.instructions.last_mut().filter(|_| can_redirect) {
+            Some(last) => last.a = destination,
+            None => self.copy_to(destination, value),
+        }
+    }
+
+    /// Takes back the null check that was just emitted, if it passes the test, and gives its site.
+    pub fn take_null_check(&mut self, test: impl FnOnce(Offset, Site) -> bool) -> Option<Site> {
+        let (last, &site) = self.instructions[self.last_join..].last().zip(self.sites.last())?;
+        let is_null_check = last.opcode == Opcode::Require && last.immediate == Fault::NullReference as u64;
+        (is_null_check && test(last.b, site)).then(|| self.instructions.pop().and(self.sites.pop()))?
+    }
+
+    pub fn settle_if(&mut self, must: impl Fn(usize, Entry) -> bool) {
         for index in 0..self.stack.len() {
             let entry = self.stack[index];
             if !entry.is_settled() && must(index, entry) {
@@ -128,7 +145,8 @@ impl Translator {
     }
 
     pub fn settle_all(&mut self) {
-        self.settle_if(|_, _| true);
+        let floor = self.scope.floor;
+        self.settle_if(|index, _| index >= floor);
     }
 
     /// Before anything that may write through a byref, or run other code.

@@ -1,6 +1,6 @@
 //! Variables, arithmetic and conversions.
 
-use super::stack::Source;
+use super::stack::{Entry, Source};
 use super::{Translator, address_of, table_of};
 use crate::analysis::{Adjustment, BinaryOp, Conversion, Number, VariableId};
 use crate::interpreter::code::Offset;
@@ -11,16 +11,21 @@ use crate::types::{Kind, Ty};
 const VARIABLES: Source = Source::Frame(0);
 
 impl Translator {
+    /// Where a variable lies in the frame, if it has been given a place.
+    fn place_of(&self, id: VariableId) -> Offset {
+        self.inlined_variable(id).map_or(8 * self.scope.body.variable(id).slot, |(_, home)| home)
+    }
+
     pub fn load_variable(&mut self, id: VariableId) {
-        let variable = self.body.variable(id);
-        let (place, ty) = (8 * variable.slot, variable.ty);
+        let variable = self.scope.body.variable(id);
+        let (place, ty) = (self.place_of(id), variable.ty);
         if self.layout.is_filter {
             self.push(VARIABLES, 8);
             self.load_at(ty, place);
         } else if variable.address_taken || variable.seen_by_filter {
             self.load_local(ty, Source::Exposed, place);
         } else {
-            self.push(Source::Frame(place), 8 * ty.slots());
+            self.push(self.inlined_variable(id).map_or(Source::Frame(place), |(source, _)| source), 8 * ty.slots());
         }
     }
 
@@ -36,34 +41,24 @@ impl Translator {
     }
 
     pub fn store_variable(&mut self, id: VariableId) {
-        let variable = self.body.variable(id);
-        let (place, size) = (8 * variable.slot, 8 * variable.ty.slots());
+        let (place, can_redirect, value) = (self.place_of(id), self.can_redirect, self.pop());
         if self.layout.is_filter {
-            let value = self.pop_operand();
-            self.emit(Opcode::StoreStruct, 0, place, value, size.into());
+            let source = self.operand(value);
+            self.emit(Opcode::StoreStruct, 0, place, source, value.size.into());
         } else {
-            self.store_slots(place, size);
+            self.overwrite(place, value, can_redirect);
         }
     }
 
-    /// Pops a value into whole slots of the frame.
-    pub fn store_slots(&mut self, place: Offset, size: u32) {
-        let can_redirect = self.can_redirect;
-        let value = self.pop();
-        match self.instructions.last() {
-            Some(last) if can_redirect && !self.has_readers_of(place, size) => {
-                debug_assert_eq!(last.a, value.home);
-                self.instructions.last_mut().into_iter().for_each(|last| last.a = place);
-            }
-            _ => {
-                self.settle_readers_of(place, size);
-                self.copy_to(place, value);
-            }
-        }
+    /// Puts a value that has just been popped into whole slots of a variable.
+    pub fn overwrite(&mut self, place: Offset, value: Entry, can_redirect: bool) {
+        let can_redirect = can_redirect && !self.has_readers_of(place, value.size);
+        self.settle_readers_of(place, value.size);
+        self.deliver(place, value, can_redirect);
     }
 
     pub fn variable_address(&mut self, id: VariableId) {
-        let place = 8 * self.body.variable(id).slot;
+        let place = self.place_of(id);
         if self.layout.is_filter {
             self.produce(Opcode::FieldAddress, 0, place, 0)
         } else {
