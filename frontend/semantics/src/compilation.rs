@@ -50,10 +50,11 @@ pub struct Compilation {
     diagnostics: RefCell<Vec<Diagnostic>>,
 }
 
-/// Answers about constructed types, kept because overload resolution asks for them again and again.
+/// Answers that binding asks for again and again.
 #[derive(Default)]
 pub(crate) struct Caches {
     pub signatures: FrozenMap<(Member, TypeId, TypeList), Box<Signature>, FxBuildHasher>,
+    pub imported_attributes: RefCell<FxHashMap<(crate::Symbol, crate::WellKnownType), bool>>,
     pub interfaces: RefCell<FxHashMap<TypeId, Rc<[TypeId]>>>,
 }
 

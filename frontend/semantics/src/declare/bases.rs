@@ -20,6 +20,9 @@ impl Compilation {
 
     /// The types from which `ty` inherits nested types, nearest first: base classes, or an interface's interfaces.
     pub(super) fn lookup_ancestors(&self, ty: TypeId) -> Vec<TypeId> {
+        if self.hierarchy_is_bound() && !self.is_interface(ty) {
+            return self.def_of(ty).map_or_else(Vec::new, |_| self.self_and_bases(ty).skip(1).collect());
+        }
         let mut found = vec![ty];
         let mut next = 0;
         while let Some(&heir) = found.get(next) {
@@ -162,20 +165,15 @@ impl Compilation {
 
     /// Whether `base` needs `target` in order to exist: through its own bases, or by being nested in it.
     fn depends_on_type(&self, base: TypeId, target: TypeDefId) -> bool {
-        let mut seen: Vec<_> = self.def_of(base).into_iter().collect();
-        let mut next = 0;
-        while let Some(&def) = seen.get(next) {
-            next += 1;
+        let (mut pending, mut seen) = (Vec::from_iter(self.def_of(base)), rustc_hash::FxHashSet::default());
+        while let Some(def) = pending.pop() {
             if def == target {
                 return true;
             }
             let Some(bases) = self.source_type(def).and_then(|_| self.written_bases(def)) else { continue };
             let inherited = if self.type_def(def).is_interface() { &bases.interfaces } else { bases.class.as_slice() };
-            for needed in inherited.iter().filter_map(|&ty| self.def_of(ty)).chain(self.header(def).owner) {
-                if !seen.contains(&needed) {
-                    seen.push(needed);
-                }
-            }
+            let needed = inherited.iter().filter_map(|&ty| self.def_of(ty)).chain(self.header(def).owner);
+            pending.extend(needed.filter(|&needed| seen.insert(needed)));
         }
         false
     }

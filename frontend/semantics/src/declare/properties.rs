@@ -50,7 +50,8 @@ impl MemberBuilder<'_> {
     fn inherited_indexer_name(&self, member: &ast::Member) -> Option<Name> {
         let cx = self.cx;
         let mut bases = cx.self_and_bases(cx.self_type(self.owner)).skip(1);
-        let inherited = member.modifiers.contains(Modifiers::OVERRIDE).then(|| bases.find_map(|it| cx.indexers(it).next()));
+        let inherited =
+            member.modifiers.contains(Modifiers::OVERRIDE).then(|| bases.find_map(|it| cx.indexers(it).next()));
         Some(cx.header(inherited??.def).name)
     }
 

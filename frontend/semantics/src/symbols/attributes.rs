@@ -95,18 +95,18 @@ impl Compilation {
     /// Whether `symbol` carries the attribute. This looks at no arguments, so it is cheap and cannot run in circles.
     pub fn has_attribute(&self, symbol: impl Into<Symbol>, known: WellKnownType) -> bool {
         let symbol = symbol.into();
-        match self.origin(symbol) {
-            Origin::Imported { module, row } => {
-                self.token_has_attribute(module, self.attribute_parent(symbol, module, row), known)
-            }
-            _ => self.attribute_span(symbol, known).is_some(),
-        }
+        let Origin::Imported { module, row } = self.origin(symbol) else {
+            return self.attribute_span(symbol, known).is_some();
+        };
+        let find = || self.token_has_attribute(module, self.attribute_parent(symbol, module, row), known);
+        *self.caches.imported_attributes.borrow_mut().entry((symbol, known)).or_insert_with(find)
     }
 
     /// Each use of the attribute `known` on `symbol`.
     pub fn find_attributes(&self, symbol: impl Into<Symbol>, known: WellKnownType) -> Vec<Attribute> {
         let symbol = symbol.into();
         match self.origin(symbol) {
+            _ if !self.has_attribute(symbol, known) => Vec::new(),
             Origin::Imported { module, row } => {
                 self.token_attributes(module, self.attribute_parent(symbol, module, row), known)
             }
