@@ -1,5 +1,7 @@
 //! `Math` and `MathF`, apart from the functions that the VM turns into single instructions.
 
+use std::sync::LazyLock;
+
 use rclr_vm::{ByRef, Native, natives};
 
 use crate::number::Wide;
@@ -30,7 +32,7 @@ pub static DOUBLE: &[Native] = natives! {
     "System.Math::Cosh" => f64::cosh,
     "System.Math::Sinh" => f64::sinh,
     "System.Math::Tanh" => f64::tanh,
-    "System.Math::Cbrt" => f64::cbrt,
+    "System.Math::Cbrt" => cube_root,
     "System.Math::Exp" => f64::exp,
     "System.Math::Log" => f64::ln,
     "System.Math::Log2" => f64::log2,
@@ -83,6 +85,15 @@ pub static INTEGER: &[Native] = natives! {
     "System.UInt128::FromDouble" => |value: f64| Wide::from(value as u128),
     "System.Collections.Generic.Primes::AtLeast" => prime_at_least,
 };
+
+/// Rust links a cube root of its own ahead of the C library's, and the two differ in the last place.
+fn cube_root(x: f64) -> f64 {
+    type Function = extern "C" fn(f64) -> f64;
+    // SAFETY: the result is null, or the address of C's `cbrt`, which has this signature.
+    static IN_LIBRARY: LazyLock<Option<Function>> =
+        LazyLock::new(|| unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_NEXT, c"cbrt".as_ptr())) });
+    IN_LIBRARY.map_or_else(|| x.cbrt(), |cbrt| cbrt(x))
+}
 
 fn binary_exponent(x: f64) -> i32 {
     match x {

@@ -57,6 +57,33 @@ pub fn parse(text: &str) -> Result<i64, Failure> {
     i64::try_from(if text.starts_with('-') { -ticks } else { ticks }).map_err(|_| Failure::Overflow)
 }
 
+pub fn parse_exact(mut text: &str, format: &str) -> Option<i64> {
+    let mut ticks = 0;
+    for part in pattern::parts(format, "dhmsfF").filter(|_| format.len() > 1)? {
+        let (letter, count) = match part {
+            Part::Field(letter, count) => (letter, count),
+            Part::Quoted(c) => {
+                text = text.strip_prefix(c)?;
+                continue;
+            }
+            Part::Other(_) => return None,
+        };
+        let (unit, limit, widest) = match letter {
+            'd' => (TICKS_PER_DAY, 1 << 24, 8),
+            'h' => (TICKS_PER_HOUR, 24, 2),
+            'm' => (TICKS_PER_MINUTE, 60, 2),
+            's' => (TICKS_PER_SECOND, 60, 2),
+            _ => (1, TICKS_PER_SECOND, count),
+        };
+        let length = text.bytes().take(if count == 1 { widest } else { count }).take_while(u8::is_ascii_digit).count();
+        let digits = text.get(..length).filter(|_| length >= count || letter == 'F')?;
+        let digits = if unit == 1 { format!("{digits:0<7}") } else { digits.to_owned() };
+        ticks += number(&digits, limit.into()).ok()? * i128::from(unit);
+        text = &text[length..];
+    }
+    ticks.try_into().ok().filter(|_| text.is_empty())
+}
+
 fn number(digits: &str, limit: i128) -> Result<i128, Failure> {
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(Failure::Malformed);

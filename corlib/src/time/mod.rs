@@ -12,7 +12,7 @@ use std::time::{Instant, SystemTime};
 
 use rclr_vm::{ByRef, Fault, Native, Result, Span, Str, Thread, natives};
 
-use crate::number::deliver;
+use crate::number::{Failure, deliver};
 use calendar::{Date, TICKS_PER_DAY, TICKS_PER_SECOND};
 use dates::Zone;
 use names::Names;
@@ -29,6 +29,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.DateTime::Format" => format_date,
     "System.DateTime::Read" => read_date,
     "System.TimeSpan::Format" => |t: &Thread, ticks: i64, format: Span<u16>| or_bad_format(t, durations::format(ticks, &utf8(format))),
+    "System.TimeSpan::ReadExact" => read_exact_duration,
     "System.TimeSpan::Read" => |text: Span<u16>, ticks: ByRef<i64>| deliver(durations::parse(&utf8(text)), ticks),
 };
 
@@ -61,6 +62,10 @@ fn utf8(text: Span<u16>) -> String {
 
 fn or_bad_format(t: &Thread, text: Option<String>) -> Result<String> {
     text.ok_or_else(|| t.throw(Fault::Format, "Input string was not in a correct format."))
+}
+
+fn read_exact_duration(text: Span<u16>, format: Span<u16>, ticks: ByRef<i64>) -> i32 {
+    deliver(durations::parse_exact(&utf8(text), &utf8(format)).ok_or(Failure::Malformed), ticks)
 }
 
 fn format_date(

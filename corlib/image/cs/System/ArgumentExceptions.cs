@@ -1,3 +1,5 @@
+using System.Runtime.Serialization;
+
 namespace System;
 
 public class ArgumentException : SystemException
@@ -5,6 +7,7 @@ public class ArgumentException : SystemException
     private readonly string _paramName;
 
     public ArgumentException() : this(null, null, null) { }
+    protected ArgumentException(SerializationInfo info, StreamingContext context) : base(info, context) { }
     public ArgumentException(string message) : this(message, null, null) { }
     public ArgumentException(string message, Exception innerException) : this(message, null, innerException) { }
     public ArgumentException(string message, string paramName) : this(message, paramName, null) { }
@@ -40,6 +43,7 @@ public class ArgumentNullException : ArgumentException
     private const string DefaultMessage = "Value cannot be null.";
 
     public ArgumentNullException() : this(null, (string)null) { }
+    protected ArgumentNullException(SerializationInfo info, StreamingContext context) : base(info, context) { }
     public ArgumentNullException(string paramName) : this(paramName, (string)null) { }
     public ArgumentNullException(string message, Exception innerException) : base(message ?? DefaultMessage, innerException) { }
 
@@ -59,12 +63,13 @@ public class ArgumentNullException : ArgumentException
     }
 }
 
-public partial class ArgumentOutOfRangeException : ArgumentException
+public class ArgumentOutOfRangeException : ArgumentException
 {
     private const string DefaultMessage = "Specified argument was out of the range of valid values.";
     private readonly object _actualValue;
 
     public ArgumentOutOfRangeException() : this(null, null, null) { }
+    protected ArgumentOutOfRangeException(SerializationInfo info, StreamingContext context) : base(info, context) { }
     public ArgumentOutOfRangeException(string paramName) : this(paramName, null, null) { }
     public ArgumentOutOfRangeException(string paramName, string message) : this(paramName, null, message) { }
     public ArgumentOutOfRangeException(string message, Exception innerException) : base(message ?? DefaultMessage, innerException) { }

@@ -56,6 +56,7 @@ public static partial class Convert
     public static string ToHexStringLower(byte[] inArray) => ToHexStringLower(Bytes(inArray));
     public static string ToHexStringLower(byte[] inArray, int offset, int length) => ToHexStringLower(Bytes(inArray).Slice(offset, length));
     public static string ToHexStringLower(ReadOnlySpan<byte> bytes) => ToHex(bytes, "0123456789abcdef");
+    public static byte[] FromHexString(ReadOnlySpan<byte> utf8Source) => FromHexString(Encoding.UTF8.GetString(utf8Source));
     public static byte[] FromHexString(string s) => FromHexString((s ?? throw new ArgumentNullException("s")).AsSpan());
 
     public static byte[] FromHexString(ReadOnlySpan<char> chars)
@@ -98,9 +99,30 @@ public static partial class Convert
         return text.ToString();
     }
 
-    public static byte[] FromBase64String(string s)
+    public static int ToBase64CharArray(byte[] inArray, int offsetIn, int length, char[] outArray, int offsetOut) =>
+        ToBase64CharArray(inArray, offsetIn, length, outArray, offsetOut, Base64FormattingOptions.None);
+
+    public static int ToBase64CharArray(byte[] inArray, int offsetIn, int length, char[] outArray, int offsetOut, Base64FormattingOptions options) =>
+        TryToBase64Chars(Bytes(inArray).Slice(offsetIn, length), outArray.AsSpan(offsetOut), out int written, options) ? written : throw new ArgumentOutOfRangeException("offsetOut");
+
+    public static bool TryToBase64Chars(ReadOnlySpan<byte> bytes, Span<char> chars, out int charsWritten, Base64FormattingOptions options = Base64FormattingOptions.None) =>
+        ToBase64String(bytes, options).TryCopyTo(chars, out charsWritten);
+
+    public static byte[] FromBase64String(string s) => ReadBase64(s ?? throw new ArgumentNullException("s")) ?? throw BadBase64();
+    public static byte[] FromBase64CharArray(char[] inArray, int offset, int length) => FromBase64String(new string(inArray, offset, length));
+    public static bool TryFromBase64String(string s, Span<byte> bytes, out int bytesWritten) => TryFromBase64Chars(s, bytes, out bytesWritten);
+
+    public static bool TryFromBase64Chars(ReadOnlySpan<char> chars, Span<byte> bytes, out int bytesWritten)
     {
-        Throw.IfNull(s);
+        byte[] decoded = ReadBase64(chars);
+        bool isDone = decoded != null && decoded.AsSpan().TryCopyTo(bytes);
+        bytesWritten = isDone ? decoded.Length : 0;
+        return isDone;
+    }
+
+    /// <summary>Null if the text is not valid.</summary>
+    private static byte[] ReadBase64(ReadOnlySpan<char> s)
+    {
         var bytes = new List<byte>();
         int digits = 0, padding = 0, pending = 0, pendingBits = 0;
         foreach (char c in s)
@@ -109,11 +131,11 @@ public static partial class Convert
             digits++;
             if (c == '=' && ++padding <= 2) continue;
             int value = Base64Digits.IndexOf(c);
-            if (value < 0 || padding > 0) throw BadBase64();
+            if (value < 0 || padding > 0) return null;
             pending = (pending << 6) | value;
             if ((pendingBits += 6) >= 8) bytes.Add((byte)(pending >> (pendingBits -= 8)));
         }
-        return digits % 4 == 0 ? bytes.ToArray() : throw BadBase64();
+        return digits % 4 == 0 ? bytes.ToArray() : null;
     }
 
     private static Exception BadBase64() => new FormatException("The input is not a valid Base-64 string as it contains a non-base 64 character, "

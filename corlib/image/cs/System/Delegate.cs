@@ -66,6 +66,21 @@ public abstract class Delegate : ICloneable
         return source;
     }
 
+    public static InvocationListEnumerator<TDelegate> EnumerateInvocationList<TDelegate>(TDelegate d) where TDelegate : Delegate =>
+        new InvocationListEnumerator<TDelegate>(d?.Parts ?? Array.Empty<Delegate>());
+
+    public struct InvocationListEnumerator<TDelegate> where TDelegate : Delegate
+    {
+        private readonly Delegate[] _parts;
+        private int _count;
+
+        internal InvocationListEnumerator(Delegate[] parts) { _parts = parts; }
+
+        public TDelegate Current => (TDelegate)_parts[_count - 1];
+        public bool MoveNext() => ++_count <= _parts.Length;
+        public InvocationListEnumerator<TDelegate> GetEnumerator() => this;
+    }
+
     public static Delegate RemoveAll(Delegate source, Delegate value)
     {
         Delegate rest = Remove(source, value);

@@ -27,6 +27,7 @@ public static class GC
     public static long GetTotalAllocatedBytes(bool precise = false) => BytesAllocated();
     public static int CollectionCount(int generation) => Collections(generation >= MaxGeneration);
     public static int GetGeneration(object obj) => IsOld(obj) ? MaxGeneration : 0;
+    public static int GetGeneration(WeakReference wo) => GetGeneration(wo.Target);
     public static T[] AllocateArray<T>(int length, bool pinned = false) => new T[length];
     public static T[] AllocateUninitializedArray<T>(int length, bool pinned = false) => new T[length];
     public static void SuppressFinalize(object obj) => SetFinalization(obj ?? throw new ArgumentNullException("obj"), false);

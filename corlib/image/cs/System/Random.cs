@@ -131,6 +131,9 @@ public class Random
     }
 
     public T[] GetItems<T>(T[] choices, int length) => GetItems(new ReadOnlySpan<T>(choices), length);
+    public string GetHexString(int stringLength, bool lowercase = false) => GetString(HexDigits(lowercase), stringLength);
+    public void GetHexString(Span<char> destination, bool lowercase = false) => GetItems<char>(HexDigits(lowercase), destination);
+    private static string HexDigits(bool lowercase) => lowercase ? "0123456789abcdef" : "0123456789ABCDEF";
     public string GetString(ReadOnlySpan<char> choices, int length) => new string(GetItems(choices, length));
 
     public T[] GetItems<T>(ReadOnlySpan<T> choices, int length)

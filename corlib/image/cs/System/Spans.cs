@@ -87,28 +87,28 @@ internal static class Spans
     }
 
     /// <summary>The first item that is among <c>values</c>, or the first that is not.</summary>
-    internal static int IndexOfAny<T>(ReadOnlySpan<T> items, ReadOnlySpan<T> values, bool among)
+    internal static int IndexOfAny<T>(ReadOnlySpan<T> items, ReadOnlySpan<T> values, bool among, IEqualityComparer<T> comparer = null)
     {
         for (int i = 0; i < items.Length; i++)
         {
-            if (Holds(values, items[i]) == among) return i;
+            if (Holds(values, items[i], comparer) == among) return i;
         }
         return -1;
     }
 
-    internal static int LastIndexOfAny<T>(ReadOnlySpan<T> items, ReadOnlySpan<T> values, bool among)
+    internal static int LastIndexOfAny<T>(ReadOnlySpan<T> items, ReadOnlySpan<T> values, bool among, IEqualityComparer<T> comparer = null)
     {
         int i = items.Length - 1;
-        while (i >= 0 && Holds(values, items[i]) != among) i--;
+        while (i >= 0 && Holds(values, items[i], comparer) != among) i--;
         return i;
     }
 
     /// <summary>For a few values, where a loop costs less than a call to a native.</summary>
-    internal static bool Holds<T>(ReadOnlySpan<T> values, T item)
+    internal static bool Holds<T>(ReadOnlySpan<T> values, T item, IEqualityComparer<T> comparer = null)
     {
         for (int i = 0; i < values.Length; i++)
         {
-            if (EqualityComparer<T>.AreEqual(values[i], item)) return true;
+            if (EqualityComparer<T>.AreEqual(values[i], item, comparer)) return true;
         }
         return false;
     }

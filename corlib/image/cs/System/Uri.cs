@@ -144,6 +144,9 @@ public class Uri : IEquatable<Uri>
     public static string EscapeDataString(ReadOnlySpan<char> charsToEscape) => EscapeDataString(charsToEscape.ToString());
     public static string UnescapeDataString(string stringToUnescape) => Percent.Decode(stringToUnescape, "");
     public static string UnescapeDataString(ReadOnlySpan<char> charsToUnescape) => UnescapeDataString(charsToUnescape.ToString());
+    public static string EscapeUriString(string stringToEscape) => EscapeKeeping(stringToEscape, Reserved);
+    public static string HexEscape(char character) => "%" + checked((byte)character).ToString("X2");
+    public static bool CheckSchemeName(string schemeName) => SchemeOf(schemeName + ":") == schemeName;
     public static bool IsHexDigit(char character) => char.IsAsciiHexDigit(character);
 
     private static string Escaped(string part) => EscapeKeeping(part, Reserved + "%");

@@ -1,7 +1,7 @@
 namespace System.Text;
 
 [HomeAssembly("System.Memory")]
-public ref struct SpanLineEnumerator
+public ref struct SpanLineEnumerator : IEnumerator<ReadOnlySpan<char>>
 {
     private ReadOnlySpan<char> _rest, _current;
     private bool _hasMore;
@@ -13,6 +13,9 @@ public ref struct SpanLineEnumerator
     }
 
     public ReadOnlySpan<char> Current => _current;
+    object IEnumerator.Current => throw new NotSupportedException();
+    void IEnumerator.Reset() => throw new NotSupportedException();
+    void IDisposable.Dispose() { }
     public SpanLineEnumerator GetEnumerator() => this;
 
     public bool MoveNext()

@@ -39,6 +39,12 @@ namespace System.Runtime.InteropServices
         public static ref TValue GetValueRefOrNullRef<TKey, TValue>(Dictionary<TKey, TValue> dictionary, TKey key) => ref dictionary.ValueOrNull(key);
         public static ref TValue GetValueRefOrAddDefault<TKey, TValue>(Dictionary<TKey, TValue> dictionary, TKey key, out bool exists) => ref dictionary.ValueOrAdded(key, out exists);
 
+        public static ref TValue GetValueRefOrNullRef<TKey, TValue, TAlternateKey>(Dictionary<TKey, TValue>.AlternateLookup<TAlternateKey> dictionary, TAlternateKey key)
+            where TAlternateKey : allows ref struct => ref dictionary.Dictionary.ValueOrNull(dictionary.Key(key));
+
+        public static ref TValue GetValueRefOrAddDefault<TKey, TValue, TAlternateKey>(Dictionary<TKey, TValue>.AlternateLookup<TAlternateKey> dictionary, TAlternateKey key, out bool exists)
+            where TAlternateKey : allows ref struct => ref dictionary.Dictionary.ValueOrAdded(dictionary.Key(key), out exists);
+
         public static void SetCount<T>(List<T> list, int count)
         {
             Throw.IfBelowZero(count);

@@ -89,6 +89,11 @@ public class SortedSet<T> : ISet<T>, IReadOnlySet<T>, ICollection
     private static List<T> Snapshot(IEnumerable<T> other) => new List<T>(other ?? throw new ArgumentNullException("other"));
     private SortedSet<T> AsSet(IEnumerable<T> other) => new SortedSet<T>(Snapshot(other), Comparer);
 
+    public static IEqualityComparer<SortedSet<T>> CreateSetComparer() => CreateSetComparer(null);
+
+    public static IEqualityComparer<SortedSet<T>> CreateSetComparer(IEqualityComparer<T> memberEqualityComparer) => EqualityComparer<SortedSet<T>>.Create(
+        (x, y) => x == y || (x != null && y != null && new HashSet<T>(x, memberEqualityComparer).SetEquals(y)), set => set?.Count ?? 0);
+
     public IEnumerable<T> Reverse()
     {
         for (var cursor = new SortedTree<T, Nothing>.Cursor(_tree, Last, First, backwards: true); cursor.MoveNext();) yield return cursor.Current.Key;

@@ -26,6 +26,15 @@ public static class RuntimeHelpers
     public static object GetUninitializedObject(Type type) => Allocate(type.Handle);
     public static void RunClassConstructor(RuntimeTypeHandle type) => InitializeType(type.Value);
 
+    public static int SizeOf(RuntimeTypeHandle type) => Type.GetTypeFromHandle(type).Size;
+    public static object Box(ref byte target, RuntimeTypeHandle type) => Box(type.Value, ref target);
+
+    // Hints, which rclr has no use for: it compiles a method when that is hot.
+    public static void PrepareMethod(RuntimeMethodHandle method) { }
+    public static void PrepareMethod(RuntimeMethodHandle method, RuntimeTypeHandle[] instantiation) { }
+    public static void PrepareDelegate(Delegate d) { }
+    public static void PrepareConstrainedRegions() { }
+
     public static void EnsureSufficientExecutionStack()
     {
         if (!TryEnsureSufficientExecutionStack()) throw new InsufficientExecutionStackException();
