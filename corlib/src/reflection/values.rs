@@ -18,13 +18,22 @@ pub static NATIVES: &[Native] = natives! {
     "System.Collections.Generic.DefaultComparers::Create" => default_comparer,
     "System.Delegate::MulticastStub" => Ty::multicast_stub,
     "System.Delegate::MethodOf" => Method::unwrapped,
-    "System.Delegate::Bind" => Thread::new_delegate,
+    "System.Delegate::Bind" => bind_delegate,
     "System.Enum::BoxedBits" => boxed_bits,
     "System.EnumTable::NamesOf" => |t: &Thread, ty: Ty| new_string_array(t, &enum_members(ty).1),
     "System.EnumTable::ValuesOf" => |t: &Thread, ty: Ty| -> Result<Array<i64>> { new_array_of(t, &enum_members(ty).0) },
     "System.EnumTable::HasFlagsAttribute" => has_flags_attribute,
     "System.EnumTable::UnderlyingTypeOf" => |ty: Ty| ty.primitive().map(|primitive| ty.vm.primitive(primitive)),
 };
+
+/// A virtual method is resolved now if there is a target, and otherwise at each call.
+fn bind_delegate(t: &Thread, ty: Ty, target: Option<Obj>, method: Method) -> Result<Obj> {
+    let method = match target {
+        Some(target) if !method.is_static() => t.loaded(target.ty().resolve_virtual(method))?,
+        _ => method,
+    };
+    t.new_delegate(ty, target, t.loaded(ty.bind(method))?.code)
+}
 
 fn field_data(t: &Thread, field: Field, size: ByRef<i32>) -> Result<*const u8> {
     let data =
