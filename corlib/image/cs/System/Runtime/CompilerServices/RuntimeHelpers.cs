@@ -87,5 +87,9 @@ internal static class VmHelpers
     }
 
     internal static object BoxNullable<T>(T? value) where T : struct => value.HasValue ? (object)value.GetValueOrDefault() : null;
-    internal static T? UnboxNullable<T>(object o) where T : struct => o == null ? default(T?) : new T?((T)o);
+
+    /// <summary>Unlike plain unboxing, this takes no integer for an enum.</summary>
+    internal static T? UnboxNullable<T>(object o) where T : struct => o is T ? new T?((T)o) : o == null ? default(T?) : throw CannotCast(o, typeof(T?));
+
+    private static Exception CannotCast(object o, Type type) => new InvalidCastException("Unable to cast object of type '" + o.GetType() + "' to type '" + type + "'.");
 }
