@@ -49,7 +49,7 @@ impl FieldUses<'_> {
             (_, false) => (649, "is never assigned, so it keeps its default value"),
             _ => return None,
         };
-        Some(Diagnostic::warning(code, header.span, format!("the field '{}' {problem}", cx.display_member(field))))
+        Some(Diagnostic::warning(code, header.span, format!("the field `{}` {problem}", cx.display_member(field))))
     }
 
     /// Notes that `target` may be written, and with it each struct that it is part of.

@@ -20,13 +20,13 @@ pub(super) fn check(cx: &Compilation, body: &Body) {
         let Local { name, span, kind, .. } = body.tables[id];
         match (kind, uses.locals[id.0 as usize]) {
             (LocalKind::Const, _) if mentions(body.function.code.span, &name) == 1 => {
-                warn(219, span, format!("the constant '{name}' is never used"));
+                warn(219, span, format!("the constant `{name}` is never used"));
             }
             (LocalKind::Variable | LocalKind::Catch, Use::None) if !is_in_constant(&name) => {
-                warn(168, span, format!("the variable '{name}' is never used"));
+                warn(168, span, format!("the variable `{name}` is never used"));
             }
             (LocalKind::Variable, Use::Assigned) if !is_in_constant(&name) => {
-                warn(219, span, format!("the variable '{name}' is given a value that is never used"));
+                warn(219, span, format!("the variable `{name}` is given a value that is never used"));
             }
             _ => {}
         }
@@ -34,11 +34,11 @@ pub(super) fn check(cx: &Compilation, body: &Body) {
     for header in uses.functions.iter().filter(|method| !uses.called.contains(method)).map(|&method| cx.header(method))
     {
         if mentions(body.function.code.span, &header.name) == 1 {
-            warn(8321, header.span, format!("the local function '{}' is never used", header.name));
+            warn(8321, header.span, format!("the local function `{}` is never used", header.name));
         }
     }
     for label in uses.labels.iter().filter(|label| !uses.targets.contains(label)).map(|&label| &body.tables[label]) {
-        label.span.into_iter().for_each(|span| warn(164, span, format!("no 'goto' goes to '{}'", label.name)));
+        label.span.into_iter().for_each(|span| warn(164, span, format!("no `goto` goes to `{}`", label.name)));
     }
 }
 

@@ -119,10 +119,18 @@ impl Lexer<'_> {
                 }
                 _ if style.is_verbatim => self.plain_character(&mut text),
                 _ if is_line_break(c) => break TextEnd::Unterminated,
-                _ => self.escaped_character(&mut text),
+                _ => self.string_character(style, &mut text),
             }
         };
         (text, end)
+    }
+
+    fn string_character(&mut self, style: Style, text: &mut Vec<u16>) {
+        let start = self.position;
+        self.escaped_character(text);
+        if style.is_interpolated && text.last().is_some_and(|&unit| matches!(u8::try_from(unit), Ok(b'{' | b'}'))) {
+            self.error(8087, start, "in an interpolated string, a brace is escaped only by doubling it");
+        }
     }
 
     /// Reads a hole that opens and closes with `braces` braces. Returns whether it was closed.

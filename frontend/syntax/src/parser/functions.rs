@@ -79,6 +79,9 @@ impl Parser<'_> {
                 Tok::This if !is_this => is_this = self.eat(Tok::This),
                 Tok::Params if !is_params => is_params = self.eat(Tok::Params),
                 Tok::Ref | Tok::Out | Tok::In if ref_kind == RefKind::None => ref_kind = self.ref_kind(),
+                Tok::This | Tok::Params | Tok::Ref | Tok::Out | Tok::In if self.kind() == self.previous_kind() => {
+                    return Err(self.unexpected(1107, "is written twice"));
+                }
                 Tok::This | Tok::Params | Tok::Ref | Tok::Out | Tok::In => {
                     return Err(self.unexpected(8328, "cannot go with the modifiers before it"));
                 }
@@ -118,7 +121,7 @@ impl Parser<'_> {
             Tok::In if self.eat(Tok::In) => Variance::In,
             Tok::Out if self.eat(Tok::Out) => Variance::Out,
             keyword if keyword.predefined_type().is_some() => {
-                return Err(self.unexpected(81, "is a type, but a type parameter is a new name such as `T`"));
+                return Err(self.unexpected(1001, "is a type, but a type parameter is a new name such as `T`"));
             }
             _ => Variance::Invariant,
         };

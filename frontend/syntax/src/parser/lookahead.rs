@@ -167,7 +167,7 @@ impl Parser<'_> {
             Ok(TypeKind::Array { .. }) => !parser.at(Tok::Dot),
             // `a.b` alone on its line, before `c.d();`, has lost its end.
             Ok(_) if parser.token().starts_line => parser.at_declarator(0),
-            Ok(_) => parser.is_identifier(0) && !(parser.at_word(Word::With) && parser.peek(1) == Tok::OpenBrace),
+            Ok(_) => parser.at(Tok::Ident) && !(parser.at_word(Word::With) && parser.peek(1) == Tok::OpenBrace),
             Err(_) => false,
         })
     }

@@ -39,7 +39,7 @@ impl Parser<'_> {
             Tok::Event => self.event()?,
             Tok::Implicit | Tok::Explicit => self.conversion_operator()?,
             _ if self.at(Tok::Ref) || self.starts_type(0) => self.typed_member(modifiers)?,
-            Tok::Semicolon if self.token_at(self.position.saturating_sub(1)).kind == Tok::CloseBrace => {
+            Tok::Semicolon if self.previous_kind() == Tok::CloseBrace => {
                 return Err(self.unexpected(1597, "does not belong after the braces of a member"));
             }
             _ => return Err(self.unexpected(1519, "cannot start a member of a type")),
@@ -160,7 +160,7 @@ impl Parser<'_> {
     }
 
     fn property(&mut self, ty: RefType, explicit_interface: Option<Type>, name: Ident) -> Parsed<MemberKind> {
-        let is_indexer = self.token_at(self.position - 1).kind == Tok::This;
+        let is_indexer = self.previous_kind() == Tok::This;
         let parameters = if is_indexer { Some(self.parameters_in(Tok::OpenBracket)?) } else { None };
         self.saw_backing_field = false;
         let is_expression_bodied = self.at(Tok::Arrow);
@@ -205,6 +205,7 @@ impl Parser<'_> {
             (Some(Word::Init), false) => AccessorKind::Init,
             (Some(Word::Add), true) => AccessorKind::Add,
             (Some(Word::Remove), true) => AccessorKind::Remove,
+            _ if self.token().starts_line && self.peek(1) == Tok::Ident => return Err(self.missing(1513, "`}`")),
             (_, false) => return Err(self.unexpected(1014, "is not `get`, `set` or `init`")),
             (_, true) => return Err(self.unexpected(1055, "is not `add` or `remove`")),
         };

@@ -127,6 +127,10 @@ impl Parser<'_> {
         self.token().span
     }
 
+    fn previous_kind(&self) -> Tok {
+        self.token_at(self.position.saturating_sub(1)).kind
+    }
+
     fn previous_span(&self) -> Span {
         self.token_at(self.position.saturating_sub(1)).span
     }
@@ -178,6 +182,8 @@ impl Parser<'_> {
     fn identifier(&mut self) -> Parsed<Ident> {
         if !self.at(Tok::Ident) {
             return Err(self.missing_identifier());
+        } else if self.at_word(Word::Await) && self.context.is_async && self.previous_kind() != Tok::Dot {
+            return Err(self.unexpected(4003, "is a keyword in an async function, and cannot be a name there"));
         }
         Ok(Ident { name: self.lexed.names[self.token().index as usize], span: self.advance() })
     }

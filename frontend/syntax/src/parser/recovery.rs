@@ -114,7 +114,7 @@ impl Parser<'_> {
             if matches!(self.kind(), Tok::CloseBrace | Tok::EndOfFile) {
                 return self.position = self.position.min(self.lexed.tokens.len() - 1);
             }
-            let follows_item = matches!(self.token_at(self.position - 1).kind, Tok::Semicolon | Tok::CloseBrace);
+            let follows_item = matches!(self.previous_kind(), Tok::Semicolon | Tok::CloseBrace);
             let continues_item = matches!(self.kind(), Tok::Else | Tok::Catch | Tok::Finally | Tok::CloseParen);
             let is_fresh = self.position > error && self.token().starts_line && follows_item && !continues_item;
             if is_fresh && self.indentation() <= indentation {

@@ -120,7 +120,7 @@ impl Parser<'_> {
     }
 
     fn stray_token(&mut self) -> Failed {
-        if self.infix().is_some() || self.token_at(self.position.saturating_sub(1)).kind == Tok::CloseParen {
+        if self.infix().is_some() || matches!(self.previous_kind(), Tok::CloseParen | Tok::Colon) {
             return self.unexpected(1525, "cannot start a statement");
         } else if self.context.depth == 0 {
             return self.unmatched_token();
@@ -188,6 +188,7 @@ impl Parser<'_> {
     pub(super) fn declarator(&mut self, modifiers: Modifiers) -> Parsed<Declarator> {
         let name = self.identifier()?;
         let buffer_size = match self.kind() {
+_ if modifiers.contains(Modifiers::FIXED) && !self.at(Tok::OpenBracket) => return Err(self.error(1641, name.span, "a fixed-size buffer needs its length, in brackets after the name")),
             _ if modifiers.contains(Modifiers::FIXED) => {
                 Some(Box::new(self.bracketed(Tok::OpenBracket, Self::expression)?))
             }

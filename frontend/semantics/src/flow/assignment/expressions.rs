@@ -17,6 +17,10 @@ impl Walker<'_> {
                 Some(place) => self.read(place, !matches!(expr.kind, ExprKind::Field { .. }), expr.span),
                 None => self.walk_expr(expr),
             },
+            ExprKind::CompoundAssign { target, .. } => {
+                self.walk_expr(expr);
+                self.assign(target);
+            }
             ExprKind::Assign { target, value } => {
                 self.locate(target);
                 self.visit_expr(value);
@@ -89,9 +93,9 @@ impl Walker<'_> {
         self.reported.set(place.slots, true);
         let Local { name, ref_kind, .. } = self.tables[id];
         let (code, subject) = match ref_kind {
-            _ if !is_whole => (170, format!("a field of '{name}'")),
-            RefKind::Out => (269, format!("the 'out' parameter '{name}'")),
-            _ => (165, format!("'{name}'")),
+            _ if !is_whole => (170, format!("a field of `{name}`")),
+            RefKind::Out => (269, format!("the `out` parameter `{name}`")),
+            _ => (165, format!("`{name}`")),
         };
         let error = Diagnostic::error(code, span, format!("{subject} is used here, but may not have a value yet"));
         self.diagnostics.push(error.with_hint("assign it on every path that leads here, or where it is declared"));

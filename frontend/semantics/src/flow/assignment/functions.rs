@@ -58,18 +58,18 @@ impl Walker<'_> {
         let cx = self.cx;
         let (code, subject) = match function.method.filter(|&method| cx.method(method).kind != MethodKind::Lambda) {
             Some(method) if cx.header(method).name.starts_with('<') => (161, "the program".to_owned()),
-            Some(method) => (161, format!("'{}'", cx.display_member(method))),
+            Some(method) => (161, format!("`{}`", cx.display_member(method))),
             None => (1643, "this lambda".to_owned()),
         };
         let error = Diagnostic::error(code, name, format!("{subject} can reach its end without returning a value"));
-        self.diagnostics.push(error.with_hint("every path must end in 'return' or 'throw'"));
+        self.diagnostics.push(error.with_hint("every path must end in `return` or `throw`"));
     }
 
     fn check_out_parameters(&mut self, function: &Function, state: &State, exit: Span) {
         for &parameter in &function.parameters {
             if self.slots.local(parameter).is_some_and(|place| !state.assigned.contains_all(place.slots)) {
                 let name = self.tables[parameter].name;
-                let message = format!("the 'out' parameter '{name}' must be given a value before the function returns");
+                let message = format!("the `out` parameter `{name}` must be given a value before the function returns");
                 self.diagnostics.push(Diagnostic::error(177, exit, message));
             }
         }

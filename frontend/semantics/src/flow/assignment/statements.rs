@@ -198,7 +198,7 @@ impl Walker<'_> {
             let span = section.cases.last().map_or(Span::NONE, |case| case.span);
             let (code, target) = if is_last { (8070, "out of the switch") } else { (163, "into the next case") };
             let error = Diagnostic::error(code, span, format!("this case would fall {target}"));
-            self.diagnostics.push(error.with_hint("end it with 'break', 'return' or 'goto case'"));
+            self.diagnostics.push(error.with_hint("end it with `break`, `return` or `goto case`"));
             self.jump(exit);
         }
     }

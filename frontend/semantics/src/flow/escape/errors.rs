@@ -30,7 +30,7 @@ impl Checker<'_> {
                 let name = self.cx.sources.text(culprit.span);
                 (
                     (8352, Some(9080)),
-                    format!("'{name}' may refer to memory that would be gone before this use of it ends"),
+                    format!("`{name}` may refer to memory that would be gone before this use of it ends"),
                 )
             }
         }
@@ -57,13 +57,13 @@ impl Checker<'_> {
         };
         let (error, warning) = if is_of_field { field } else { whole };
         let part = if is_of_field { "a field of " } else { "" };
-        ((error, Some(warning)), format!("a reference to {part}'{}' cannot escape from here: {reason}", local.name))
+        ((error, Some(warning)), format!("a reference to {part}`{}` cannot escape from here: {reason}", local.name))
     }
 
     pub(super) fn report_narrower_reference(&self, reach: Reach, target: &Expr, assignment: &Expr) {
         let codes = if reach == Reach::RETURN { (9079, Some(9093)) } else { (8374, Some(9085)) };
         let message =
-            format!("'{}' would outlive the variable that it is made to refer to", self.cx.sources.text(target.span));
+            format!("`{}` would outlive the variable that it is made to refer to", self.cx.sources.text(target.span));
         self.report(codes, assignment.span, message);
     }
 
