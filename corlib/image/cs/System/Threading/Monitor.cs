@@ -37,6 +37,8 @@ public static class Monitor
     public static bool Wait(object obj) => Wait(obj, Timeout.Infinite);
     public static bool Wait(object obj, TimeSpan timeout) => Wait(obj, Timeout.ToMilliseconds(timeout));
     public static bool Wait(object obj, int millisecondsTimeout) => Await(NotNull(obj), Timeout.Checked(millisecondsTimeout));
+    public static bool Wait(object obj, TimeSpan timeout, bool exitContext) => Wait(obj, timeout);
+    public static bool Wait(object obj, int millisecondsTimeout, bool exitContext) => Wait(obj, millisecondsTimeout);
     public static void Pulse(object obj) => Wake(NotNull(obj), false);
     public static void PulseAll(object obj) => Wake(NotNull(obj), true);
 

@@ -83,14 +83,9 @@ public sealed class Thread
     }
 
     public void Start() => Start(null, ExecutionContext.Flowing);
+    public void Start(object parameter) => Start(Accepted(parameter), ExecutionContext.Flowing);
     public void UnsafeStart() => Start(null, null);
-
-    public void Start(object parameter)
-    {
-        if (_start is ThreadStart) Throw.InvalidOperation("The thread was created with a ThreadStart delegate that does not accept a parameter.");
-        Start(parameter, ExecutionContext.Flowing);
-    }
-
+    public void UnsafeStart(object parameter) => Start(Accepted(parameter), null);
     public void Join() => Join(Timeout.Infinite);
     public bool Join(TimeSpan timeout) => Join(Timeout.ToMilliseconds(timeout));
 
@@ -129,6 +124,10 @@ public sealed class Thread
     internal static void StartService(string name, ThreadStart work) => new Thread(work) { Name = name, IsBackground = true }.UnsafeStart();
 
     private static Thread Adopt() => _current = new Thread();
+
+    private object Accepted(object parameter) => _start is ParameterizedThreadStart
+        ? parameter
+        : throw new InvalidOperationException("The thread was created with a ThreadStart delegate that does not accept a parameter.");
 
     private void Start(object parameter, ExecutionContext context)
     {

@@ -88,6 +88,7 @@ public sealed class Timer : MarshalByRefObject, IDisposable, IAsyncDisposable
 
     public Timer(TimerCallback callback) { _alarm = AlarmFor(callback, this); }
     public Timer(TimerCallback callback, object state, int dueTime, int period) : this(callback, state, (long)dueTime, period) { }
+    public Timer(TimerCallback callback, object state, uint dueTime, uint period) : this(callback, state, Signed(dueTime), Signed(period)) { }
 
     public Timer(TimerCallback callback, object state, TimeSpan dueTime, TimeSpan period)
         : this(callback, state, (long)dueTime.TotalMilliseconds, (long)period.TotalMilliseconds) { }
@@ -99,6 +100,7 @@ public sealed class Timer : MarshalByRefObject, IDisposable, IAsyncDisposable
     }
 
     public bool Change(int dueTime, int period) => Change((long)dueTime, period);
+    public bool Change(uint dueTime, uint period) => Change(Signed(dueTime), Signed(period));
     public bool Change(TimeSpan dueTime, TimeSpan period) => Change((long)dueTime.TotalMilliseconds, (long)period.TotalMilliseconds);
 
     public bool Change(long dueTime, long period)
@@ -120,6 +122,8 @@ public sealed class Timer : MarshalByRefObject, IDisposable, IAsyncDisposable
         Dispose();
         return default;
     }
+
+    private static long Signed(uint time) => time == uint.MaxValue ? Timeout.Infinite : time;
 
     private Alarm AlarmFor(TimerCallback callback, object state)
     {

@@ -30,11 +30,11 @@ namespace System.Threading.Tasks
         public static ConfiguredAsyncDisposable ConfigureAwait(this IAsyncDisposable source, bool continueOnCapturedContext) =>
             new ConfiguredAsyncDisposable(source, continueOnCapturedContext);
 
-        public static ConfiguredCancelableAsyncEnumerable<T> ConfigureAwait<T>(this IAsyncEnumerable<T> source, bool continueOnCapturedContext) =>
-            new ConfiguredCancelableAsyncEnumerable<T>(source, continueOnCapturedContext, default);
+        public static ConfiguredCancelableAsyncEnumerable<T> ConfigureAwait<T>(this IAsyncEnumerable<T> source, bool continueOnCapturedContext)
+            where T : allows ref struct => new ConfiguredCancelableAsyncEnumerable<T>(source, continueOnCapturedContext, default);
 
-        public static ConfiguredCancelableAsyncEnumerable<T> WithCancellation<T>(this IAsyncEnumerable<T> source, CancellationToken cancellationToken) =>
-            new ConfiguredCancelableAsyncEnumerable<T>(source, true, cancellationToken);
+        public static ConfiguredCancelableAsyncEnumerable<T> WithCancellation<T>(this IAsyncEnumerable<T> source, CancellationToken cancellationToken)
+            where T : allows ref struct => new ConfiguredCancelableAsyncEnumerable<T>(source, true, cancellationToken);
 
         public static IEnumerable<T> ToBlockingEnumerable<T>(this IAsyncEnumerable<T> source, CancellationToken cancellationToken = default)
         {
@@ -63,7 +63,7 @@ namespace System.Runtime.CompilerServices
         public ConfiguredValueTaskAwaitable DisposeAsync() => _source.DisposeAsync().ConfigureAwait(_capturesContext);
     }
 
-    public readonly struct ConfiguredCancelableAsyncEnumerable<T>
+    public readonly struct ConfiguredCancelableAsyncEnumerable<T> where T : allows ref struct
     {
         private readonly IAsyncEnumerable<T> _source;
         private readonly bool _capturesContext;
