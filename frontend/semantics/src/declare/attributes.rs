@@ -161,7 +161,8 @@ impl Compilation {
 
     /// Reports the use of an `[Obsolete]` member from inside `user`, unless that is itself obsolete.
     pub fn check_obsolete(&self, used: Member, user: Option<Member>, span: Span, errors: &mut Vec<Diagnostic>) {
-        if !self.has_attribute(used, WellKnownType::ObsoleteAttribute) {
+        // An override is only as obsolete as the member that it overrides.
+        if !self.has_attribute(used, WellKnownType::ObsoleteAttribute) || self.header(used).is_override() {
             return;
         }
         let outward = |&member: &Member| {

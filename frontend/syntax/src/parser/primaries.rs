@@ -34,7 +34,10 @@ impl Parser<'_> {
             }
             Tok::Delegate | Tok::Static if self.at_anonymous_method() => self.anonymous_method()?,
             Tok::ArgList | Tok::MakeRef | Tok::RefType | Tok::RefValue => return Err(self.undocumented_keyword()),
-            keyword if let Some(ty) = keyword.predefined_type().filter(|_| keyword != Tok::Void && self.peek(1) == Tok::Dot) => {
+            keyword
+                if let Some(ty) =
+                    keyword.predefined_type().filter(|_| keyword != Tok::Void && self.peek(1) == Tok::Dot) =>
+            {
                 self.single(ExprKind::PredefinedType(ty))
             }
             keyword if keyword.predefined_type().is_some() => {

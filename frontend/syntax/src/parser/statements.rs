@@ -188,7 +188,13 @@ impl Parser<'_> {
     pub(super) fn declarator(&mut self, modifiers: Modifiers) -> Parsed<Declarator> {
         let name = self.identifier()?;
         let buffer_size = match self.kind() {
-_ if modifiers.contains(Modifiers::FIXED) && !self.at(Tok::OpenBracket) => return Err(self.error(1641, name.span, "a fixed-size buffer needs its length, in brackets after the name")),
+            _ if modifiers.contains(Modifiers::FIXED) && !self.at(Tok::OpenBracket) => {
+                return Err(self.error(
+                    1641,
+                    name.span,
+                    "a fixed-size buffer needs its length, in brackets after the name",
+                ));
+            }
             _ if modifiers.contains(Modifiers::FIXED) => {
                 Some(Box::new(self.bracketed(Tok::OpenBracket, Self::expression)?))
             }
@@ -205,8 +211,8 @@ _ if modifiers.contains(Modifiers::FIXED) && !self.at(Tok::OpenBracket) => retur
     /// The `;` after a list of variables, where a `,` would also have done.
     pub(super) fn end_of_declarators(&mut self, declarators: &[Declarator]) -> Parsed<()> {
         let ends_in_name = declarators.last().is_some_and(|last| last.initializer.is_none());
-        let at_word = self.at(Tok::Ident) || self.kind().is_keyword();
-        if matches!(self.kind(), Tok::Semicolon | Tok::CloseBrace | Tok::EndOfFile) || ends_in_name && at_word {
+        let starts_anew = self.at(Tok::Ident) || self.kind().is_keyword() || self.infix().is_some();
+        if matches!(self.kind(), Tok::Semicolon | Tok::CloseBrace | Tok::EndOfFile) || ends_in_name && starts_anew {
             return self.semicolon();
         }
         let failed = self.missing(1003, "`;` or `,`");

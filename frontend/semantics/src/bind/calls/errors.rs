@@ -216,7 +216,7 @@ impl Binder<'_> {
         let explains_itself = match &argument.value {
             Operand::Lambda(_) => true,
             Operand::MethodGroup(_) => target_signature(cx, param.ty).is_some(),
-            Operand::Collection(_) => self.collection_element_type(param.ty).is_some(),
+            Operand::Collection(_) => true,
             _ => false,
         };
         match (argument.ref_kind, param.ref_kind) {

@@ -18,7 +18,8 @@ impl Binder<'_> {
         if op.is_none() && is_deconstruction(target) {
             return self.bind_deconstruction(target, value, span);
         }
-        match (self.bind_unchecked(target), op) {
+        // A type where a variable should be has a code of its own.
+        match (self.recoding(&[119], 118, target.span, |binder| binder.bind_unchecked(target)), op) {
             (Operand::Discard(discard), None) => {
                 let value = self.bind_discarded(value);
                 Expr { span, ..Expr::new(ExprKind::Discard, value.ty, discard).assign(value) }
@@ -132,6 +133,13 @@ impl Binder<'_> {
                 replace(target, update, false, span)
             }
             Ok(Update::Replace(_)) => self.bad_with([value], span),
+            Err(_)
+                if value.is_function()
+                    && self.cx.is_delegate(target.ty)
+                    && self.implicit_conversion(&value, target.ty).is_none() =>
+            {
+                self.convert(value, target.ty)
+            }
             Err(failure) => self.binary_failure(&symbol, failure, target.into(), value, span),
         }
     }

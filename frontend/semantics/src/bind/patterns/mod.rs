@@ -145,7 +145,7 @@ impl Binder<'_> {
             _ => self.speculate(|binder| binder.bind_type(syntax)),
         };
         match meaning {
-            Meaning::Value(value) if ty.is_error() && (!value.is_error(self.cx) || syntax.as_ident().is_none()) => {
+            Meaning::Value(value) if ty.is_error() => {
                 self.report_all(diagnostics);
                 Err(value)
             }

@@ -40,7 +40,11 @@ impl Binder<'_> {
     /// Unlike a pattern, the plain operator prefers a type to a constant, and allows `T?`.
     fn bind_type_after_is(&mut self, syntax: &'static ast::Type) -> Result<TypeId, Operand> {
         let (ty, diagnostics) = self.speculate(|binder| binder.bind_type(syntax));
-        if ty.is_error() {
+        let may_be_value = match &syntax.kind {
+            ast::TypeKind::Name(name) => self.is_declared(name),
+            _ => true,
+        };
+        if ty.is_error() && may_be_value {
             return self.bind_type_or_constant(syntax);
         }
         self.report_all(diagnostics);

@@ -161,6 +161,7 @@ impl Binder<'_> {
             Obstacle::SeveralInterfaces => {
                 ([1640, 8413], format!("`{ty}` is a collection of more than one type; cast it to one interface"))
             }
+            Obstacle::UnfitEnumerator(enumerator) if self.cx.has_error(enumerator) => return,
             Obstacle::UnfitEnumerator(enumerator) => {
                 let enumerator = self.cx.display(enumerator);
                 (

@@ -39,6 +39,9 @@ impl Walker<'_> {
                 for_each_target(unpack, &mut |target| self.assign(target));
             }
             ExprKind::AddressOf(variable) => self.take_address(variable),
+            ExprKind::Call(call) if self.cx.is_call_omitted(call.method.def, expr.span) => {
+                self.perhaps(|walker| walker.call(call, expr.span));
+            }
             ExprKind::Call(call) => self.call(call, expr.span),
             ExprKind::New { arguments, .. } => self.arguments(arguments, |_| {}),
             ExprKind::PointerCall { pointer, arguments } => {
