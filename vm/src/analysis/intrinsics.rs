@@ -6,7 +6,7 @@
 use rclr_loader::Primitive;
 
 use super::importer::Importer;
-use super::{AtomicOp, BinaryOp, Condition, Constant, Op, UnaryOp};
+use super::{AtomicOp, BinaryOp, Call, Condition, Constant, Op, Target, UnaryOp};
 use crate::runtime::Routine;
 use crate::types::{Fault, Kind, LoadError, LoadResult, Method, Signature, Ty, offsets};
 
@@ -39,6 +39,7 @@ impl Importer<'_> {
         Some(match (owner, name) {
             ("Object", ".ctor") => self.emit(Op::Pop, 1, None),
             ("Object", "GetType") => self.type_of().and_then(|()| self.routine(Routine::TypeObject)),
+            ("Enum", "HasFlag") => return self.has_flag(),
             ("String" | "Array", "get_Length") => self.length(),
             ("String", "get_Chars") => self.emit(Op::Character, 2, Some(returns)),
             ("Span`1" | "ReadOnlySpan`1", "get_Item") => self.span_address(returns),
@@ -50,6 +51,31 @@ impl Importer<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// `value.HasFlag(flag)` boxes both. With a simple flag it becomes `(value & flag) == flag`.
+    fn has_flag(&mut self) -> Expansion {
+        let [Op::Box(ty), flag @ (Op::Constant(_) | Op::Load(_)), Op::Box(flag_type)] = self.recent()? else { return None };
+        (ty == flag_type).then(|| {
+            self.retract(Some(ty));
+            self.retract(None);
+            self.retract(Some(ty));
+            self.emit(flag, 0, Some(ty))?;
+            self.binary(BinaryOp::And)?;
+            self.emit(flag, 0, Some(ty))?;
+            self.compare(Condition::Eq)
+        })
+    }
+
+    /// `value.GetType() == typeof(T)` needs no `Type` objects: their handles will do.
+    fn exact_type_test(&mut self, condition: Condition) -> Expansion {
+        let [Op::TypeOf, Op::Call(Call { target: Target::Direct(callee), .. }), Op::Literal(literal)] = self.recent()? else {
+            return None;
+        };
+        let ty = literal.as_type().filter(|_| callee == Routine::TypeObject.method(self.vm))?;
+        self.retract(None);
+        self.retract(Some(self.primitive(Primitive::I)));
+        Some(self.type_handle(ty).and_then(|()| self.compare(condition)))
     }
 
     fn type_of(&mut self) -> LoadResult<()> {
@@ -73,6 +99,8 @@ impl Importer<'_> {
                     handle.and_then(|()| self.routine(Routine::TypeObject)).and_then(|()| self.retype(returns)),
                 );
             }
+            "op_Equality" if let Some(test) = self.exact_type_test(Condition::Eq) => return Some(test),
+            "op_Inequality" if let Some(test) = self.exact_type_test(Condition::NeUn) => return Some(test),
             "op_Equality" | "op_Inequality" => {
                 let [left, right] = self.recent()?.map(literal);
                 (2, (left? == right?) == (name == "op_Equality"))

@@ -41,7 +41,8 @@ impl Source {
         let no_code = || LoadError::bad_image(format!("The method '{method}' has no code to run."));
         let (assembly, token) = method.source().filter(|_| !method.is_abstract()).ok_or_else(no_code)?;
         let Some(body) = assembly.module.method_body(token)? else { return stubs::forwarder(method) };
-        if !body.locals.is_nil() && !(body.locals.is(Table::StandAloneSig) && assembly.module.contains(body.locals)) {
+        let is_signature = |token: Token| token.is(Table::StandAloneSig) && assembly.module.contains(token);
+        if !body.locals.non_nil().is_none_or(is_signature) {
             return Err(no_code());
         }
         let local = |signature: &TypeSig| {

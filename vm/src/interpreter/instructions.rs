@@ -403,7 +403,7 @@ instruction_set! {
         StoreStructWithReferences => m.store_with_references(m.address(i.a, i.b)?, i.c, i.constant());
         StoreObject => m.store_object(m.address(i.a, i.b)?, i.c);
         Zero => m.zero(m.address(i.a, 0)?, i.constant());
-        Fence => Ok(atomic::fence(atomic::Ordering::SeqCst));
+        Fence => { atomic::fence(atomic::Ordering::SeqCst); Ok(()) };
 
         Length => m.set(i.a, m.object(i.b)?.length());
         Character => m.set(i.a, m.read::<u16>(m.indexed(i.b, i.c, offsets::CHARACTERS, 2)?));
@@ -443,11 +443,11 @@ instruction_set! {
         Return => { let (result, place) = (m.get::<u64>(i.b), m.leave()); m.write(place, result) };
         ReturnImm => { let place = m.leave(); m.write(place, i.immediate) };
         ReturnStruct => { let (result, place) = (m.at(i.b), m.leave()); m.copy(place, result, i.constant()) };
-        ReturnVoid => Ok(_ = m.leave());
+        ReturnVoid => { m.leave(); Ok(()) };
         CallFinally => m.call_finally(i);
         EndFinally => m.end_finally(i);
         SaveScratch => m.set(i.a, m.thread.scratch_top.get());
-        RestoreScratch => Ok(m.thread.scratch_top.set(m.get(i.b)));
+        RestoreScratch => { m.thread.scratch_top.set(m.get(i.b)); Ok(()) };
         Exit => Err(Trouble::Exit);
     }
 

@@ -131,8 +131,11 @@ impl<'a> Registers<'a> {
             8..=16 => self.write(start, 0u64).and(self.write(start.wrapping_add(bytes - 8), 0u64)),
             17..=32 => self.write(start, 0u128).and(self.write(start.wrapping_add(bytes - 16), 0u128)),
             33..=64 => self.write(start, [0u128; 2]).and(self.write(start.wrapping_add(bytes - 32), [0u128; 2])),
-            // SAFETY: see the module's note.
-            _ => Ok(unsafe { start.write_bytes(0, bytes) }),
+            _ => {
+                // SAFETY: see the module's note.
+                unsafe { start.write_bytes(0, bytes) };
+                Ok(())
+            }
         }
     }
 }

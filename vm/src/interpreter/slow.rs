@@ -99,7 +99,10 @@ impl Registers<'_> {
                 thread.catcher.set(catcher);
                 Err(Thrown::ALREADY)
             }
-            Opcode::Observe => Ok(self.observe(*i.operand::<&Watchpoint>())),
+            Opcode::Observe => {
+ self.observe(*i.operand::<&Watchpoint>());
+ Ok(())
+}
             other => unreachable!("{other:?} has no slow path"),
         }
     }

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use crate::heap::ObjectRef;
-use crate::types::{Kind, KnownType, MethodTable, Ty, offsets};
+use crate::types::{Kind, MethodTable, Ty, offsets};
 
 /// Any object.
 pub type Obj = ObjectRef;
@@ -111,7 +111,7 @@ impl Obj {
     }
 
     pub fn as_str(self) -> Option<Str> {
-        self.ty().is(KnownType::String).then_some(Str(self))
+        (self.ty().primitive() == Some(rclr_loader::Primitive::String)).then_some(Str(self))
     }
 
     /// This object, if it is an array whose elements are stored as `T` is.

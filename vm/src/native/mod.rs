@@ -104,11 +104,12 @@ macro_rules! function {
             unsafe extern "C" fn shim($thread: &Thread, slots: *mut Slot) {
                 // SAFETY: `Native::new` has checked that `F` has no bytes, so there is only one value of it. The caller
                 // vouches for the slots.
-                let _ = (|| unsafe {
+                let call = || unsafe {
                     let function: F = std::mem::zeroed();
                     let _next = &mut slots.cast_const();
                     function($($passed,)? $(marshal::take::<$argument>($thread, _next)?),*).write($thread, slots)
-                })();
+                };
+                let _pending = call();
             }
         }
     };

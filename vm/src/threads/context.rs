@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell, UnsafeCell};
 use std::mem::offset_of;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
@@ -29,10 +29,11 @@ pub struct Thread {
     /// For the JIT to use as it likes.
     jit_word: Cell<usize>,
     /// Not 0 when another thread wants this one to call [`Thread::safepoint`].
-    pub(super) must_stop: AtomicU32,
+    must_stop: AtomicU32,
     /// How many more back edges the interpreter takes before it looks up from its work.
     pub(crate) budget: Cell<u32>,
-    stack_limit: usize,
+    /// The same as `stack_floor`, except while the thread is wanted to stop: then every stack check fails.
+    stack_limit: AtomicUsize,
     pub(crate) scratch_top: Cell<usize>,
     scratch_end: usize,
     allocator: UnsafeCell<Allocator>,
@@ -40,6 +41,7 @@ pub struct Thread {
     pub(crate) frames: FrameStack,
     pub(crate) transition: Cell<*const Transition>,
     scratch_start: usize,
+    stack_floor: usize,
     native_stack_end: usize,
     /// The stack pointer, while the thread is stopped.
     pub(super) stopped_at: Cell<usize>,
@@ -59,7 +61,7 @@ impl Thread {
     pub const JIT_WORD: usize = offset_of!(Thread, jit_word);
     /// 32 bits.
     pub const MUST_STOP: usize = offset_of!(Thread, must_stop);
-    /// A word: a stack pointer below this calls for [`Thread::overflow_stack`]. A megabyte is left beyond it.
+    /// A word: a stack pointer below this calls for [`Thread::reach_stack_limit`]. A megabyte is left beyond it.
     pub const STACK_LIMIT: usize = offset_of!(Thread, stack_limit);
     /// A word, which [`Thread::local_alloc`] raises. A method that uses it restores it however it exits.
     pub const SCRATCH_TOP: usize = offset_of!(Thread, scratch_top);
@@ -78,6 +80,7 @@ impl Thread {
         memory: Range<usize>,
     ) -> Thread {
         let scratch_start = memory.end - memory.len() / 4;
+        let stack_floor = native.start + Self::STACK_RESERVE;
         Thread {
             vm,
             exception: Cell::new(None),
@@ -86,13 +89,14 @@ impl Thread {
             jit_word: Cell::new(0),
             must_stop: AtomicU32::new(0),
             budget: Cell::new(vm.tiering.tick_period()),
-            stack_limit: native.start + Self::STACK_RESERVE,
+            stack_limit: AtomicUsize::new(stack_floor),
             scratch_top: Cell::new(scratch_start),
             scratch_end: memory.end,
             allocator: UnsafeCell::new(Allocator::new()),
             frames: FrameStack::new(memory.start..scratch_start),
             transition: Cell::new(std::ptr::null()),
             scratch_start,
+            stack_floor,
             native_stack_end: native.end,
             stopped_at: Cell::new(0),
             statics: RefCell::default(),
@@ -129,15 +133,27 @@ impl Thread {
         }
     }
 
+    /// Asks the thread to come to a safepoint, or withdraws the request.
+    pub(super) fn set_must_stop(&self, must_stop: bool) {
+        self.must_stop.store(must_stop.into(), Ordering::Relaxed);
+    }
+
+    /// A failed stack check means either an overflow or a request to stop. So code that recurses without ever looping
+    /// comes to a safepoint, at no cost of its own.
+    pub fn reach_stack_limit(&self) {
+        self.check_native_stack();
+        self.safepoint();
+    }
+
     /// Whether there is still plenty of room on the native stack and on the interpreter's.
     pub fn has_sufficient_stack(&self) -> bool {
         const PLENTY: usize = 128 * 1024;
-        platform::stack_pointer() > self.stack_limit + PLENTY && self.frames.room() > PLENTY
+        platform::stack_pointer() > self.stack_floor + PLENTY && self.frames.room() > PLENTY
     }
 
     #[inline]
     pub(crate) fn check_native_stack(&self) {
-        if platform::stack_pointer() < self.stack_limit {
+        if platform::stack_pointer() < self.stack_floor {
             self.overflow_stack();
         }
     }

@@ -2,9 +2,7 @@
 //!
 //! A thread is either *running* managed code, or *stopped*: waiting, or doing I/O, with its references all on its stack
 //! where the collector can see them. To collect, a thread raises every other's flag and waits until none is running.
-//! Running threads look at their flag on loop back edges. A stopped thread that wants to run waits for the collection.
-
-use std::sync::atomic::Ordering::Relaxed;
+//! Running threads look at their flag in loops and at calls. A stopped thread that wants to run waits for the collection.
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
@@ -111,10 +109,10 @@ impl Thread {
         let is_first = !std::mem::replace(&mut world.state.lock().is_collecting, true);
         self.blocking(|| {
             let mut state = is_first.then(|| world.state.lock())?;
-            state.threads().for_each(|thread| thread.must_stop.store(1, Relaxed));
+            state.threads().for_each(|thread| thread.set_must_stop(true));
             world.all_stopped.wait_while(&mut state, |state| state.running > 0);
             let report = collect(&state);
-            state.threads().for_each(|thread| thread.must_stop.store(0, Relaxed));
+            state.threads().for_each(|thread| thread.set_must_stop(false));
             state.is_collecting = false;
             world.resumed.notify_all();
             Some(report)

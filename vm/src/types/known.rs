@@ -38,6 +38,8 @@ known! {
         ArgumentException = ("System", "ArgumentException"),
         TypeInitializationException = ("System", "TypeInitializationException"),
         RuntimeWrappedException = (COMPILER_SERVICES, "RuntimeWrappedException"),
+        Int128 = ("System", "Int128"),
+        UInt128 = ("System", "UInt128"),
         Nullable = ("System", "Nullable`1"),
         Span = ("System", "Span`1"),
         ReadOnlySpan = ("System", "ReadOnlySpan`1"),

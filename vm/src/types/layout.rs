@@ -38,6 +38,8 @@ pub mod offsets {
 }
 
 const WORD: u32 = 8;
+/// That of `Int128`.
+const MAX_ALIGNMENT: u32 = 16;
 const MAX_SIZE: u32 = 1 << 27;
 
 /// The arrangement of a type's instance fields. A class's offsets and size count its header.
@@ -134,7 +136,7 @@ struct Builder {
 impl Builder {
     fn new(ty: Ty, definition: Definition, layout: Layout) -> Builder {
         let declared = definition.module().layout_of(definition.token).unwrap_or_default();
-        let packing = if declared.packing == 0 { WORD } else { declared.packing.into() };
+        let packing = if declared.packing == 0 { MAX_ALIGNMENT } else { declared.packing.into() };
         Builder { ty, definition, layout, packing, declared_size: declared.size }
     }
 
@@ -147,6 +149,9 @@ impl Builder {
             self.place_explicitly(&fields, start)?;
         } else {
             self.place_in_turn(fields)?;
+        }
+        if self.ty.is(KnownType::Int128) || self.ty.is(KnownType::UInt128) {
+            self.layout.alignment = MAX_ALIGNMENT;
         }
         if self.ty.is_value_type() {
             self.layout.size = self.layout.size.max(1).next_multiple_of(self.layout.alignment);
@@ -165,7 +170,7 @@ impl Builder {
         let is_managed = fields.iter().any(|(_, ty)| ty.is_managed());
         let is_sequential = self.definition.flags.contains(TypeFlags::SEQUENTIAL_LAYOUT) && !is_managed;
         if !is_sequential && !self.ty.is(KnownType::Nullable) {
-            self.packing = WORD;
+            self.packing = if self.ty.is_value_type() { MAX_ALIGNMENT } else { WORD };
             fields.sort_by_key(|(_, ty)| std::cmp::Reverse(ty.alignment()));
         }
         for (field, ty) in fields {

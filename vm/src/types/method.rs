@@ -35,7 +35,7 @@ pub struct MethodData {
     generic_definition: Option<Method>,
     instances: Mutex<FxHashMap<&'static [Ty], Method>>,
     signature: OnceLock<Signature>,
-    body: OnceLock<Body>,
+    body: OnceLock<Box<Body>>,
     native: OnceLock<Option<&'static Native>>,
     pub(super) root: OnceLock<Method>,
 }
@@ -262,7 +262,7 @@ impl Method {
 
     /// The analysed code. Every method that can run has some: that of a native or an intrinsic just calls itself.
     pub fn body(self) -> LoadResult<&'static Body> {
-        cached(&self.data().body, || analysis::analyse(self))
+        cached(&self.data().body, || analysis::analyse(self).map(Box::new)).map(|body| &**body)
     }
 
     /// The length of the method's IL in bytes, found without analysing it. It is 0 if the VM supplies the code.

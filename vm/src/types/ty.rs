@@ -183,8 +183,7 @@ pub(crate) struct Universe {
 impl Universe {
     fn intern(&self, vm: &'static Vm, shape: Shape<'_>) -> Ty {
         let mut types = self.types.lock();
-        let known: &FxHashMap<Shape<'_>, Ty> = &types;
-        if let Some(&ty) = known.get(&shape) {
+        if let Some(&ty) = FxHashMap::<Shape<'_>, Ty>::get(&types, &shape) {
             return ty;
         }
         let ty = Ty::leak(TypeData::new(vm, shape.leaked()));
