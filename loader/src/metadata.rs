@@ -160,6 +160,11 @@ impl<'a> Metadata<'a> {
         Some(std::ffi::CStr::from_bytes_until_nul(self.strings.get(offset as usize..)?).ok()?.to_bytes())
     }
 
+    pub(crate) fn string_is(&self, offset: u32, text: &str) -> bool {
+        let stored = self.strings.get(offset as usize..).unwrap_or_default();
+        stored.get(text.len()) == Some(&0) && stored.starts_with(text.as_bytes())
+    }
+
     pub(crate) fn string(&self, offset: u32) -> Option<&'a str> {
         std::str::from_utf8(self.string_bytes(offset)?).ok()
     }

@@ -7,6 +7,7 @@ use crate::{Metadata, Primitive, Token, TokenRange, TypeSig};
 
 const TYPE_NAME_COLUMN: usize = 1;
 const TYPE_NAMESPACE_COLUMN: usize = 2;
+const METHOD_NAME_COLUMN: usize = 3;
 const FIRST_FIELD_COLUMN: usize = 4;
 const FIRST_METHOD_COLUMN: usize = 5;
 const FIRST_PARAM_COLUMN: usize = 5;
@@ -103,8 +104,14 @@ impl<'a> Metadata<'a> {
 
     /// The name of a `MethodDef` or a `Field`, without reading the rest of its row.
     pub fn member_name(&self, member: Token) -> &'a str {
-        let (table, column) = if member.is(Table::Field) { (Table::Field, 1) } else { (Table::MethodDef, 3) };
+        let (table, column) =
+            if member.is(Table::Field) { (Table::Field, 1) } else { (Table::MethodDef, METHOD_NAME_COLUMN) };
         self.string(self.raw_cell(table, member.row(), column)).unwrap_or_default()
+    }
+
+    /// Whether a `MethodDef` has this name. It is quicker than comparing [`Self::member_name`].
+    pub fn has_name(&self, method: Token, name: &str) -> bool {
+        self.string_is(self.raw_cell(Table::MethodDef, method.row(), METHOD_NAME_COLUMN), name)
     }
 
     /// The integer type behind an enum, which is that of its only instance field.

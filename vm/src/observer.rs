@@ -249,7 +249,7 @@ impl<'a> ObjectView<'a> {
 
 impl Vm {
     pub(crate) fn observes(&self, method: Method) -> bool {
-        self.observer.as_ref().is_some_and(|observer| method.il_size() > 0 && observer.watches(method))
+        self.observer.as_ref().is_some_and(|observer| method.has_il && observer.watches(method))
     }
 }
 

@@ -211,7 +211,7 @@ fn require_code(method: Method) -> LoadResult<()> {
         Err(LoadError::unsupported(format!("calls to native libraries, as '{method}' makes")))
     } else if method.impl_flags.intersects(MethodImplFlags::RUNTIME) {
         Err(LoadError::new(Fault::NotSupported, "Operation is not supported on this platform."))
-    } else if method.native().is_none() && matches!(method.origin, Origin::Defined(_)) && method.il_size() == 0 {
+    } else if !method.has_il && matches!(method.origin, Origin::Defined(_)) && method.native().is_none() {
         Err(LoadError::new(Fault::MissingMethod, format!("The method '{method}' has no implementation.")))
     } else {
         Ok(())

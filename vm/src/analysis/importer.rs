@@ -75,8 +75,8 @@ impl<'a> Importer<'a> {
             uses_localloc: source.code.iter().any(|instruction| instruction.opcode == Opcode::Localloc),
             variables: Vec::new(),
             variable_slots: 0,
-            stacks: Stacks::default(),
-            stack: Vec::new(),
+            stacks: Stacks::with_capacity(source.code.len()),
+            stack: Vec::with_capacity(8),
             output: Vec::new(),
             in_filter: false,
             offset: 0,
@@ -124,6 +124,7 @@ impl<'a> Importer<'a> {
 
     pub fn import(&mut self, code: &'a [il::Instruction]) -> LoadResult<Transfer> {
         self.ahead = code;
+        self.output.reserve_exact(code.len());
         while let Some(instruction) = self.take_next() {
             let emitted = self.output.len();
             if let Some(transfer) = self.instruction(instruction)? {

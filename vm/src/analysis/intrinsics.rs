@@ -55,7 +55,9 @@ impl Importer<'_> {
 
     /// `value.HasFlag(flag)` boxes both. With a simple flag it becomes `(value & flag) == flag`.
     fn has_flag(&mut self) -> Expansion {
-        let [Op::Box(ty), flag @ (Op::Constant(_) | Op::Load(_)), Op::Box(flag_type)] = self.recent()? else { return None };
+        let [Op::Box(ty), flag @ (Op::Constant(_) | Op::Load(_)), Op::Box(flag_type)] = self.recent()? else {
+            return None;
+        };
         (ty == flag_type).then(|| {
             self.retract(Some(ty));
             self.retract(None);
@@ -69,7 +71,9 @@ impl Importer<'_> {
 
     /// `value.GetType() == typeof(T)` needs no `Type` objects: their handles will do.
     fn exact_type_test(&mut self, condition: Condition) -> Expansion {
-        let [Op::TypeOf, Op::Call(Call { target: Target::Direct(callee), .. }), Op::Literal(literal)] = self.recent()? else {
+        let [Op::TypeOf, Op::Call(Call { target: Target::Direct(callee), .. }), Op::Literal(literal)] =
+            self.recent()?
+        else {
             return None;
         };
         let ty = literal.as_type().filter(|_| callee == Routine::TypeObject.method(self.vm))?;

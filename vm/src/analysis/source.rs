@@ -49,8 +49,10 @@ impl Source {
             let ty = assembly.resolve_signature(signature, method.generics())?;
             Ok(Local { ty, pinned: matches!(signature, TypeSig::Pinned(_)) })
         };
+        let mut code = Vec::with_capacity(body.code.len() / 2 + 1);
+        body.instructions().try_for_each(|each| each.map(|each| code.push(each.expanded())))?;
         Ok(Source {
-            code: body.instructions().map(|each| each.map(Instruction::expanded)).collect::<Result<_, _>>()?,
+            code,
             locals: assembly.module.locals(body.locals)?.iter().map(local).collect::<LoadResult<_>>()?,
             clauses: body.clauses,
             tokens: Tokens::Metadata(assembly, method.generics()),

@@ -13,7 +13,7 @@ impl Stack {
 }
 
 /// All the stacks of one method.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Stacks {
     entries: Vec<Entry>,
 }
@@ -27,6 +27,10 @@ struct Entry {
 }
 
 impl Stacks {
+    pub(super) fn with_capacity(capacity: usize) -> Stacks {
+        Stacks { entries: Vec::with_capacity(capacity) }
+    }
+
     pub(super) fn push(&mut self, below: Stack, ty: Ty) -> Stack {
         let entry = Entry { ty, below, depth: self.depth(below) + 1, slots: self.slots(below) + ty.slots() };
         self.entries.push(entry);
@@ -54,11 +58,6 @@ impl Stacks {
     /// How many 8-byte slots its values fill.
     pub fn slots(&self, stack: Stack) -> u32 {
         self.entry(stack).map_or(0, |entry| entry.slots)
-    }
-
-    /// The most slots that any of the stacks fills.
-    pub fn max_slots(&self) -> u32 {
-        self.entries.iter().map(|entry| entry.slots).max().unwrap_or(0)
     }
 
     /// The types from the top down.

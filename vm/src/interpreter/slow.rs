@@ -100,9 +100,9 @@ impl Registers<'_> {
                 Err(Thrown::ALREADY)
             }
             Opcode::Observe => {
- self.observe(*i.operand::<&Watchpoint>());
- Ok(())
-}
+                self.observe(*i.operand::<&Watchpoint>());
+                Ok(())
+            }
             other => unreachable!("{other:?} has no slow path"),
         }
     }

@@ -27,7 +27,10 @@ impl Ty {
 
     fn implements(self, interface: Ty) -> bool {
         let matches = |candidate: &Ty| candidate.is_variant_of(interface);
-        matches(&self) || self.is_vector_of(interface) || self.interfaces().iter().any(matches)
+        matches(&self)
+            || self.listed_like(interface).any(|listed| matches(&listed))
+            || self.is_vector_of(interface)
+            || self.interfaces().iter().any(matches)
     }
 
     /// An array has the list interfaces of every element type that it could be cast to an array of, variant or not.

@@ -125,6 +125,11 @@ impl Ty {
             let helper = self.vm.known(KnownType::ArrayInterfaces).instantiate(wanted.arguments())?;
             return helper.find_interface_implementation(declared);
         }
+        if self.listed_like(wanted).any(|listed| listed == wanted)
+            && let Some(found) = self.find_in_classes(declared)?
+        {
+            return Ok(Some(found));
+        }
         let candidates = self.interfaces_standing_for(wanted);
         let methods = || candidates.iter().map(|interface| interface.member(declared.origin));
         let in_class = methods().find_map(|method| self.find_in_classes(method).transpose());
@@ -168,8 +173,10 @@ impl Ty {
 
     /// The interface method as this class's generic definition sees it, if the class lists its interface.
     fn as_listed(self, declared: Method) -> Option<Method> {
-        let listed = self.generic_definition().declared_interfaces().iter();
-        let mut same = listed.filter(|each| each.definition() == declared.owner.definition());
+        let (open, interface) = (self.generic_definition(), declared.owner);
+        let inherited = std::iter::once(open).flat_map(Ty::declared_interfaces).copied();
+        let mut same =
+            open.listed_like(interface).chain(inherited.filter(|each| each.definition() == interface.definition()));
         same.find(|each| each.substitute(self) == declared.owner).map(|open| open.member(declared.origin))
     }
 

@@ -1,5 +1,7 @@
 //! A type's base classes and interfaces.
 
+use rclr_loader::{Table, Token, TypeSig};
+
 use super::{Generics, KnownType, LoadError, LoadResult, Shape, Ty, bounded, cached};
 
 impl Ty {
@@ -55,6 +57,25 @@ impl Ty {
             Ok(all.into())
         };
         cached(&self.data().declared_interfaces, compute).map_or(&[], |interfaces| interfaces)
+    }
+
+    /// The interfaces that this type itself lists and that share `interface`'s definition.
+    ///
+    /// Most questions are settled by these, without loading the rest: `Int32` has some thirty.
+    pub(super) fn listed_like(self, interface: Ty) -> impl Iterator<Item = Ty> {
+        self.definition().zip(interface.definition()).into_iter().flat_map(move |(owner, wanted)| {
+            let module = owner.module();
+            let head = |token: Token| match token.is(Table::TypeSpec).then(|| module.type_spec(token).signature) {
+                Some(blob) if let Ok(TypeSig::Named { token, .. }) = module.type_signature(blob) => token,
+                _ => token,
+            };
+            let namesakes = module
+                .interfaces(owner.token)
+                .filter(move |&token| module.type_name(head(token)) == Some((wanted.namespace, wanted.name)));
+            let resolved =
+                namesakes.filter_map(move |token| owner.assembly.resolve_type(token, Generics::of_type(self)).ok());
+            resolved.filter(move |found| found.definition() == Some(wanted))
+        })
     }
 
     fn listed_interfaces(self) -> Vec<Ty> {

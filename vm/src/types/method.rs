@@ -30,6 +30,8 @@ pub struct MethodData {
     pub name: &'static str,
     pub flags: MethodFlags,
     pub impl_flags: MethodImplFlags,
+    /// Whether the assembly holds its code.
+    pub has_il: bool,
     /// The method's own type arguments. A generic definition has its own parameters here.
     pub arguments: &'static [Ty],
     generic_definition: Option<Method>,
@@ -102,7 +104,7 @@ impl Ty {
 
     /// The methods of this name that this type itself declares.
     pub fn methods_named(self, name: &str) -> impl Iterator<Item = Method> {
-        let is_named = move |&token: &Token| self.definition().is_some_and(|it| it.module().member_name(token) == name);
+        let is_named = move |&token: &Token| self.definition().is_some_and(|it| it.module().has_name(token, name));
         self.method_tokens().filter(is_named).map(move |token| self.method(token))
     }
 
@@ -158,6 +160,7 @@ impl MethodData {
             name: row.name,
             flags: row.flags,
             impl_flags: row.impl_flags,
+            has_il: row.rva != 0,
             arguments: Box::leak(arguments),
             generic_definition: None,
             instances: Mutex::default(),

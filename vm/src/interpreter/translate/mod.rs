@@ -79,14 +79,15 @@ struct Scope {
 impl Translator {
     fn new(method: Method, body: &'static Body, filter: Option<ClauseId>) -> Translator {
         let layout = if filter.is_some() { FrameLayout::OF_FILTER } else { FrameLayout::of(body) };
+        let likely_length = body.il_size as usize / 3 + 2;
         Translator {
             method,
             filter,
             layout,
             is_observed: method.owner.vm.observes(method),
             is_hot: false,
-            instructions: Vec::new(),
-            sites: Vec::new(),
+            instructions: Vec::with_capacity(likely_length),
+            sites: Vec::with_capacity(likely_length),
             labels: vec![0; body.blocks.len()],
             jumps: Vec::new(),
             frame_size: layout.stack,
