@@ -22,7 +22,8 @@ for (int round = 0; round < 600; round++)
 }
 Console.WriteLine($"{agree} {list.SequenceEqual(twin)} {list.Count} {list.LastIndexOf(list[3])} {list.Sort().BinarySearch(10_000)}");
 Show(sorted);
-Show(map.Keys);
+Show(map.Keys.Select(key => key % 4));
+Show(map.OrderBy(pair => pair.Key));
 Console.WriteLine($"{sorted.Min} {sorted.Max} {sorted.IndexOf(100)} {sorted[2]} {map.Add(map.First().Key, map.First().Value) == map}");
 
 ImmutableHashSet<int> set = [5, -3, 900, 0];

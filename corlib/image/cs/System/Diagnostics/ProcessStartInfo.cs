@@ -26,7 +26,7 @@ public sealed class ProcessStartInfo
     public string WorkingDirectory { get => field ?? ""; set; }
     public string Verb { get => field ?? ""; set; }
     public Collection<string> ArgumentList { get; } = [];
-    public IDictionary<string, string> Environment => field ??= (Dictionary<string, string>)System.Environment.GetEnvironmentVariables();
+    public IDictionary<string, string> Environment => field ??= Inherited();
     public bool RedirectStandardInput { get; set; }
     public bool RedirectStandardOutput { get; set; }
     public bool RedirectStandardError { get; set; }
@@ -36,6 +36,13 @@ public sealed class ProcessStartInfo
     public bool UseShellExecute { get; set; }
     public bool CreateNoWindow { get; set; }
     public ProcessWindowStyle WindowStyle { get; set; }
+
+    private static Dictionary<string, string> Inherited()
+    {
+        var variables = new Dictionary<string, string>();
+        foreach (DictionaryEntry entry in System.Environment.GetEnvironmentVariables()) variables[(string)entry.Key] = (string)entry.Value;
+        return variables;
+    }
 
     /// <summary>The program and its arguments. <see cref="Arguments"/> is split by the rules of Windows, on every system.</summary>
     internal string[] Words()

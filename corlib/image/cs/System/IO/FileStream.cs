@@ -41,7 +41,7 @@ public class FileStream : Stream
     public override void Flush() => Flush(false);
     public override long Seek(long offset, SeekOrigin origin) => Open.Seek(offset, origin);
     public override void SetLength(long value) => Open.SetLength(value);
-    public override int ReadByte() => Open.ReadByte();
+    public override int ReadByte() => _buffered.ReadByte();
     public override int Read(byte[] buffer, int offset, int count) => Open.Read(buffer, offset, count);
     public override int Read(Span<byte> buffer) => Open.Read(buffer);
     public override void WriteByte(byte value) => Open.WriteByte(value);

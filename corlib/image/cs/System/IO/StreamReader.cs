@@ -109,7 +109,7 @@ public class StreamReader : TextReader
     /// <summary>Reads until there is text to give out, or the stream ends.</summary>
     private bool HasText()
     {
-        if (_isClosed) throw Closed();
+        if (_isClosed) throw new ObjectDisposedException(GetType().Name, "Cannot read from a closed TextReader.");
         while (_position == _text.Length)
         {
             int count = _stream.Read(_bytes, 0, _bytes.Length);

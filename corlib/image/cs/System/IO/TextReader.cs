@@ -44,8 +44,6 @@ public abstract partial class TextReader : MarshalByRefObject, IDisposable
         return new Span<char>(buffer, index, count);
     }
 
-    internal static Exception Closed() => new ObjectDisposedException(null, "Cannot read from a closed TextReader.");
-
     public virtual string ReadLine()
     {
         var line = new StringBuilder();
@@ -72,7 +70,7 @@ public class StringReader : TextReader
 
     public StringReader(string s) { _text = s ?? throw new ArgumentNullException("s"); }
 
-    private string Open => _text ?? throw Closed();
+    private string Open => _text ?? throw new ObjectDisposedException(null, "Cannot read from a closed TextReader.");
 
     public override int Peek() => _position < Open.Length ? _text[_position] : -1;
     public override int Read() => _position < Open.Length ? _text[_position++] : -1;

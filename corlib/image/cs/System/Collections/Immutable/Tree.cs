@@ -117,7 +117,7 @@ internal sealed class Tree<T>
 
 /// <summary>
 /// Keys with values, in a <see cref="Tree{T}"/>. With an <c>order</c> they are sorted by it. Otherwise they are sorted by hash code,
-/// and then by age, which is the order in which .NET lists its unsorted immutable collections.
+/// as .NET lists its unsorted immutable collections, and then by age.
 /// </summary>
 internal readonly struct Map<TKey, TValue>(Tree<(int Hash, TKey Key, TValue Value)> entries, IEqualityComparer<TKey> equality, IComparer<TKey> order)
 {
