@@ -42,7 +42,9 @@ fn step(codec: i64, input: Span<u8>, mut output: Span<u8>, push: i32, read: ByRe
     let (codec, input, output) = (&mut *codec.lock(), input.as_slice(), output.as_mut_slice());
     let before = codec.totals();
     let status = match codec {
-        Codec::Compress(it) => it.compress(input, output, [FlushCompress::None, FlushCompress::Sync, FlushCompress::Finish][push as usize]).ok(),
+        Codec::Compress(it) => it
+            .compress(input, output, [FlushCompress::None, FlushCompress::Sync, FlushCompress::Finish][push as usize])
+            .ok(),
         Codec::Decompress(it) => it.decompress(input, output, FlushDecompress::None).ok(),
     };
     let after = codec.totals();

@@ -24,7 +24,13 @@ static CHILDREN: Table<Mutex<Child>> = Table::new();
 ///
 /// The first three `slots` say which of the standard streams to redirect, and receive the files for those. The fourth
 /// receives the process id.
-fn spawn(t: &Thread, words: Array<Option<Str>>, variables: Array<Option<Str>>, directory: Str, slots: Span<i64>) -> i64 {
+fn spawn(
+    t: &Thread,
+    words: Array<Option<Str>>,
+    variables: Array<Option<Str>>,
+    directory: Str,
+    slots: Span<i64>,
+) -> i64 {
     let texts = |array: Array<Option<Str>>| array.as_slice().iter().flatten().map(Str::to_string).collect::<Vec<_>>();
     let (words, variables) = (texts(words), texts(variables));
     let stream = |index: usize| if slots.as_slice()[index] == 0 { Stdio::inherit() } else { Stdio::piped() };
@@ -37,7 +43,11 @@ fn spawn(t: &Thread, words: Array<Option<Str>>, variables: Array<Option<Str>>, d
     attempt(t, || {
         crate::console::flush();
         let mut child = command.spawn()?;
-        let pipes = [child.stdin.take().map(OwnedFd::from), child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
+        let pipes = [
+            child.stdin.take().map(OwnedFd::from),
+            child.stdout.take().map(OwnedFd::from),
+            child.stderr.take().map(OwnedFd::from),
+        ];
         for (index, pipe) in pipes.into_iter().enumerate() {
             slots.set(index, pipe.map_or(0, |pipe| FILES.add(File::from(pipe))));
         }

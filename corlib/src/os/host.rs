@@ -74,7 +74,8 @@ fn signal_number(signal: i32) -> i32 {
 
 /// From now on the signal is only noted. Returns 0 if it cannot be caught.
 fn listen(signal: i32) -> i64 {
-    let number = Some(signal_number(signal)).filter(|number| (1..64).contains(number) && !signal_hook::consts::FORBIDDEN.contains(number));
+    let number = Some(signal_number(signal))
+        .filter(|number| (1..64).contains(number) && !signal_hook::consts::FORBIDDEN.contains(number));
     number.and_then(|number| Signals::new([number]).ok()).map_or(0, |signals| LISTENERS.add(Mutex::new(signals)))
 }
 
