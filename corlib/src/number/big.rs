@@ -6,7 +6,7 @@
 use num_bigint::{BigInt, BigUint, Sign};
 use rclr_vm::{Array, ByRef, Fault, Result, Span, Str, Thread};
 
-use super::digits::Digits;
+use super::digits::{Ascii, Digits};
 use super::format::{self, BadFormat, Number};
 use super::parse::{self, Styles};
 use super::symbols::Symbols;
@@ -124,7 +124,7 @@ fn to_text(value: &BigInt, format: &str, symbols: &Symbols) -> std::result::Resu
                 .concat()
         }
         _ => {
-            let digits = value.magnitude().to_string().trim_start_matches('0').as_bytes().to_vec();
+            let digits = Ascii::from_slice(value.magnitude().to_string().trim_start_matches('0').as_bytes());
             format::format(Number::Big(&Digits { negative, point: digits.len() as i32, digits }), format, symbols)?
         }
     })

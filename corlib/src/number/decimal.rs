@@ -161,10 +161,23 @@ impl Decimal {
         Decimal::fit(number.negative, &numerator.into(), 10u8.into(), scale)
     }
 
-    pub fn from_float(value: f64, significant_digits: usize) -> Option<Decimal> {
-        let decimals = significant_digits - 1;
-        let digits = value.is_finite().then(|| Digits::of_scientific(&format!("{value:.decimals$e}")))?;
-        Decimal::from_digits(&digits).map(|it| if it.mantissa() == 0 { Decimal::default() } else { it.trimmed_to(0) })
+    /// The digits come from scaling in floating point, which is how .NET's last digit comes to be what it is.
+    pub fn from_float(value: f64, significant_digits: i32) -> Option<Decimal> {
+        let power_of_ten = |exponent: i32| 10u128.pow(exponent.unsigned_abs()) as f64;
+        let bits = (value.to_bits() >> 52 & 0x7FF) as i32 - 1022;
+        if !(-94..=96).contains(&bits) {
+            return (bits < 0).then(Decimal::default);
+        }
+        let estimate = significant_digits - 1 - (f64::from(bits) * std::f64::consts::LOG10_2).floor() as i32;
+        let is_short_enough = estimate == -1 && value.abs() < power_of_ten(significant_digits);
+        let mut scale = if is_short_enough { 0 } else { estimate.min(MAX_SCALE as i32) };
+        let mut scaled = if scale < 0 { value.abs() / power_of_ten(scale) } else { value.abs() * power_of_ten(scale) };
+        if scaled < power_of_ten(significant_digits - 1) && scale < MAX_SCALE as i32 {
+            (scaled, scale) = (scaled * 10.0, scale + 1);
+        }
+        let mantissa = scaled.round_ties_even() as u128 * 10u128.pow(-scale.min(0) as u32);
+        let result = Decimal::new(value < 0.0 && mantissa != 0, mantissa, scale.max(0) as u32);
+        (mantissa <= MAX_MANTISSA).then(|| result.trimmed_to(0))
     }
 
     pub fn to_float(self) -> f64 {

@@ -1,11 +1,19 @@
 //! A number as decimal digits: the form that every type is brought to before it is formatted or after it is parsed.
 
+use std::fmt::Arguments;
+use std::io::Write;
+
+use smallvec::SmallVec;
+
+/// Short text, kept on the stack.
+pub type Ascii = SmallVec<[u8; 32]>;
+
 /// `0.digits × 10^point`. Zero has no digits.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Digits {
     pub negative: bool,
     /// ASCII, without leading zeros.
-    pub digits: Vec<u8>,
+    pub digits: Ascii,
     /// How many digits come before the decimal point. It may exceed their number, or be negative.
     pub point: i32,
 }
@@ -13,15 +21,18 @@ pub struct Digits {
 impl Digits {
     /// `magnitude / 10^scale`
     pub fn of_integer(negative: bool, magnitude: u128, scale: u32) -> Digits {
-        let digits = if magnitude == 0 { Vec::new() } else { magnitude.to_string().into_bytes() };
+        let digits = if magnitude == 0 { Ascii::new() } else { written(format_args!("{magnitude}")) };
         Digits { negative, point: digits.len() as i32 - scale as i32, digits }
     }
 
     /// Reads Rust's `{:e}` form of a finite number.
-    pub fn of_scientific(text: &str) -> Digits {
-        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
-        let digits = mantissa.bytes().filter(u8::is_ascii_digit).collect();
-        let mut number = Digits { negative: text.starts_with('-'), digits, point: exponent.parse().unwrap_or(0) + 1 };
+    pub fn of_scientific(text: Arguments) -> Digits {
+        let mut digits = written(text);
+        let (negative, letter) = (digits[0] == b'-', digits.iter().rposition(|&byte| byte == b'e').unwrap_or(0));
+        let exponent = str::from_utf8(&digits[letter + 1..]).ok().and_then(|it| it.parse().ok()).unwrap_or(0);
+        digits.truncate(letter);
+        digits.retain(|byte| byte.is_ascii_digit());
+        let mut number = Digits { negative, digits, point: exponent + 1 };
         number.round(i32::MAX);
         number
     }
@@ -40,10 +51,10 @@ impl Digits {
         let rounds_up = self.at(kept) >= '5';
         self.digits.truncate(kept.max(0) as usize);
         let dropped = if rounds_up { b'9' } else { b'0' };
-        while self.digits.pop_if(|digit| *digit == dropped).is_some() {}
+        self.digits.truncate(self.digits.iter().rposition(|&digit| digit != dropped).map_or(0, |last| last + 1));
         match self.digits.last_mut() {
             Some(last) => *last += u8::from(rounds_up),
-            None if rounds_up => (self.digits, self.point) = (vec![b'1'], self.point + 1),
+            None if rounds_up => (self.digits, self.point) = (Ascii::from_slice(b"1"), self.point + 1),
             None => self.point = 0,
         }
     }
@@ -62,21 +73,32 @@ impl Digits {
     }
 }
 
+pub fn written(text: Arguments) -> Ascii {
+    let mut bytes = Ascii::new();
+    // Writing to memory cannot fail.
+    let _ = bytes.write_fmt(text);
+    bytes
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn read(text: &str) -> Digits {
+        Digits::of_scientific(format_args!("{text}"))
+    }
+
     fn rounded(text: &str, kept: i32) -> Digits {
-        let mut number = Digits::of_scientific(text);
+        let mut number = read(text);
         number.round(kept);
         number
     }
 
     #[test]
     fn rounding_carries_and_trims() {
-        assert_eq!(rounded("9.995e2", 3), Digits::of_scientific("1e3"));
-        assert_eq!(rounded("1.204e0", 3), Digits::of_scientific("1.2e0"));
-        assert_eq!(rounded("5e-3", 0), Digits::of_scientific("1e-2"));
+        assert_eq!(rounded("9.995e2", 3), read("1e3"));
+        assert_eq!(rounded("1.204e0", 3), read("1.2e0"));
+        assert_eq!(rounded("5e-3", 0), read("1e-2"));
         assert!(rounded("5e-3", -1).is_zero());
     }
 }

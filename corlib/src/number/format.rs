@@ -1,6 +1,9 @@
 //! The standard numeric formats: a letter and an optional precision, such as `N2`, `X8` or `E`.
 
-use super::digits::Digits;
+use std::fmt::LowerExp;
+use std::str::FromStr;
+
+use super::digits::{Digits, written};
 use super::picture;
 use super::symbols::{Notation, Symbols};
 
@@ -44,8 +47,23 @@ impl Number<'_> {
             Number::Big(digits) => digits.clone(),
             Number::Integer { negative, magnitude, .. } => Digits::of_integer(negative, magnitude, 0),
             Number::Decimal { negative, mantissa, scale } => Digits::of_integer(negative, mantissa, scale),
-            Number::Single(value) => Digits::of_scientific(&format!("{value:e}")),
-            Number::Double(value) => Digits::of_scientific(&format!("{value:e}")),
+            Number::Single(value) => shortest_of(value),
+            Number::Double(value) => shortest_of(value),
+        }
+    }
+
+    /// Whether rounding a float's shortest digits gives what rounding its exact value would. It does unless they end
+    /// just on a tie, or more digits are wanted than the type can vouch for.
+    fn rounds_like(self, shortest: &Digits, count: i32) -> bool {
+        let reliable = match self {
+            Number::Single(value) if !value.is_subnormal() => f32::DIGITS,
+            Number::Double(value) if !value.is_subnormal() => f64::DIGITS,
+            _ => 0,
+        };
+        match shortest.digits.len() as i32 - count {
+            ..=0 => count <= reliable as i32,
+            1 => shortest.at(count) != '5',
+            _ => true,
         }
     }
 
@@ -54,15 +72,17 @@ impl Number<'_> {
         let mut digits = self.shortest();
         let count = kept(digits.point);
         match self.as_float() {
-            // A float is rounded from its exact value, with a tie going to the even digit. No double has more than 767 digits.
+            Some(_) if self.rounds_like(&digits, count) => digits.round(count),
+            // Otherwise a float is rounded from its exact value, a tie going to the even digit. That value may lie just
+            // below a power of ten that stands for it. No double has more than 767 digits.
             Some(value) if count > 0 => {
-                let exact_point = Digits::of_scientific(&format!("{value:.17e}")).point;
+                let exact_point = Digits::of_scientific(format_args!("{value:.17e}")).point;
                 let decimals = kept(exact_point).clamp(1, 768) as usize - 1;
-                digits = Digits::of_scientific(&format!("{value:.decimals$e}"));
+                digits = Digits::of_scientific(format_args!("{value:.decimals$e}"));
             }
             Some(value) => {
-                digits = Digits::of_scientific(&format!("{value:.60e}"));
-                let is_tie = count == 0 && digits.digits == b"5";
+                digits = Digits::of_scientific(format_args!("{value:.60e}"));
+                let is_tie = count == 0 && *digits.digits == *b"5";
                 digits.round(if is_tie { -1 } else { kept(digits.point) });
             }
             None => {
@@ -72,6 +92,16 @@ impl Number<'_> {
         }
         digits
     }
+}
+
+/// Where two sets of digits are as short and as near, Rust takes the greater, and .NET the even one.
+fn shortest_of<F: Copy + PartialEq + LowerExp + FromStr + Into<f64>>(value: F) -> Digits {
+    let digits = Digits::of_scientific(format_args!("{value:e}"));
+    // A tie needs an exact value of at most 18 digits, and so of at most 25 binary places.
+    let may_tie = digits.digits.len() >= 7 && (value.into() * f64::from(1 << 25)).fract() == 0.0;
+    let nearest = may_tie.then(|| format!("{value:.*e}", digits.digits.len() - 1));
+    let nearest = nearest.filter(|text| text.parse().ok() == Some(value));
+    nearest.map_or(digits, |text| Digits::of_scientific(format_args!("{text}")))
 }
 
 pub fn format(number: Number, format: &str, symbols: &Symbols) -> Result<String, BadFormat> {
@@ -114,7 +144,10 @@ fn standard(number: Number, letter: char, precision: Option<i32>, symbols: &Symb
         let mut digits = number.rounded(|point| point + shift + decimals);
         digits.point += if digits.is_zero() { 0 } else { shift };
         let text = fixed(&digits, decimals, notation, symbols);
-        fill(if digits.negative { notation.negative } else { notation.positive }, &text, notation.symbol, symbols)
+        match if digits.negative { notation.negative } else { notation.positive } {
+            "n" => text,
+            picture => fill(picture, &text, notation.symbol, symbols),
+        }
     };
     let ungrouped = Notation { group: "", negative: "-n", ..symbols.number };
     Ok(match (letter.to_ascii_uppercase(), number) {
@@ -132,13 +165,13 @@ fn standard(number: Number, letter: char, precision: Option<i32>, symbols: &Symb
         ('D' | 'X' | 'B', Number::Integer { negative, magnitude, bits }) => {
             let pattern = if negative { magnitude.wrapping_neg() & (u128::MAX >> (128 - bits)) } else { magnitude };
             let (sign, digits) = match letter {
-                'x' => ("", format!("{pattern:x}")),
-                'X' => ("", format!("{pattern:X}")),
-                'b' | 'B' => ("", format!("{pattern:b}")),
-                _ => (if negative { symbols.minus } else { "" }, magnitude.to_string()),
+                'x' => ("", written(format_args!("{pattern:x}"))),
+                'X' => ("", written(format_args!("{pattern:X}"))),
+                'b' | 'B' => ("", written(format_args!("{pattern:b}"))),
+                _ => (if negative { symbols.minus } else { "" }, written(format_args!("{magnitude}"))),
             };
-            let zeros = (precision.unwrap_or(0) as usize).saturating_sub(digits.len());
-            [sign, &"0".repeat(zeros), &digits].concat()
+            let zeros = std::iter::repeat_n('0', (precision.unwrap_or(0) as usize).saturating_sub(digits.len()));
+            sign.chars().chain(zeros).chain(digits.iter().map(|&digit| digit.into())).collect()
         }
         _ => return Err(BadFormat),
     })
@@ -170,7 +203,7 @@ fn signed(digits: &Digits, text: String, symbols: &Symbols) -> String {
 }
 
 fn fixed(digits: &Digits, decimals: i32, notation: &Notation, symbols: &Symbols) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(32);
     for position in (digits.point - 1).min(0)..digits.point {
         text.push(digits.at(position));
         if !notation.group.is_empty() && symbols.ends_group(digits.point - 1 - position) {
@@ -214,6 +247,7 @@ mod tests {
         assert_eq!(double(1.005, "F2"), "1.00");
         assert_eq!(double(0.1, "F20"), "0.10000000000000000555");
         assert_eq!(double(-1234567.891, "N1"), "-1,234,567.9");
+        assert_eq!(double(854620549294455.25, ""), "854620549294455.2");
         assert_eq!(double(0.00001, ""), "1E-05");
         assert_eq!(double(0.256, "P1"), "25.6 %");
     }

@@ -13,6 +13,7 @@ use std::str::FromStr;
 use rclr_vm::{ByRef, Fault, Native, Result, Span, Stored, Str, Thread, natives, plain_struct};
 
 use decimal::{Decimal, Rounding};
+use digits::Ascii;
 use format::Number;
 pub use parse::Failure;
 use parse::Styles;
@@ -76,8 +77,13 @@ fn write_digits(magnitude: u64, negative: bool, mut destination: Span<u16>) -> i
 
 /// Calls `action` with the text as UTF-8, and with the symbols decoded.
 fn with_symbols<R>(text: Span<u16>, encoded: Option<Str>, action: impl FnOnce(&str, &Symbols) -> R) -> R {
-    let (text, encoded) = (String::from_utf16_lossy(text.as_slice()), encoded.map(|it| it.to_string()));
-    action(&text, &encoded.as_deref().map_or(Symbols::INVARIANT, Symbols::read))
+    let (units, encoded) = (text.as_slice(), encoded.map(|it| it.to_string()));
+    let symbols = encoded.as_deref().map_or(Symbols::INVARIANT, Symbols::read);
+    let narrowed: Ascii = units.iter().map(|&unit| if unit < 0x80 { unit as u8 } else { 0xFF }).collect();
+    match str::from_utf8(&narrowed) {
+        Ok(ascii) => action(ascii, &symbols),
+        Err(_) => action(&String::from_utf16_lossy(units), &symbols),
+    }
 }
 
 fn format(t: &Thread, number: Number, format: Span<u16>, symbols: Option<Str>) -> Result<String> {
@@ -205,7 +211,7 @@ fn remainder(t: &Thread, dividend: Decimal, divisor: Decimal) -> Result<Decimal>
 }
 
 fn from_float(t: &Thread, value: f64, significant_digits: i32) -> Result<Decimal> {
-    or_overflow(t, Decimal::from_float(value, significant_digits as usize))
+    or_overflow(t, Decimal::from_float(value, significant_digits))
 }
 
 fn round(value: Decimal, decimals: i32, mode: i32) -> Decimal {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::digits::Digits;
+use super::digits::{Ascii, Digits};
 use super::symbols::Symbols;
 
 bitflags::bitflags! {
@@ -51,6 +51,11 @@ pub fn integer(text: &str, styles: Styles, symbols: &Symbols, bits: u32, signed:
 }
 
 pub fn float<F: FromStr>(text: &str, styles: Styles, symbols: &Symbols) -> Result<F, Failure> {
+    // Digits around a point, which is the usual case, mean the same to Rust.
+    let has_plain_point = styles.contains(Styles::DECIMAL_POINT) && symbols.number.decimal == ".";
+    if has_plain_point && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+        return text.parse().map_err(|_| Failure::Malformed);
+    }
     let plain = match digits(text, styles, symbols) {
         Ok(Digits { negative, digits, point }) => {
             format!("{}0.{}0e{point}", if negative { "-" } else { "" }, String::from_utf8_lossy(&digits))
@@ -146,7 +151,7 @@ impl<'a> Reader<'a> {
 
     fn magnitude(&mut self) -> Option<Digits> {
         let notation = &self.symbols.number;
-        let mut digits = self.run_of_digits().as_bytes().to_vec();
+        let mut digits = Ascii::from_slice(self.run_of_digits().as_bytes());
         while !digits.is_empty() && self.take(Styles::THOUSANDS, notation.group) {
             digits.extend(self.run_of_digits().bytes());
         }

@@ -164,7 +164,7 @@ mod tests {
     use super::*;
 
     fn drawn(value: f64, picture: &str) -> String {
-        format(Digits::of_scientific(&format!("{value:e}")), true, picture, &Symbols::INVARIANT)
+        format(Digits::of_scientific(format_args!("{value:e}")), true, picture, &Symbols::INVARIANT)
     }
 
     #[test]

@@ -44,10 +44,12 @@ pub fn compare(left: &[u16], right: &[u16], ignore_case: bool) -> i32 {
 
 pub fn hash(text: &[u16], ignore_case: bool) -> i32 {
     let mut hasher = FxHasher::default();
-    for units in text.chunks(4) {
-        let pack = |word: u64, &unit: &u16| word << 16 | u64::from(if ignore_case { fold(unit) } else { unit });
-        hasher.write_u64(units.iter().fold(1, pack));
+    let (words, rest) = text.as_chunks::<4>();
+    let pack = |word: u64, &unit: &u16| word << 16 | u64::from(if ignore_case { fold(unit) } else { unit });
+    for units in words {
+        hasher.write_u64(units.iter().rfold(0, pack));
     }
+    hasher.write_u64(rest.iter().rfold(1, pack));
     let hash = hasher.finish();
     (hash ^ hash >> 32) as i32
 }

@@ -40,3 +40,6 @@ foreach (string text in new[] { "0", " -12 ", "+7", "1,234", "1.50", "1e3", "(5)
 }
 Try(() => 1.5.ToString("D"));
 Try(() => 1.ToString("Q"));
+
+// Ties between equally short digits, and the last digit of a conversion to decimal.
+Console.WriteLine($"{32082542792001.0625} {466379.625f} {1e23:F0} {(decimal)double.Parse("0.6559064759201866")}");
