@@ -54,12 +54,12 @@ impl Checker<'_> {
         let cx = self.cx;
         let is_file_local = |def| cx.enclosing_types(def).any(|outer| cx.header(outer).has(SymbolFlags::FILE));
         let mentions_file_local = cx.type_contains(ty, &mut |part| cx.def_of(part).is_some_and(is_file_local));
-        let (code, fault) = match () {
-            () if mentions_file_local && !is_file_local(self.def) => {
-                (if matches!(code, 60 | 61 | 9338) { 9053 } else { 9051 }, "is local to its file, unlike")
-            }
-            () if !self.is_as_accessible(ty, member) => (code, "is less accessible than"),
-            () => return,
+        let (code, fault) = if mentions_file_local && !is_file_local(self.def) {
+            (if matches!(code, 60 | 61 | 9338) { 9053 } else { 9051 }, "is local to its file, unlike")
+        } else if !self.is_as_accessible(ty, member) {
+            (code, "is less accessible than")
+        } else {
+            return;
         };
         let message = format!("the {role} `{}` {fault} `{}`", cx.display(ty), cx.display_member(member));
         cx.report(
@@ -75,8 +75,8 @@ impl Checker<'_> {
         !cx.type_contains(ty, &mut |part| cx.def_of(part).is_some_and(is_narrower))
     }
 
-    /// Whether the accessibility that `used` declares admits everyone who can see `user`. It does if `user`, or some type
-    /// around it, is at least as restricted.
+    /// Whether the accessibility that `used` declares admits everyone who can see `user`. It does if `user`, or some
+    /// type around it, is at least as restricted.
     pub(super) fn is_member_as_accessible(&self, used: Member, user: Member) -> bool {
         use Accessibility::*;
         let cx = self.cx;

@@ -84,7 +84,8 @@ pub(super) fn check_attributes(cx: &Compilation, symbol: Symbol) {
         let reserved = RESERVED.iter().find(|&&(known, _)| cx.is_well_known(class, known)).map_or(0, |&(_, code)| code);
         let violation = first_violation! {
             cx.is_abstract(class) => 653, "`{name}` is abstract, so it cannot be used as an attribute";
-            cx.type_contains(class, &mut |part| cx.is_type_param(part)) => 8968, "an attribute's type arguments cannot be type parameters";
+            cx.type_contains(class, &mut |part| cx.is_type_param(part)) =>
+                8968, "an attribute's type arguments cannot be type parameters";
             !allowed.contains(&target) => 592, "`{name}` cannot be put on this {target}; it is for: {others}";
             !may_repeat && seen.contains(&def) => 579, "`{name}` can be used only once here";
             reserved != 0 => reserved, "only the compiler may use `{name}`";
@@ -116,18 +117,24 @@ fn known_attribute_violation(cx: &Compilation, symbol: Symbol, attribute: &Attri
     let pack = attribute.named("Pack").and_then(AttributeValue::as_integer).unwrap_or(0);
     let violation = first_violation! {
         is(Known::AttributeUsageAttribute) && is_plain_class => 641, "`[AttributeUsage]` is only for attribute classes";
-        is(Known::AttributeUsageAttribute) && number.is_some_and(|bits| bits & ((1 << TARGETS.len()) - 1) == 0) => 591, "these are no attribute targets";
-        is(Known::ConditionalAttribute) && is_plain_class => 1689, "`[Conditional]` is only for methods and attribute classes";
+        is(Known::AttributeUsageAttribute) && number.is_some_and(|bits| bits & ((1 << TARGETS.len()) - 1) == 0) =>
+            591, "these are no attribute targets";
+        is(Known::ConditionalAttribute) && is_plain_class =>
+            1689, "`[Conditional]` is only for methods and attribute classes";
         is(Known::IndexerNameAttribute) && (!has(SymbolFlags::INDEXER) || has(SymbolFlags::EXPLICIT_IMPLEMENTATION)) =>
             415, "`[IndexerName]` is only for an indexer that is not an explicit implementation";
-        (is(Known::IndexerNameAttribute) || is(Known::ConditionalAttribute)) && !names_something => 633, "the argument must be an identifier";
-        is(Known::DefaultMemberAttribute) && ty.is_some_and(|ty| cx.indexers(ty).next().is_some()) => 646, "the indexer is already the default member";
+        (is(Known::IndexerNameAttribute) || is(Known::ConditionalAttribute)) && !names_something =>
+            633, "the argument must be an identifier";
+        is(Known::DefaultMemberAttribute) && ty.is_some_and(|ty| cx.indexers(ty).next().is_some()) =>
+            646, "the indexer is already the default member";
         is(Known::StructLayoutAttribute) && !matches!(number, Some(0 | 2 | 3)) => 591, "this is no `LayoutKind`";
-        is(Known::StructLayoutAttribute) && !(0..=128).contains(&pack) || is(Known::StructLayoutAttribute) && pack & (pack - 1) != 0 =>
+        is(Known::StructLayoutAttribute) && !matches!(pack, 0 | 1 | 2 | 4 | 8 | 16 | 32 | 64 | 128) =>
             599, "`Pack` must be a power of two, up to 128";
-        is(Known::FieldOffsetAttribute) && number.is_some_and(|offset| offset < 0) => 591, "an offset cannot be negative";
+        is(Known::FieldOffsetAttribute) && number.is_some_and(|offset| offset < 0) =>
+            591, "an offset cannot be negative";
         is(Known::ObsoleteAttribute) && is_event_accessor => 8423, "mark the event obsolete, not its accessor";
-        is(Known::OverloadResolutionPriorityAttribute) && has(SymbolFlags::OVERRIDE) => 9261, "an override has the priority of what it overrides";
+        is(Known::OverloadResolutionPriorityAttribute) && has(SymbolFlags::OVERRIDE) =>
+            9261, "an override has the priority of what it overrides";
     };
     violation.or_else(|| match method? {
         method if is(Known::ConditionalAttribute) => conditional_violation(cx, method),
@@ -148,7 +155,8 @@ fn conditional_violation(cx: &Compilation, method: MethodId) -> Option<Violation
             577, "only an ordinary method can be conditional";
         header.is_override() => 243, "an override cannot be conditional";
         !cx.is_void(signature.return_type) => 578, "a conditional method must return `void`";
-        signature.params.iter().any(|param| param.ref_kind == RefKind::Out) => 685, "a conditional method cannot have `out` parameters";
+        signature.params.iter().any(|param| param.ref_kind == RefKind::Out) =>
+            685, "a conditional method cannot have `out` parameters";
         is_local && !header.is_static() => 8783, "a conditional local function must be static";
     }
 }
@@ -158,8 +166,10 @@ fn module_initializer_violation(cx: &Compilation, method: MethodId) -> Option<Vi
     let is_plain = definition.header.is_static() && signature.params.is_empty() && cx.is_void(signature.return_type);
     first_violation! {
         definition.kind != MethodKind::Ordinary => 8813, "a module initializer must be an ordinary method";
-        !cx.is_accessible(method, None, None) || !cx.is_type_accessible(cx.self_type(owner), None) => 8814, "a module initializer must be public or internal";
+        !cx.is_accessible(method, None, None) || !cx.is_type_accessible(cx.self_type(owner), None) =>
+            8814, "a module initializer must be public or internal";
         !is_plain => 8815, "a module initializer must be static, take nothing and return `void`";
-        !definition.type_params.is_empty() || !cx.type_def(owner).all_type_params.is_empty() => 8816, "a module initializer cannot be generic";
+        !definition.type_params.is_empty() || !cx.type_def(owner).all_type_params.is_empty() =>
+            8816, "a module initializer cannot be generic";
     }
 }

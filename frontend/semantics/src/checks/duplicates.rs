@@ -85,15 +85,14 @@ impl Checker<'_> {
         }
         let is_unresolved =
             |member| cx.signature_like(member, self.ty, member).is_some_and(|signature| signature.has_unknown_params());
-        Some(match () {
-            () if is_unresolved(a) => return None,
-            () if self.is_accessor(a) || self.is_accessor(b) => {
-                (82, format!("a property or an event of `{owner}` reserves the method `{name}`"))
-            }
-            () if !cx.parameters_match(own, other, |x, y| x == y) => {
-                (663, "two overloads cannot differ only in `ref`, `out` and `in`".to_owned())
-            }
-            () => (111, format!("`{}` is already defined with these parameter types", cx.display_member(a))),
+        Some(if is_unresolved(a) {
+            return None;
+        } else if self.is_accessor(a) || self.is_accessor(b) {
+            (82, format!("a property or an event of `{owner}` reserves the method `{name}`"))
+        } else if !cx.parameters_match(own, other, |x, y| x == y) {
+            (663, "two overloads cannot differ only in `ref`, `out` and `in`".to_owned())
+        } else {
+            (111, format!("`{}` is already defined with these parameter types", cx.display_member(a)))
         })
     }
 

@@ -21,17 +21,22 @@ impl Checker<'_> {
             is_const && self.written(field).contains(Modifiers::STATIC) => 504, "a constant is already static";
             is_const && declarator.initializer.is_none() => 145, "the constant `{name}` needs a value";
             is_const && cx.is_type_param(ty) => 1959, "a constant cannot have a type parameter for its type";
-            is_const && !cx.can_be_constant(ty) && !ty.is_error() => 283, "a constant must be a number, a string, an enum value or null";
+            is_const && !cx.can_be_constant(ty) && !ty.is_error() =>
+                283, "a constant must be a number, a string, an enum value or null";
             is_volatile && definition.is_readonly() => 678, "a field cannot be both volatile and readonly";
-            is_volatile && !self.is_atomic(ty) => 677, "a value of this type cannot be read and written in one step, so it cannot be volatile";
+            is_volatile && !self.is_atomic(ty) =>
+                677, "a value of this type cannot be read and written in one step, so it cannot be volatile";
             is_ref && !self.definition.header.has(SymbolFlags::REF) => 9059, "only a ref struct can have a `ref` field";
-            is_ref && header.has(SymbolFlags::STATIC | SymbolFlags::VOLATILE) => 106, "a `ref` field cannot be static or volatile";
+            is_ref && header.has(SymbolFlags::STATIC | SymbolFlags::VOLATILE) =>
+                106, "a `ref` field cannot be static or volatile";
             is_ref && cx.may_be_ref_struct(ty) => 9050, "a `ref` field cannot refer to a ref struct";
             !header.is_static() && !definition.is_readonly() && self.definition.header.has(SymbolFlags::READONLY) =>
                 8340, "every instance field of a readonly struct must be readonly";
             cx.is_static_class(ty) => 723, "a static class has no values to store";
-            declarator.buffer_size.is_some() && !self.written(field).contains(Modifiers::FIXED) => 650, "an array's brackets go after its type, without a size";
-            declarator.buffer_size.is_none() && self.written(field).contains(Modifiers::FIXED) => 1641, "a fixed-size buffer needs its length after its name";
+            declarator.buffer_size.is_some() && !self.written(field).contains(Modifiers::FIXED) =>
+                650, "an array's brackets go after its type, without a size";
+            declarator.buffer_size.is_none() && self.written(field).contains(Modifiers::FIXED) =>
+                1641, "a fixed-size buffer needs its length after its name";
         };
         let violation =
             violation.or_else(|| self.buffer_violation(field)).or_else(|| self.required_violation(field.into()));

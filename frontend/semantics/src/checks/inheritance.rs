@@ -1,4 +1,5 @@
-//! A member against those that its type inherits: overriding (§15.6.5), hiding (§15.3.5) and abstract members (§15.2.2.2).
+//! A member against those that its type inherits: overriding (§15.6.5), hiding (§15.3.5) and abstract members
+//! (§15.2.2.2).
 
 use rclr_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
@@ -20,7 +21,9 @@ impl Checker<'_> {
             || self.is(TypeDefKind::Extension)
             || cx.has_unknown_base(self.ty)
         {
-        } else if header.is_override() {
+            return;
+        }
+        if header.is_override() {
             self.check_override(member);
         } else {
             self.check_hiding(member);
@@ -165,15 +168,19 @@ impl Checker<'_> {
         let (shown, wanted) =
             if is_valid { Default::default() } else { (cx.display_member_of(overridden, base), cx.display(wanted)) };
         first_violation! {
-            self.is_ambiguous_in(member, base) => 462, "with these type arguments, `{shown}` is not the only member that this could override";
+            self.is_ambiguous_in(member, base) =>
+                462, "with these type arguments, `{shown}` is not the only member that this could override";
             !is_same_kind => wrong_kind, "`{shown}` is another kind of member, so this cannot override it";
-            overridden.as_method().is_some_and(|method| cx.method(method).kind == MethodKind::Destructor) => 249, "write a finalizer instead of overriding `Finalize`";
-            !inherited.is_dispatched() => 506, "`{shown}` cannot be overridden, since it is not virtual, abstract or an override";
+            overridden.as_method().is_some_and(|method| cx.method(method).kind == MethodKind::Destructor) =>
+                249, "write a finalizer instead of overriding `Finalize`";
+            !inherited.is_dispatched() =>
+                506, "`{shown}` cannot be overridden, since it is not virtual, abstract or an override";
             inherited.is_sealed() => 239, "`{shown}` is sealed, so it cannot be overridden";
             header.access != inherited.access => 507, "an override must have the same accessibility as `{shown}`";
             own_ref != wanted_ref => 8148, "an override must return by reference exactly as what it overrides does";
             !fits => wrong_type, "the type must be `{wanted}`, as it is in `{shown}`";
-            cx.is_required(overridden) && !cx.is_required(member) => 9030, "this overrides a required member, so it must be required too";
+            cx.is_required(overridden) && !cx.is_required(member) =>
+                9030, "this overrides a required member, so it must be required too";
         }
     }
 
@@ -189,11 +196,14 @@ impl Checker<'_> {
         let base = cx.overridden_method(cx.method_ref(accessor)).filter(is_visible).map(|base| base.def);
         let is_getter = cx.method(accessor).kind == MethodKind::Getter;
         first_violation! {
-            base.is_none() && !cx.header(accessor).is_override() => 507, "an overriding accessor must keep the accessibility that it inherits";
+            base.is_none() && !cx.header(accessor).is_override() =>
+                507, "an overriding accessor must keep the accessibility that it inherits";
             base.is_none() && is_getter => 545, "the inherited property has no getter to override";
             base.is_none() => 546, "the inherited property has no setter to override";
-            base.is_some_and(|base| cx.header(base).access != cx.header(accessor).access) => 507, "an overriding accessor must keep the accessibility that it inherits";
-            base.is_some_and(|base| cx.is_init_only(base) != cx.is_init_only(accessor)) => 8853, "`init` overrides only `init`, and `set` only `set`";
+            base.is_some_and(|base| cx.header(base).access != cx.header(accessor).access) =>
+                507, "an overriding accessor must keep the accessibility that it inherits";
+            base.is_some_and(|base| cx.is_init_only(base) != cx.is_init_only(accessor)) =>
+                8853, "`init` overrides only `init`, and `set` only `set`";
         }
     }
 

@@ -87,12 +87,17 @@ impl Checker<'_> {
         let result = cx.display(result);
         let reason = near_miss.and_then(|candidate @ (found, _)| {
             let header = cx.header(found);
-            let has_accessor = cx.accessors(found).into_iter().flatten().any(|accessor| cx.method(accessor).kind == cx.method(slot.def).kind);
+            let has_accessor = cx
+                .accessors(found)
+                .into_iter()
+                .flatten()
+                .any(|accessor| cx.method(accessor).kind == cx.method(slot.def).kind);
             first_violation! {
                 header.is_static() && !is_static => 736, "it must not be static";
                 !header.is_static() && is_static => 8928, "it must be static";
                 header.access != Accessibility::Public => 737, "it must be public";
-                cx.result_like(candidate, found).0 != result_ref => 8152, "it must return by reference exactly as the interface does";
+                cx.result_like(candidate, found).0 != result_ref =>
+                    8152, "it must return by reference exactly as the interface does";
                 !cx.same_result(candidate, wanted) => 738, "its type must be `{result}`";
                 has_accessor => 277, "its accessor must be public";
             }
@@ -123,7 +128,8 @@ impl Checker<'_> {
             .any(|(&a, &b)| !cx.same_constraints(&constraints(a, &slot_map), &constraints(b, &body_map)));
         let violation = first_violation! {
             differs => 425, "an implementation must have the same constraints as the interface's method";
-            !cx.conditional_symbols(body.def).is_empty() => 629, "a `[Conditional]` method cannot implement an interface's";
+            !cx.conditional_symbols(body.def).is_empty() =>
+                629, "a `[Conditional]` method cannot implement an interface's";
         };
         self.report(span, violation);
         if cx.is_init_only(slot.def) != cx.is_init_only(body.def) {
@@ -152,7 +158,8 @@ impl Checker<'_> {
         let Some((implemented, _)) = cx.explicitly_implemented(member) else {
             let signature = cx.signature_like(member, self.ty, member);
             let violation = first_violation! {
-                cx.explicit_candidates(member).is_empty() => 539, "`{interface}` has no member `{name}` with this signature to implement";
+                cx.explicit_candidates(member).is_empty() =>
+                    539, "`{interface}` has no member `{name}` with this signature to implement";
                 member.as_method().is_some() => 9334, "the return type must be that of `{name}` in `{interface}`";
                 true => 9333, "the type must be that of `{name}` in `{interface}`";
             };

@@ -85,19 +85,27 @@ impl Checker<'_> {
         let (name, owner, in_interface) = (header.name, &self.definition.header, self.is(TypeDefKind::Interface));
         let is_explicit = header.has(SymbolFlags::EXPLICIT_IMPLEMENTATION);
         first_violation! {
-            is_dispatched && header.access == Accessibility::Private && !is_explicit => 621, "`{name}` is private, so it cannot be virtual, abstract or an override";
-            is_dispatched && header.is_static() && !in_interface => 112, "`{name}` is static, so it cannot be virtual, abstract or an override";
-            is_override && header.has(SymbolFlags::NEW | SymbolFlags::VIRTUAL) => 113, "`{name}` is an override, so it cannot be `new` or `virtual`";
-            is_sealed && !is_override && (!in_interface || is_dispatched) => 238, "`{name}` is not an override, so it cannot be sealed";
+            is_dispatched && header.access == Accessibility::Private && !is_explicit =>
+                621, "`{name}` is private, so it cannot be virtual, abstract or an override";
+            is_dispatched && header.is_static() && !in_interface =>
+                112, "`{name}` is static, so it cannot be virtual, abstract or an override";
+            is_override && header.has(SymbolFlags::NEW | SymbolFlags::VIRTUAL) =>
+                113, "`{name}` is an override, so it cannot be `new` or `virtual`";
+            is_sealed && !is_override && (!in_interface || is_dispatched) =>
+                238, "`{name}` is not an override, so it cannot be sealed";
             is_abstract && header.has(SymbolFlags::EXTERN) => 180, "`{name}` cannot be both abstract and extern";
             is_abstract && is_sealed => 502, "`{name}` cannot be both abstract and sealed";
             is_abstract && is_virtual => 503, "`{name}` is abstract, which already makes it virtual";
-            header.is_static() && header.has(SymbolFlags::READONLY) => 8657, "`{name}` is static, so it has no `this` to keep read-only";
-            is_abstract && !owner.is_abstract() && !owner.is_static() => 513, "`{name}` is abstract, so its class must be abstract too";
+            header.is_static() && header.has(SymbolFlags::READONLY) =>
+                8657, "`{name}` is static, so it has no `this` to keep read-only";
+            is_abstract && !owner.is_abstract() && !owner.is_static() =>
+                513, "`{name}` is abstract, so its class must be abstract too";
             is_virtual && owner.is_sealed() => 549, "`{name}` is virtual, but its class is sealed";
             header.has(SymbolFlags::PARTIAL) && is_abstract => 750, "a partial member cannot be abstract";
-            header.has(SymbolFlags::PARTIAL) && is_explicit => 754, "a partial member cannot be an explicit implementation";
-            header.has(SymbolFlags::PARTIAL) && !owner.has(SymbolFlags::PARTIAL) => 751, "a partial member must be in a partial type";
+            header.has(SymbolFlags::PARTIAL) && is_explicit =>
+                754, "a partial member cannot be an explicit implementation";
+            header.has(SymbolFlags::PARTIAL) && !owner.has(SymbolFlags::PARTIAL) =>
+                751, "a partial member must be in a partial type";
         }
     }
 
@@ -123,8 +131,10 @@ impl Checker<'_> {
         let extended =
             Modifiers::VIRTUAL | Modifiers::OVERRIDE | Modifiers::SEALED | Modifiers::NEW | Modifiers::EXTERN;
         first_violation! {
-            may_vanish && !self.cx.is_void(signature.return_type) => 8796, "a partial method that returns a value must state its accessibility";
-            may_vanish && self.written(method).intersects(extended) => 8798, "with these modifiers, a partial method must state its accessibility";
+            may_vanish && !self.cx.is_void(signature.return_type) =>
+                8796, "a partial method that returns a value must state its accessibility";
+            may_vanish && self.written(method).intersects(extended) =>
+                8798, "with these modifiers, a partial method must state its accessibility";
             may_vanish && signature.params.iter().any(|param| param.ref_kind == RefKind::Out) =>
                 8797, "a partial method with `out` parameters must state its accessibility";
         }
@@ -142,12 +152,17 @@ impl Checker<'_> {
             cx.warn(465, cx.header(method).span, "a method called `Finalize` may be mistaken for a finalizer");
         }
         first_violation! {
-            cx.is_static_class(returns) && !self.is(TypeDefKind::Interface) => 722, "a static class has no values to return";
+            cx.is_static_class(returns) && !self.is(TypeDefKind::Interface) =>
+                722, "a static class has no values to return";
             cx.is_restricted(returns) => 1599, "a value of this type cannot be returned";
-            is_async && !self.can_be_async_result(method, returns) => 1983, "an async method returns `void`, a task, or an async enumerable";
-            is_async && signature.params.iter().any(|param| param.ref_kind.is_by_ref()) => 1988, "an async method cannot take a parameter by reference";
-            is_async && signature.params.iter().any(|param| cx.is_pointer(param.ty)) => 4005, "an async method cannot take a pointer";
-            is_async && signature.params.iter().any(|param| cx.may_be_ref_struct(param.ty)) => 4012, "an async method cannot take a ref struct";
+            is_async && !self.can_be_async_result(method, returns) =>
+                1983, "an async method returns `void`, a task, or an async enumerable";
+            is_async && signature.params.iter().any(|param| param.ref_kind.is_by_ref()) =>
+                1988, "an async method cannot take a parameter by reference";
+            is_async && signature.params.iter().any(|param| cx.is_pointer(param.ty)) =>
+                4005, "an async method cannot take a pointer";
+            is_async && signature.params.iter().any(|param| cx.may_be_ref_struct(param.ty)) =>
+                4012, "an async method cannot take a ref struct";
             is_async && signature.return_ref.is_by_ref() => 1073, "an async method cannot return by reference";
         }
     }
@@ -178,8 +193,10 @@ impl Checker<'_> {
             in_struct && calls_base => 522, "a struct has no base constructor to call";
             in_struct && !is_static && syntax.parameters.is_empty() && header.access != Accessibility::Public =>
                 8958, "a struct's parameterless constructor must be public";
-            header.has(SymbolFlags::EXTERN) && syntax.initializer.is_some() => 8091, "an extern constructor cannot call another";
-            has_primary && !is_static && !calls_this && !cx.is_copy_constructor(method) && !header.has(SymbolFlags::EXTERN) =>
+            header.has(SymbolFlags::EXTERN) && syntax.initializer.is_some() =>
+                8091, "an extern constructor cannot call another";
+            has_primary && !is_static && !calls_this
+                && !cx.is_copy_constructor(method) && !header.has(SymbolFlags::EXTERN) =>
                 8862, "beside a primary constructor, every other must call `this(...)`";
         }
     }
@@ -216,11 +233,14 @@ impl Checker<'_> {
         let violation = first_violation! {
             cx.is_pointer(ty) || ty == crate::TypeId::DYNAMIC => 1103, "a pointer or `dynamic` cannot be extended";
             receiver.ref_kind == RefKind::Ref && !cx.is_value_type(ty) => 8337, "a `ref` receiver must be a value type";
-            receiver.ref_kind.is_readonly() && !cx.is_struct(ty) && !cx.is_enum(ty) => 8338, "an `in` receiver must be a struct";
+            receiver.ref_kind.is_readonly() && !cx.is_struct(ty) && !cx.is_enum(ty) =>
+                8338, "an `in` receiver must be a struct";
             owner.owner.is_some() => 1109, "an extension method cannot be in a nested class";
         };
         if self.report(header.span, violation) {
-        } else if !owner.is_static() || self.definition.arity > 0 {
+            return;
+        }
+        if !owner.is_static() || self.definition.arity > 0 {
             cx.error(1106, owner.span, "a class with extension methods must be static, and not generic");
         } else if !header.is_static() {
             cx.error(1105, header.span, "an extension method must be static");

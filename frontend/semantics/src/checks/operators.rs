@@ -52,23 +52,28 @@ impl Checker<'_> {
         let is_public = header.access == Accessibility::Public || is_explicit;
         let violation = first_violation! {
             count != wanted && is_conversion => 1019, "a conversion takes one parameter";
-            count != wanted && matches!(syntax.op, OverloadableOp::Compound(_)) => 9313, "a compound assignment takes one parameter";
+            count != wanted && matches!(syntax.op, OverloadableOp::Compound(_)) =>
+                9313, "a compound assignment takes one parameter";
             count == 1 && wanted == 2 => 1019, "this operator takes two operands";
             count == 2 && wanted == 1 => 1020, "this operator takes one operand";
             count != wanted && wanted == 2 => 1534, "this operator takes two operands";
             count != wanted => 1535, "this operator takes one operand";
             is_instance && header.is_static() => 106, "this operator changes its receiver, so it cannot be static";
             is_instance && !is_public => 9308, "an operator must be public";
-            !is_instance && is_explicit && !header.is_static() => 8930, "an explicit implementation of an operator must be static";
+            !is_instance && is_explicit && !header.is_static() =>
+                8930, "an explicit implementation of an operator must be static";
             !is_instance && (!is_public || !header.is_static()) => 558, "an operator must be `public static`";
-            is_plain_interface_member && (is_conversion || is_equality) => 567, "in an interface, this operator must be abstract or virtual";
+            is_plain_interface_member && (is_conversion || is_equality) =>
+                567, "in an interface, this operator must be abstract or virtual";
             is_conversion && self.is(TypeDefKind::Extension) => 9282, "an extension block cannot declare conversions";
-            syntax.is_checked && syntax.op == OverloadableOp::Implicit => 9024, "an implicit conversion cannot be `checked`";
+            syntax.is_checked && syntax.op == OverloadableOp::Implicit =>
+                9024, "an implicit conversion cannot be `checked`";
             syntax.is_checked && !can_overflow(syntax.op) => 9023, "this operator has no `checked` form";
-            signature.params.iter().any(|param| matches!(param.ref_kind, RefKind::Ref | RefKind::Out | RefKind::RefReadonly)) =>
+            signature.params.iter().any(|param| !matches!(param.ref_kind, RefKind::None | RefKind::In)) =>
                 631, "an operator takes its operands by value or by `in`";
             signature.has_params() => 1670, "an operator cannot have a `params` parameter";
-            is_instance && !cx.is_void(signature.return_type) => 9310, "this operator changes its receiver, so it returns `void`";
+            is_instance && !cx.is_void(signature.return_type) =>
+                9310, "this operator changes its receiver, so it returns `void`";
             !is_instance && cx.is_void(signature.return_type) => 590, "an operator must return a value";
         };
         let operands: Vec<_> = signature.params.iter().map(|param| param.ty).collect();
@@ -102,26 +107,34 @@ impl Checker<'_> {
         let is_own = |ty| self.is_own_type(method, ty);
         let first = *operands.first()?;
         // Roslyn has other codes for the same mistakes in an interface's virtual operators and in extension blocks.
-        let code = |plain, dispatched, extension| match () {
-            () if self.is(TypeDefKind::Extension) => extension,
-            () if cx.header(method).is_dispatched() => dispatched,
-            () => plain,
+        let code = |plain, dispatched, extension| {
+            if self.is(TypeDefKind::Extension) {
+                extension
+            } else if cx.header(method).is_dispatched() {
+                dispatched
+            } else {
+                plain
+            }
         };
         let returns_operand = cx.derives_from(result, first) || cx.implements(result, first);
         match op {
             OverloadableOp::Implicit | OverloadableOp::Explicit => self.conversion_violation(method, first, result),
             OverloadableOp::Binary(ShiftLeft | ShiftRight | UnsignedShiftRight) => first_violation! {
-                !is_own(first) => code(564, 8925, 9320), "the first operand of a shift must be the type that declares it";
+                !is_own(first) =>
+                    code(564, 8925, 9320), "the first operand of a shift must be the type that declares it";
             },
             _ if operands.len() == 2 => first_violation! {
-                !operands.iter().copied().any(is_own) => code(563, 8924, 9319), "one of the operands must be the type that declares the operator";
+                !operands.iter().copied().any(is_own) =>
+                    code(563, 8924, 9319), "one of the operands must be the type that declares the operator";
             },
             OverloadableOp::Increment(_) => first_violation! {
                 !is_own(first) => code(559, 8922, 9318), "the operand must be the type that declares the operator";
-                !returns_operand => code(448, 8923, 448), "`++` and `--` must return their operand's type, or one derived from it";
+                !returns_operand =>
+                    code(448, 8923, 448), "`++` and `--` must return their operand's type, or one derived from it";
             },
             _ => first_violation! {
-                matches!(op, OverloadableOp::True | OverloadableOp::False) && result != cx.bool() => 215, "`true` and `false` must return `bool`";
+                matches!(op, OverloadableOp::True | OverloadableOp::False) && result != cx.bool() =>
+                    215, "`true` and `false` must return `bool`";
                 !is_own(first) => code(562, 8921, 9317), "the operand must be the type that declares the operator";
             },
         }
@@ -132,14 +145,19 @@ impl Checker<'_> {
         let (from_own, to_own) = (self.is_own_type(method, from), self.is_own_type(method, to));
         let other = cx.strip_nullable(if from_own { to } else { from });
         let is_named = cx.def_of(other).is_some();
+        let foreign_code = if cx.header(method).is_dispatched() { 8931 } else { 556 };
         first_violation! {
-            cx.is_interface(other) || cx.is_interface(if from_own { from } else { to }) => 552, "a conversion to or from an interface cannot be user-defined";
-            !from_own && !to_own => if cx.header(method).is_dispatched() { 8931 } else { 556 }, "a conversion must be to or from the type that declares it";
+            cx.is_interface(other) || cx.is_interface(if from_own { from } else { to }) =>
+                552, "a conversion to or from an interface cannot be user-defined";
+            !from_own && !to_own =>
+                foreign_code, "a conversion must be to or from the type that declares it";
             from_own && to_own =>
                 555, "a type already converts to itself";
             other == TypeId::DYNAMIC => 1964, "a conversion to or from `dynamic` cannot be user-defined";
-            from_own != to_own && is_named && cx.derives_from(self.ty, other) => 553, "a conversion to or from a base class cannot be user-defined";
-            from_own != to_own && is_named && cx.derives_from(other, self.ty) => 554, "a conversion to or from a derived class cannot be user-defined";
+            from_own != to_own && is_named && cx.derives_from(self.ty, other) =>
+                553, "a conversion to or from a base class cannot be user-defined";
+            from_own != to_own && is_named && cx.derives_from(other, self.ty) =>
+                554, "a conversion to or from a derived class cannot be user-defined";
         }
     }
 
@@ -157,8 +175,10 @@ impl Checker<'_> {
             defines_equality |= matches!(syntax.op, OverloadableOp::Binary(BinaryOp::Equal | BinaryOp::NotEqual));
             let lacks = |op| !self.has_operator_like(member, &operator_name(op, syntax.parameters.len(), false));
             let violation = first_violation! {
-                partner(syntax.op).is_some_and(lacks) => 216, "this operator needs its opposite to be declared too, with the same types";
-                syntax.is_checked && can_overflow(syntax.op) && lacks(syntax.op) => 9025, "a `checked` operator needs its unchecked form to be declared too";
+                partner(syntax.op).is_some_and(lacks) =>
+                    216, "this operator needs its opposite to be declared too, with the same types";
+                syntax.is_checked && can_overflow(syntax.op) && lacks(syntax.op) =>
+                    9025, "a `checked` operator needs its unchecked form to be declared too";
             };
             self.report(syntax.op_span, violation);
         }

@@ -16,9 +16,11 @@ impl Checker<'_> {
             let is_by_ref = param.ref_kind.is_by_ref();
             let follows_default = syntax[..index].iter().any(|earlier| earlier.default.is_some());
             let violation = first_violation! {
-                params[..index].iter().any(|earlier| earlier.name == name) => 100, "there is already a parameter `{name}`";
+                params[..index].iter().any(|earlier| earlier.name == name) =>
+                    100, "there is already a parameter `{name}`";
                 receiver == Some(name) => 9290, "`{name}` is already the name of the receiver";
-                type_params.iter().any(|&param| cx.type_param(param).name == name) => 412, "`{name}` is already the name of a type parameter";
+                type_params.iter().any(|&param| cx.type_param(param).name == name) =>
+                    412, "`{name}` is already the name of a type parameter";
                 written.is_this && index > 0 => 1100, "only the first parameter can be `this`";
                 written.is_this && method.is_none() => 27, "only an extension method has a `this` parameter";
                 written.is_this && written.is_params => 1104, "a `this` parameter cannot be `params`";
@@ -26,12 +28,17 @@ impl Checker<'_> {
                 written.is_this && has_default => 1743, "a `this` parameter cannot have a default value";
                 written.is_params && is_by_ref => 1611, "a `params` parameter cannot be passed by reference";
                 written.is_params && index + 1 < syntax.len() => 231, "a `params` parameter must come last";
-                written.is_params && !self.can_collect_arguments(ty) => 225, "a `params` parameter must be an array or a collection";
+                written.is_params && !self.can_collect_arguments(ty) =>
+                    225, "a `params` parameter must be an array or a collection";
                 written.is_params && has_default => 1751, "a `params` parameter cannot have a default value";
-                has_default && matches!(param.ref_kind, RefKind::Ref | RefKind::Out) => 1741, "a `ref` or `out` parameter cannot have a default value";
-                follows_default && !has_default && !written.is_params => 1737, "`{name}` is required, so it must come before the optional parameters";
-                cx.is_static_class(ty) && !self.is(TypeDefKind::Interface) => 721, "a static class has no values to pass";
-                written.is_scoped && !is_by_ref && !cx.may_be_ref_struct(ty) && !ty.is_error() => 9048, "only a reference or a ref struct can be `scoped`";
+                has_default && matches!(param.ref_kind, RefKind::Ref | RefKind::Out) =>
+                    1741, "a `ref` or `out` parameter cannot have a default value";
+                follows_default && !has_default && !written.is_params =>
+                    1737, "`{name}` is required, so it must come before the optional parameters";
+                cx.is_static_class(ty) && !self.is(TypeDefKind::Interface) =>
+                    721, "a static class has no values to pass";
+                written.is_scoped && !is_by_ref && !cx.may_be_ref_struct(ty) && !ty.is_error() =>
+                    9048, "only a reference or a ref struct can be `scoped`";
                 is_by_ref && cx.is_restricted(ty) => 1601, "a value of this type cannot be passed by reference";
             };
             if !self.report(written.name.span, violation) {
@@ -85,7 +92,8 @@ impl Checker<'_> {
             let Some(span) = cx.attribute_span(param.id.into(), known) else { continue };
             let shown = cx.display(supplied);
             let violation = first_violation! {
-                conversions.standard_from_value(supplied, Some(&crate::Constant::I32(i32::MAX)), param.ty).is_none() => wrong_type, "this attribute supplies a `{shown}`, which the parameter cannot take";
+                conversions.standard_from_value(supplied, Some(&crate::Constant::I32(i32::MAX)), param.ty).is_none() =>
+                    wrong_type, "this attribute supplies a `{shown}`, which the parameter cannot take";
                 !param.is_optional() => no_default, "this attribute needs the parameter to have a default value";
             };
             self.report(span, violation);

@@ -26,8 +26,10 @@ impl Checker<'_> {
             self.check_parameters(&signature.params, params, None);
             for param in params {
                 let violation = first_violation! {
-                    matches!(param.ref_kind, RefKind::Ref | RefKind::Out) => 631, "an indexer's parameters cannot be `ref` or `out`";
-                    param.name.name == "value" && definition.setter.is_some() => 316, "the setter already has a parameter `value`";
+                    matches!(param.ref_kind, RefKind::Ref | RefKind::Out) =>
+                        631, "an indexer's parameters cannot be `ref` or `out`";
+                    param.name.name == "value" && definition.setter.is_some() =>
+                        316, "the setter already has a parameter `value`";
                 };
                 self.report(param.span, violation);
             }
@@ -52,20 +54,31 @@ impl Checker<'_> {
         first_violation! {
             accessors.is_empty() => 548, "a property needs at least one accessor";
             syntax.parameters.as_ref().is_some_and(Vec::is_empty) => 1551, "an indexer needs at least one parameter";
-            syntax.initializer.is_some() && self.is(TypeDefKind::Interface) && !header.is_static() => 8053, "an instance property of an interface has no storage to initialize";
-            syntax.initializer.is_some() && !has_storage => 8050, "only a property with storage of its own can have an initializer";
-            has_storage && self.is(TypeDefKind::Extension) => 9282, "an extension property has no storage, so its accessors need bodies";
-            has_storage && self.is(TypeDefKind::Interface) && !header.is_static() => 525, "an interface has no instance fields";
+            syntax.initializer.is_some() && self.is(TypeDefKind::Interface) && !header.is_static() =>
+                8053, "an instance property of an interface has no storage to initialize";
+            syntax.initializer.is_some() && !has_storage =>
+                8050, "only a property with storage of its own can have an initializer";
+            has_storage && self.is(TypeDefKind::Extension) =>
+                9282, "an extension property has no storage, so its accessors need bodies";
+            has_storage && self.is(TypeDefKind::Interface) && !header.is_static() =>
+                525, "an interface has no instance fields";
             has_storage && returns_ref => 8145, "a property with storage of its own cannot return by reference";
             returns_ref && definition.getter.is_none() => 8146, "a property that returns by reference needs a getter";
-            has_storage && is_partial_override => 8080, "a property with storage of its own must override every accessor";
+            has_storage && is_partial_override =>
+                8080, "a property with storage of its own must override every accessor";
             with(ACCESS) > 1 => 274, "only one accessor can have an accessibility of its own";
-            with(ACCESS) == 1 && accessors.len() == 1 && !header.is_override() => 276, "an accessor can have its own accessibility only if there are two";
+            with(ACCESS) == 1 && accessors.len() == 1 && !header.is_override() =>
+                276, "an accessor can have its own accessibility only if there are two";
             with(Modifiers::READONLY) > 1 => 8661, "both accessors are readonly: mark the property instead";
-            with(Modifiers::READONLY) == 1 && accessors.len() == 1 && !header.is_override() && self.is(TypeDefKind::Struct) => 8664, "a sole accessor cannot be readonly: mark the property instead";
-            is_automatic(AccessorKind::Set) && is_frozen => 8341, "an automatic property of a readonly struct cannot have `set`";
-            is_automatic(AccessorKind::Set) && header.has(SymbolFlags::READONLY) => 8659, "an automatic property with `set` cannot be readonly";
-            cx.is_static_class(signature.return_type) && !self.is(TypeDefKind::Interface) => 722, "a static class has no values to return";
+            with(Modifiers::READONLY) == 1 && accessors.len() == 1
+                && !header.is_override() && self.is(TypeDefKind::Struct) =>
+                8664, "a sole accessor cannot be readonly: mark the property instead";
+            is_automatic(AccessorKind::Set) && is_frozen =>
+                8341, "an automatic property of a readonly struct cannot have `set`";
+            is_automatic(AccessorKind::Set) && header.has(SymbolFlags::READONLY) =>
+                8659, "an automatic property with `set` cannot be readonly";
+            cx.is_static_class(signature.return_type) && !self.is(TypeDefKind::Interface) =>
+                722, "a static class has no values to return";
         }
     }
 
@@ -96,11 +109,15 @@ impl Checker<'_> {
         let is_automatic = matches!(cx.method_code(method), MethodCode::Synthesized(_));
         first_violation! {
             has_access && !restricts => 273, "an accessor's own accessibility must be narrower than its property's";
-            has_access && header.access == Private && owner.is_abstract() => 442, "an abstract property cannot have a private accessor";
-            has_access && self.is(TypeDefKind::Struct) && !matches!(header.access, Private | Internal) && !owner.is_override() =>
+            has_access && header.access == Private && owner.is_abstract() =>
+                442, "an abstract property cannot have a private accessor";
+            has_access && self.is(TypeDefKind::Struct)
+                && !matches!(header.access, Private | Internal) && !owner.is_override() =>
                 666, "nothing derives from a struct, so an accessor cannot be protected";
-            is_setter && is_automatic && cx.accessors(member)[0].is_none() => 8051, "an automatic property needs a getter";
-            is_setter && cx.result_like((member, self.ty), member).0.is_by_ref() => 8147, "a property that returns by reference cannot have a setter";
+            is_setter && is_automatic && cx.accessors(member)[0].is_none() =>
+                8051, "an automatic property needs a getter";
+            is_setter && cx.result_like((member, self.ty), member).0.is_by_ref() =>
+                8147, "a property that returns by reference cannot have a setter";
             is_init && self.is(TypeDefKind::Extension) => 9304, "an extension property cannot have `init`";
             is_init && owner.is_static() => 8856, "a static property cannot have `init`";
             is_readonly && is_init => 8903, "an `init` accessor cannot be readonly";
@@ -125,14 +142,17 @@ impl Checker<'_> {
         let has_instance_storage = definition.backing_field.is_some() && !header.is_static();
         let violation = self.modifier_violation(event.into()).or_else(|| first_violation! {
             !cx.is_delegate(ty) && !ty.is_error() => 66, "an event's type must be a delegate type";
-            has_initializer && self.is(TypeDefKind::Interface) && !header.is_static() => 68, "an instance event of an interface has no storage to initialize";
+            has_initializer && self.is(TypeDefKind::Interface) && !header.is_static() =>
+                68, "an instance event of an interface has no storage to initialize";
             has_initializer && header.is_abstract() => 74, "an abstract event has no storage to initialize";
             has_initializer && header.has(SymbolFlags::EXTERN) => 8760, "an extern event has no storage to initialize";
             has_accessors && header.is_abstract() => 8712, "an abstract event has no accessors";
-            definition.adder.and(definition.remover).is_none() || (has_instance_storage && self.is(TypeDefKind::Interface)) =>
+            definition.adder.and(definition.remover).is_none()
+                || (has_instance_storage && self.is(TypeDefKind::Interface)) =>
                 65, "this event needs both an `add` and a `remove` accessor";
             has_instance_storage && header.has(SymbolFlags::READONLY) => 8662, "a field-like event cannot be readonly";
-            has_instance_storage && self.definition.header.has(SymbolFlags::READONLY) => 8342, "a readonly struct cannot have a field-like event";
+            has_instance_storage && self.definition.header.has(SymbolFlags::READONLY) =>
+                8342, "a readonly struct cannot have a field-like event";
         });
         if !self.report(header.span, violation) {
             self.check_accessors(event.into());

@@ -48,7 +48,8 @@ impl Checker<'_> {
         let violation = first_violation! {
             is_top_level && !matches!(header.access, Accessibility::Public | Accessibility::Internal) =>
                 1527, "`{name}` is not inside a type, so it can only be public or internal";
-            self.is(TypeDefKind::Class) && header.is_abstract() && header.has(SymbolFlags::SEALED | SymbolFlags::STATIC) =>
+            self.is(TypeDefKind::Class) && header.is_abstract()
+                && header.has(SymbolFlags::SEALED | SymbolFlags::STATIC) =>
                 418, "an abstract class cannot be sealed or static";
             header.is_static() && header.is_sealed() => 441, "a static class is already sealed";
             is_file_local && !is_top_level => 9054, "a nested type cannot be local to a file";
@@ -63,11 +64,15 @@ impl Checker<'_> {
         for part in parts {
             let own = part.syntax.type_parameters.iter().zip(&parts[0].syntax.type_parameters);
             let violation = first_violation! {
-                own.clone().any(|(a, b)| a.name.name != b.name.name) => 264, "the parts of `{name}` must name their type parameters alike";
-                own.clone().any(|(a, b)| a.variance != b.variance) => 1067, "the parts of `{name}` must agree about variance";
-                part.syntax.base_arguments.is_some() && (part.syntax.parameters.is_none() || !self.is(TypeDefKind::Class)) =>
+                own.clone().any(|(a, b)| a.name.name != b.name.name) =>
+                    264, "the parts of `{name}` must name their type parameters alike";
+                own.clone().any(|(a, b)| a.variance != b.variance) =>
+                    1067, "the parts of `{name}` must agree about variance";
+                part.syntax.base_arguments.is_some()
+                    && (part.syntax.parameters.is_none() || !self.is(TypeDefKind::Class)) =>
                     8861, "only a class with a primary constructor can pass arguments to its base";
-                part.syntax.parameters.is_some() && self.is(TypeDefKind::Interface) => 9122, "an interface has no primary constructor";
+                part.syntax.parameters.is_some() && self.is(TypeDefKind::Interface) =>
+                    9122, "an interface has no primary constructor";
             };
             self.report(header.span, violation);
         }
@@ -81,9 +86,11 @@ impl Checker<'_> {
         for (index, param) in params.iter().map(|&param| cx.type_param(param)).enumerate() {
             let name = param.name;
             let violation = first_violation! {
-                params[..index].iter().any(|&earlier| cx.type_param(earlier).name == name) => 692, "there is already a type parameter `{name}`";
+                params[..index].iter().any(|&earlier| cx.type_param(earlier).name == name) =>
+                    692, "there is already a type parameter `{name}`";
                 name == cx.header(owner).name => 694, "the type parameter `{name}` has the name of what declares it";
-                param.variance != Variance::Invariant && !may_vary => 1960, "only an interface's or a delegate's type parameters can be `in` or `out`";
+                param.variance != Variance::Invariant && !may_vary =>
+                    1960, "only an interface's or a delegate's type parameters can be `in` or `out`";
             };
             if !self.report(param.span, violation) && outer.clone().any(|&outer| cx.type_param(outer).name == name) {
                 cx.warn(693, param.span, format!("`{name}` hides the type parameter of an enclosing type"));
@@ -105,10 +112,13 @@ impl Checker<'_> {
             let conflicts =
                 !cx.is_interface(bound) && !cx.derives_from(base, class) && !cx.is_special(class, SpecialType::Enum);
             let violation = first_violation! {
-                other.is_some_and(|other| other.unmanaged) => 8379, "`{shown}` is unmanaged, so it cannot constrain `{name}`";
-                other.is_some_and(|other| other.value_type) => 456, "`{shown}` is a value type, so it cannot constrain `{name}`";
+                other.is_some_and(|other| other.unmanaged) =>
+                    8379, "`{shown}` is unmanaged, so it cannot constrain `{name}`";
+                other.is_some_and(|other| other.value_type) =>
+                    456, "`{shown}` is a value type, so it cannot constrain `{name}`";
                 conflicts => 455, "no type could satisfy both `{shown}` and the other constraints on `{name}`";
-                !self.is_as_accessible(bound, owner) => 703, "the constraint `{shown}` is less accessible than what it constrains";
+                !self.is_as_accessible(bound, owner) =>
+                    703, "the constraint `{shown}` is less accessible than what it constrains";
             };
             self.report(definition.span, violation);
         }
@@ -157,7 +167,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether storing `field` means storing a value of this struct's definition. `visited` are the structs seen so far.
+    /// Whether storing `field` means storing a value of this struct's definition. `visited` are the structs seen so
+    /// far.
     fn contains_self(&self, field: FieldRef, visited: &mut Vec<TypeId>) -> bool {
         let cx = self.cx;
         let ty = cx.field_type(field);
@@ -179,8 +190,10 @@ impl Checker<'_> {
             let (header, has_offset) = (cx.header(field), cx.has_attribute(field, WellKnownType::FieldOffsetAttribute));
             let violation = first_violation! {
                 has_offset && header.is_static() => 637, "a static field has no offset";
-                has_offset && !is_explicit => 636, "`[FieldOffset]` needs `[StructLayout(LayoutKind.Explicit)]` on the type";
-                !has_offset && is_explicit && !header.is_static() => 625, "with an explicit layout, every instance field needs a `[FieldOffset]`";
+                has_offset && !is_explicit =>
+                    636, "`[FieldOffset]` needs `[StructLayout(LayoutKind.Explicit)]` on the type";
+                !has_offset && is_explicit && !header.is_static() =>
+                    625, "with an explicit layout, every instance field needs a `[FieldOffset]`";
             };
             let span = cx.attribute_span(field.into(), WellKnownType::FieldOffsetAttribute);
             self.report(span.unwrap_or(header.span), violation);
@@ -211,8 +224,10 @@ impl Checker<'_> {
             receiver.is_optional() => 9284, "the receiver of an extension block cannot have a default value";
             receiver.is_params() => 1670, "the receiver of an extension block cannot be `params`";
             receiver.ref_kind == crate::RefKind::Out => 8328, "the receiver of an extension block cannot be `out`";
-            receiver.ref_kind.is_readonly() && !cx.is_struct(receiver.ty) && !cx.is_enum(receiver.ty) => 9301, "an `in` receiver must be a struct";
-            receiver.ref_kind.is_by_ref() && !cx.is_value_type(receiver.ty) => 9300, "a `ref` receiver must be a value type";
+            receiver.ref_kind.is_readonly() && !cx.is_struct(receiver.ty) && !cx.is_enum(receiver.ty) =>
+                9301, "an `in` receiver must be a struct";
+            receiver.ref_kind.is_by_ref() && !cx.is_value_type(receiver.ty) =>
+                9300, "a `ref` receiver must be a value type";
         };
         self.report(cx.param(receiver.id).span, violation);
     }
@@ -231,22 +246,27 @@ impl Checker<'_> {
             && !header.has(SymbolFlags::INDEXER)
             && !self.is(TypeDefKind::Enum);
         let violation = first_violation! {
-            is_static_class && kind == Some(MethodKind::Constructor) => 710, "a static class has no instance constructors";
+            is_static_class && kind == Some(MethodKind::Constructor) =>
+                710, "a static class has no instance constructors";
             is_static_class && is_destructor => 711, "a static class has no finalizer";
             is_static_class && kind == Some(MethodKind::Operator) => 715, "a static class cannot declare operators";
             is_static_class && header.has(SymbolFlags::INDEXER) => 720, "a static class cannot have an indexer";
             is_static_class && is_instance => 708, "`{name}` is in a static class, so it must be static";
-            is_static_class && is_protected(header.access) && member.as_type().is_none() => 1057, "nothing derives from a static class, so `{name}` cannot be protected";
+            is_static_class && is_protected(header.access) && member.as_type().is_none() =>
+                1057, "nothing derives from a static class, so `{name}` cannot be protected";
             is_destructor && !self.is(TypeDefKind::Class) => 575, "only a class can have a finalizer";
             self.is(TypeDefKind::Struct) && is_protected(header.access) && !header.is_override() =>
                 666, "nothing derives from a struct, so `{name}` cannot be protected";
             in_interface && kind == Some(MethodKind::Constructor) => 526, "an interface has no instance constructors";
             in_interface && is_instance && member.as_field().is_some() => 525, "an interface has no instance fields";
-            self.is(TypeDefKind::Extension) && is_protected(header.access) => 9302, "an extension member cannot be protected";
+            self.is(TypeDefKind::Extension) && is_protected(header.access) =>
+                9302, "an extension member cannot be protected";
             self.is(TypeDefKind::Extension) && is_instance && cx.extension_receiver(self.def).name.is_empty() =>
                 9303, "an instance member needs the extension block to name its receiver";
-            is_named && name == owner.name && !(in_interface && is_instance) => 542, "a member cannot have the name of its type";
-            owner.has(SymbolFlags::RECORD) && self.is(TypeDefKind::Class) && name == "Clone" => 8859, "a record cannot have a member called `Clone`";
+            is_named && name == owner.name && !(in_interface && is_instance) =>
+                542, "a member cannot have the name of its type";
+            owner.has(SymbolFlags::RECORD) && self.is(TypeDefKind::Class) && name == "Clone" =>
+                8859, "a record cannot have a member called `Clone`";
             self.is(TypeDefKind::Enum) && name == "value__" => 76, "the name `value__` is reserved in an enum";
         };
         let is_needlessly_protected = owner.is_sealed()

@@ -121,17 +121,18 @@ impl Compilation {
         let special = self.special_type(base);
         let is_reserved = matches!(special, Some(ValueType | Enum | Array | Delegate | MulticastDelegate));
         let shown = self.display(base);
-        let (code, message) = match () {
-            () if self.is_static_class(base) => (709, format!("`{shown}` is static, so nothing can derive from it")),
-            () if self.is_sealed(base) => (509, format!("`{shown}` is sealed, so nothing can derive from it")),
-            () if is_reserved && definition.special.is_none() => {
-                (644, format!("only the runtime's own types derive from `{shown}`"))
-            }
-            () if definition.header.is_static() && special != Some(Object) => {
-                (713, "a static class can derive only from `object`".to_owned())
-            }
-            () if definition.special == Some(Object) => (537, "`object` can have no base class".to_owned()),
-            () => return true,
+        let (code, message) = if self.is_static_class(base) {
+            (709, format!("`{shown}` is static, so nothing can derive from it"))
+        } else if self.is_sealed(base) {
+            (509, format!("`{shown}` is sealed, so nothing can derive from it"))
+        } else if is_reserved && definition.special.is_none() {
+            (644, format!("only the runtime's own types derive from `{shown}`"))
+        } else if definition.header.is_static() && special != Some(Object) {
+            (713, "a static class can derive only from `object`".to_owned())
+        } else if definition.special == Some(Object) {
+            (537, "`object` can have no base class".to_owned())
+        } else {
+            return true;
         };
         self.error(code, span, message);
         self.header_is_incomplete(def);

@@ -216,6 +216,8 @@ impl Compilation {
     /// Whether `bound` may follow the constraints that `param` has `so_far`. If not, this says why.
     fn check_bound(&self, param: TypeParamId, bound: TypeId, so_far: &Constraints, span: Span) -> bool {
         let (special, is_class) = (self.special_type(bound), self.is_class(bound));
+        let admits_references =
+            matches!(special, Some(SpecialType::Enum | SpecialType::Delegate | SpecialType::MulticastDelegate));
         let has_primary = so_far.reference_type || (so_far.value_type && special != Some(SpecialType::Enum));
         let shown = self.display(bound);
         let (code, message) = match self.as_type_param(bound) {
@@ -244,21 +246,18 @@ impl Compilation {
             None if is_class && !so_far.types.is_empty() => {
                 (406, format!("the class `{shown}` must come before the other types"))
             }
-            None if has_primary
-                && !matches!(special, Some(SpecialType::Enum | SpecialType::Delegate | SpecialType::MulticastDelegate) if so_far.reference_type) =>
-            {
-                (
-                    if so_far.unmanaged { 8380 } else { 450 },
-                    format!("the class `{shown}` cannot be combined with `class` or `struct`"),
-                )
-            }
+            None if has_primary && !(so_far.reference_type && admits_references) => (
+                if so_far.unmanaged { 8380 } else { 450 },
+                format!("the class `{shown}` cannot be combined with `class` or `struct`"),
+            ),
             None => return true,
         };
         self.error(code, span, message);
         false
     }
 
-    /// Whether what `map` gives for `params` satisfies their constraints. `generic` names the type or method in messages.
+    /// Whether what `map` gives for `params` satisfies their constraints. `generic` names the type or method in
+    /// messages.
     pub fn check_constraints(
         &self,
         params: &[TypeParamId],
@@ -284,27 +283,22 @@ impl Compilation {
     }
 
     fn violated_constraint(&self, constraints: &Constraints, arg: TypeId, map: &TypeMap) -> Option<(u16, String)> {
-        let (code, reason) = match () {
-            () if self.is_pointer(arg) || self.is_void(arg) || self.is_restricted(arg) => {
-                (306, "it cannot be a type argument at all")
-            }
-            () if self.is_static_class(arg) => (718, "a static class cannot be a type argument"),
-            () if !constraints.allows_ref_struct && self.may_be_ref_struct(arg) => {
-                (9244, "that needs `allows ref struct`")
-            }
-            () if constraints.reference_type && !self.is_reference_type(arg) => (452, "that must be a reference type"),
-            () if constraints.unmanaged && (!self.is_unmanaged(arg) || self.is_nullable(arg)) => {
-                (8377, "that must be a value type with no references in it, and not nullable")
-            }
-            () if constraints.value_type && !self.is_non_nullable_value_type(arg) => {
-                (453, "that must be a value type, and not nullable")
-            }
-            () => {
-                let mut bounds = constraints.types.iter().map(|&bound| self.substitute(bound, map));
-                let violated = bounds.find_map(|bound| self.violated_bound(arg, bound));
-                return violated
-                    .or_else(|| self.violated_constructor_constraint(arg).filter(|_| constraints.constructor));
-            }
+        let (code, reason) = if self.is_pointer(arg) || self.is_void(arg) || self.is_restricted(arg) {
+            (306, "it cannot be a type argument at all")
+        } else if self.is_static_class(arg) {
+            (718, "a static class cannot be a type argument")
+        } else if !constraints.allows_ref_struct && self.may_be_ref_struct(arg) {
+            (9244, "that needs `allows ref struct`")
+        } else if constraints.reference_type && !self.is_reference_type(arg) {
+            (452, "that must be a reference type")
+        } else if constraints.unmanaged && (!self.is_unmanaged(arg) || self.is_nullable(arg)) {
+            (8377, "that must be a value type with no references in it, and not nullable")
+        } else if constraints.value_type && !self.is_non_nullable_value_type(arg) {
+            (453, "that must be a value type, and not nullable")
+        } else {
+            let mut bounds = constraints.types.iter().map(|&bound| self.substitute(bound, map));
+            let violated = bounds.find_map(|bound| self.violated_bound(arg, bound));
+            return violated.or_else(|| self.violated_constructor_constraint(arg).filter(|_| constraints.constructor));
         };
         Some((code, reason.to_owned()))
     }
@@ -318,12 +312,16 @@ impl Compilation {
                 self.is_interface(arg) && self.is_interface(bound) && self.has_static_abstract_members(bound);
             return is_unusable.then(|| (8920, "it is an interface with static abstract members".to_owned()));
         }
-        let code = match () {
-            () if self.is_reference_type(arg) => 311,
-            () if self.is_type_param(arg) => 314,
-            () if self.is_nullable(arg) && self.is_interface(bound) => 313,
-            () if self.is_nullable(arg) => 312,
-            () => 315,
+        let code = if self.is_reference_type(arg) {
+            311
+        } else if self.is_type_param(arg) {
+            314
+        } else if self.is_nullable(arg) && self.is_interface(bound) {
+            313
+        } else if self.is_nullable(arg) {
+            312
+        } else {
+            315
         };
         let verb = if self.is_interface(bound) { "implement" } else { "derive from" };
         Some((code, format!("it does not {verb} `{}`", self.display(bound))))

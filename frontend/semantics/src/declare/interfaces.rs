@@ -192,7 +192,8 @@ impl Compilation {
     }
 
     /// Makes the runtime agree that `body`, a public method, implements `slot` for `def`. The runtime maps by name and
-    /// exact signature, and only to virtual methods; anything else needs a `MethodImpl` row, or a private method between.
+    /// exact signature, and only to virtual methods; anything else needs a `MethodImpl` row, or a private method
+    /// between.
     pub(crate) fn connect_implementation(&self, def: TypeDefId, slot: MethodRef, body: MethodRef) {
         let (wanted, header) = (self.method_signature(slot.def), self.header(body.def));
         let same_modifiers = {

@@ -288,11 +288,14 @@ impl<'c> MemberBuilder<'c> {
 /// An interface's instance members are virtual unless they say otherwise, and abstract if they have no body.
 fn interface_member_flags(header: &Header, has_body: bool) -> SymbolFlags {
     let decided = SymbolFlags::STATIC | SymbolFlags::SEALED | SymbolFlags::ABSTRACT | SymbolFlags::VIRTUAL;
-    let implied = match () {
-        () if header.has(decided) || header.access == Accessibility::Private => SymbolFlags::empty(),
-        () if has_body || header.has(SymbolFlags::EXTERN) => SymbolFlags::VIRTUAL,
-        () if header.has(SymbolFlags::PARTIAL) => SymbolFlags::empty(),
-        () => SymbolFlags::ABSTRACT,
+    let implied = if header.has(decided) || header.access == Accessibility::Private {
+        SymbolFlags::empty()
+    } else if has_body || header.has(SymbolFlags::EXTERN) {
+        SymbolFlags::VIRTUAL
+    } else if header.has(SymbolFlags::PARTIAL) {
+        SymbolFlags::empty()
+    } else {
+        SymbolFlags::ABSTRACT
     };
     (header.flags | implied) - SymbolFlags::SEALED
 }

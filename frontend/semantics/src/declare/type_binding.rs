@@ -43,15 +43,6 @@ impl Compilation {
         })
     }
 
-    pub fn bind_namespace_or_type(
-        &self,
-        scope: Scope,
-        syntax: &ast::Type,
-        errors: &mut Vec<Diagnostic>,
-    ) -> NamespaceOrType {
-        self.bind_and_check(scope, errors, |binder| binder.namespace_or_type(syntax))
-    }
-
     pub fn bind_type_args(&self, scope: Scope, syntax: &[ast::Type], errors: &mut Vec<Diagnostic>) -> Vec<TypeId> {
         self.bind_and_check(scope, errors, |binder| syntax.iter().map(|arg| binder.part(arg)).collect())
     }

@@ -83,7 +83,8 @@ impl Compilation {
         namespaces
     }
 
-    /// The overloads that .NET has of a member of the imported type `def`: a digit for each, or none if it is no method.
+    /// The overloads that .NET has of a member of the imported type `def`: a digit for each, or none if it is no
+    /// method.
     fn framework_member(&self, def: TypeDefId, name: Name) -> Option<String> {
         let definition = Some(self.type_def(def)).filter(|definition| definition.header.is_imported())?;
         let members = members_of(&full_name(

@@ -1,4 +1,5 @@
-//! From signature blobs to types. What a blob cannot say (`out`, `params`, tuple names) comes from flags and attributes.
+//! From signature blobs to types. What a blob cannot say (`out`, `params`, tuple names) comes from flags and
+//! attributes.
 
 use rclr_loader::{MethodSig, Primitive, Table, Token, TypeSig};
 use rclr_syntax::{Name, Span};
@@ -99,11 +100,16 @@ impl<'c> Generics<'c> {
 
     /// A function pointer has no attributes, so modifiers tell `in` and `out` from `ref`.
     fn function_pointer(&self, signature: &MethodSig) -> TypeId {
-        let passing = |slot: &Slot, readonly| match () {
-            () if !slot.by_ref => RefKind::None,
-            () if self.cx.has_custom_modifier(&slot.modifiers, WellKnownType::InAttribute) => readonly,
-            () if self.cx.has_custom_modifier(&slot.modifiers, WellKnownType::OutAttribute) => RefKind::Out,
-            () => RefKind::Ref,
+        let passing = |slot: &Slot, readonly| {
+            if !slot.by_ref {
+                RefKind::None
+            } else if self.cx.has_custom_modifier(&slot.modifiers, WellKnownType::InAttribute) {
+                readonly
+            } else if self.cx.has_custom_modifier(&slot.modifiers, WellKnownType::OutAttribute) {
+                RefKind::Out
+            } else {
+                RefKind::Ref
+            }
         };
         let params = signature.params.iter().map(|param| self.slot(param));
         let returns = self.slot(&signature.returns);

@@ -1,7 +1,8 @@
 //! How symbols are written in metadata: their names, flags and layout.
 //!
 //! C# and the runtime do not cut things up alike. An interface's implementation is `virtual final` though the source
-//! says neither; a static class is `abstract sealed`; `[StructLayout]` and its kin look like attributes but become flags.
+//! says neither; a static class is `abstract sealed`; `[StructLayout]` and its kin look like attributes but become
+//! flags.
 
 mod attributes;
 
@@ -165,17 +166,22 @@ impl Compilation {
         let has_method_impl = self.declarations.method_impls.borrow().contains_key(&method);
         let implements = has_method_impl || self.declarations.implicit_implementations.borrow().contains(&method);
         let finality = if header.is_sealed() { MethodFlags::FINAL } else { MethodFlags::empty() };
-        match () {
-            () if header.is_static() && header.is_dispatched() && has_method_impl => {
-                MethodFlags::VIRTUAL | MethodFlags::FINAL
-            }
-            () if header.is_static() && header.is_dispatched() => MethodFlags::VIRTUAL,
-            () if header.is_static() => MethodFlags::empty(),
-            () if in_interface && has_method_impl => MethodFlags::VIRTUAL | MethodFlags::FINAL,
-            () if header.is_override() && !self.has_covariant_return(method) => MethodFlags::VIRTUAL | finality,
-            () if header.is_dispatched() => MethodFlags::VIRTUAL | MethodFlags::NEW_SLOT | finality,
-            () if implements => MethodFlags::VIRTUAL | MethodFlags::NEW_SLOT | MethodFlags::FINAL,
-            () => MethodFlags::empty(),
+        if header.is_static() && header.is_dispatched() && has_method_impl {
+            MethodFlags::VIRTUAL | MethodFlags::FINAL
+        } else if header.is_static() && header.is_dispatched() {
+            MethodFlags::VIRTUAL
+        } else if header.is_static() {
+            MethodFlags::empty()
+        } else if in_interface && has_method_impl {
+            MethodFlags::VIRTUAL | MethodFlags::FINAL
+        } else if header.is_override() && !self.has_covariant_return(method) {
+            MethodFlags::VIRTUAL | finality
+        } else if header.is_dispatched() {
+            MethodFlags::VIRTUAL | MethodFlags::NEW_SLOT | finality
+        } else if implements {
+            MethodFlags::VIRTUAL | MethodFlags::NEW_SLOT | MethodFlags::FINAL
+        } else {
+            MethodFlags::empty()
         }
     }
 

@@ -134,7 +134,8 @@ impl Compilation {
         Some(Obsolete { message: attribute.args.first().and_then(AttributeValue::as_text), is_error })
     }
 
-    /// The preprocessor symbols of a `[Conditional]` method. If there are any, a call is made only where one is defined.
+    /// The preprocessor symbols of a `[Conditional]` method. If there are any, a call is made only where one is
+    /// defined.
     pub fn conditional_symbols(&self, method: MethodId) -> Vec<String> {
         let original = self.least_overridden_method(self.method_ref(method)).def;
         let conditions = self.find_attributes(original, WellKnownType::ConditionalAttribute);

@@ -27,11 +27,6 @@ impl Compilation {
         Some(PropertyRef { def: member.as_property()?, owner })
     }
 
-    pub fn overridden_event(&self, event: EventRef) -> Option<EventRef> {
-        let (member, owner) = self.overridden_member(event.def.into(), event.owner)?;
-        Some(EventRef { def: member.as_event()?, owner })
-    }
-
     /// What `member` of `owner` overrides directly, and the base class that declares it.
     pub fn overridden_member(&self, member: Member, owner: TypeId) -> Option<(Member, TypeId)> {
         if !self.header(member).is_override() {

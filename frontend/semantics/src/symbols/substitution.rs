@@ -3,8 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{
-    Constraints, EventRef, FieldRef, FunctionPointer, MethodRef, Param, PropertyRef, Signature, TypeId, TypeKind,
-    TypeList, TypeParamId,
+    Constraints, FieldRef, FunctionPointer, MethodRef, Param, Signature, TypeId, TypeKind, TypeList, TypeParamId,
 };
 use crate::Compilation;
 
@@ -64,14 +63,6 @@ impl Compilation {
 
     pub fn substitute_field(&self, field: FieldRef, map: &TypeMap) -> FieldRef {
         FieldRef { owner: self.substitute(field.owner, map), ..field }
-    }
-
-    pub fn substitute_property(&self, property: PropertyRef, map: &TypeMap) -> PropertyRef {
-        PropertyRef { owner: self.substitute(property.owner, map), ..property }
-    }
-
-    pub fn substitute_event(&self, event: EventRef, map: &TypeMap) -> EventRef {
-        EventRef { owner: self.substitute(event.owner, map), ..event }
     }
 
     pub fn substitute_signature(&self, signature: &Signature, map: &TypeMap) -> Signature {

@@ -6,9 +6,9 @@
 use rclr_syntax::{Name, Span};
 
 use super::{
-    Accessibility, Bases, Constraints, FieldDef, FieldId, FieldSignature, Header, Lazy, Member, MemberTable, MethodDef,
-    MethodId, MethodKind, MethodRef, NamespaceId, Origin, Param, ParamDef, ParamFlags, RefKind, Signature, SpecialType,
-    SymbolFlags, TypeDef, TypeDefId, TypeDefKind, TypeId, TypeMap, TypeParamDef, TypeParamId, Variance,
+    Bases, Constraints, FieldDef, FieldId, FieldSignature, Header, Lazy, Member, MemberTable, MethodDef, MethodId,
+    MethodKind, MethodRef, NamespaceId, Origin, Param, ParamDef, ParamFlags, RefKind, Signature, SpecialType, TypeDef,
+    TypeDefId, TypeDefKind, TypeId, TypeMap, TypeParamDef, TypeParamId, Variance,
 };
 use crate::Compilation;
 
@@ -72,13 +72,6 @@ impl Compilation {
             None => self.declarations.top_level_types.borrow_mut().push(def),
         }
         (def, map)
-    }
-
-    /// A sealed, internal, top-level class, such as `<PrivateImplementationDetails>`.
-    pub fn add_top_level_class(&self, name: &str, type_params: &[TypeParamId], span: Span) -> (TypeDefId, TypeMap) {
-        let (access, flags) = (Accessibility::Internal, SymbolFlags::SEALED | SymbolFlags::COMPILER_GENERATED);
-        let header = Header { name: Name::new(name), owner: None, access, flags, span, origin: Origin::Synthesized };
-        self.add_type(header, TypeDefKind::Class, type_params)
     }
 
     /// Sets what a type from [`Self::add_type`] derives from. Without a `class`, it is `object` or `ValueType`.

@@ -8,7 +8,8 @@ macro_rules! well_known_members {
         ///
         /// A pattern is a metadata name, with `` `N `` if it is generic, then for a method its parameter types, and
         /// `-> Type` where only the result tells overloads apart. Types are C# keywords or names without a namespace;
-        /// `!0` and `!!0` are the first type parameter of the type and of the method; `ref` is any passing by reference.
+        /// `!0` and `!!0` are the first type parameter of the type and of the method; `ref` is any passing by
+        /// reference.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum WellKnownMember { $($variant,)* }
 
@@ -28,18 +29,8 @@ macro_rules! well_known_members {
 
 well_known_members! {
     ObjectConstructor = Object ".ctor()",
-    ObjectEquals = Object "Equals(object)",
-    ObjectGetHashCode = Object "GetHashCode()",
-    ObjectToString = Object "ToString()",
     StringEquality = String "op_Equality(string, string)",
     StringLength = String "get_Length()",
-    DisposableDispose = IDisposable "Dispose()",
-    AsyncDisposableDisposeAsync = IAsyncDisposable "DisposeAsync()",
-    EnumerableGetEnumerator = IEnumerable "GetEnumerator()",
-    EnumeratorMoveNext = IEnumerator "MoveNext()",
-    EnumeratorCurrent = IEnumerator "get_Current()",
-    GenericEnumerableGetEnumerator = IEnumerableT "GetEnumerator()",
-    GenericEnumeratorCurrent = IEnumeratorT "get_Current()",
     FormattableStringCreate = FormattableStringFactory "Create(string, object[])",
     RuntimeHelpersInitializeArray = RuntimeHelpers "InitializeArray(Array, RuntimeFieldHandle)",
     ReadOnlySpanFromPointer = ReadOnlySpan ".ctor(void*, int)",

@@ -9,7 +9,7 @@ pub use members::WellKnownMember;
 use rclr_syntax::{Diagnostic, Name, Span};
 pub use types::WellKnownType;
 
-use crate::{Compilation, FieldRef, Member, MethodId, MethodRef, RefKind, TypeDefId, TypeId, TypeKind};
+use crate::{Compilation, Member, MethodId, MethodRef, RefKind, TypeDefId, TypeId, TypeKind};
 
 pub(crate) struct WellKnownCache {
     types: Vec<OnceCell<Option<TypeDefId>>>,
@@ -99,12 +99,6 @@ impl Compilation {
     /// lacks it, this reports so at `span`.
     pub fn well_known_method(&self, known: WellKnownMember, args: &[TypeId], span: Span) -> Option<MethodRef> {
         Some(self.construct_method(self.require_member(known, span)?.as_method()?, args))
-    }
-
-    /// The field `known` of its type constructed with `args`. If the library lacks it, this reports so at `span`.
-    pub fn well_known_field(&self, known: WellKnownMember, args: &[TypeId], span: Span) -> Option<FieldRef> {
-        let def = self.require_member(known, span)?.as_field()?;
-        Some(FieldRef { def, owner: self.named_type(self.owner(def), args) })
     }
 
     /// `def` with `args`: first those for its type's parameters, then those for its own.

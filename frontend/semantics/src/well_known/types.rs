@@ -110,7 +110,6 @@ well_known_types! {
         ConditionalAttribute = "ConditionalAttribute",
     }
     "System.Diagnostics.CodeAnalysis" {
-        DoesNotReturnAttribute = "DoesNotReturnAttribute",
         SetsRequiredMembersAttribute = "SetsRequiredMembersAttribute",
         UnscopedRefAttribute = "UnscopedRefAttribute",
     }
@@ -161,14 +160,11 @@ well_known_types! {
         RequiredMemberAttribute = "RequiredMemberAttribute",
         RequiresLocationAttribute = "RequiresLocationAttribute",
         ScopedRefAttribute = "ScopedRefAttribute",
-        SkipLocalsInitAttribute = "SkipLocalsInitAttribute",
         SpecialNameAttribute = "SpecialNameAttribute",
         TupleElementNamesAttribute = "TupleElementNamesAttribute",
         UnsafeValueTypeAttribute = "UnsafeValueTypeAttribute",
     }
     "System.Runtime.InteropServices" {
-        UnmanagedType = "UnmanagedType",
-        ComImportAttribute = "ComImportAttribute",
         DefaultParameterValueAttribute = "DefaultParameterValueAttribute",
         DllImportAttribute = "DllImportAttribute",
         FieldOffsetAttribute = "FieldOffsetAttribute",
