@@ -59,21 +59,31 @@ pub(crate) fn bind_default_value(
     syntax: &'static ast::Parameter,
     ty: TypeId,
 ) -> Option<Constant> {
-    let default = syntax.default.as_ref()?;
-    with_binder(cx, scope, None, |binder| {
-        let operand = binder.bind_operand(default);
-        if binder.implicit_conversion(&operand, ty).is_none_or(|kind| kind.is_user_defined()) {
-            let message = format!(
-                "{} is no default value for a parameter of type `{}`",
-                binder.describe(&operand),
-                cx.display(ty)
-            );
-            binder.error(1750, syntax.name.span, message);
+    with_binder(cx, scope, None, |binder| binder.default_value(syntax, ty))
+}
+
+impl Binder<'_> {
+    /// Binds the default values of a local function or a lambda here, where the local constants are in scope.
+    pub(super) fn bind_local_defaults(&mut self, params: &[crate::Param]) {
+        for param in params {
+            if let Some(syntax) = self.cx.unbound_default_value(param.id) {
+                self.cx.set_default_value(param.id, self.default_value(syntax, param.ty));
+            }
+        }
+    }
+
+    fn default_value(&mut self, syntax: &'static ast::Parameter, ty: TypeId) -> Option<Constant> {
+        let (cx, default) = (self.cx, syntax.default.as_ref()?);
+        let operand = self.bind_operand(default);
+        if self.implicit_conversion(&operand, ty).is_none_or(|kind| kind.is_user_defined()) {
+            let message =
+                format!("{} is no default value for a parameter of type `{}`", self.describe(&operand), cx.display(ty));
+            self.error(1750, syntax.name.span, message);
             return None;
         }
         let is_constant =
             operand.constant().is_some() || matches!(&operand, Operand::Interpolated(text) if text.constant);
-        let converted = binder.convert(operand, ty);
+        let converted = self.convert(operand, ty);
         let value = match &converted.kind {
             ExprKind::Convert { operand, conversion: crate::bound::Conversion::Wrap, .. } => operand,
             _ => &converted,
@@ -83,14 +93,12 @@ pub(crate) fn bind_default_value(
             (ExprKind::Default, _) if value.ty == ty || !cx.is_nullable(ty) => return Some(Constant::Null),
             _ if value.ty.is_error() => {}
             _ if is_constant => {
-                binder.error(1763, syntax.name.span, format!("the default of a `{}` can only be null", cx.display(ty)))
+                self.error(1763, syntax.name.span, format!("the default of a `{}` can only be null", cx.display(ty)))
             }
-            _ => {
-                binder.error(1736, default.span, "a default value must be a constant, `default` or a struct's `new()`")
-            }
+            _ => self.error(1736, default.span, "a default value must be a constant, `default` or a struct's `new()`"),
         }
         None
-    })
+    }
 }
 
 /// Runs `bind` for an expression that is outside any method, and reports what it finds.

@@ -65,8 +65,14 @@ impl Compilation {
         given.as_ref().and_then(AttributeValue::as_constant).cloned().or_else(|| self.decimal_constant(param.into()))
     }
 
+    /// The declaration of `param`, if that gives a default value which has not been bound yet.
+    pub(crate) fn unbound_default_value(&self, param: ParamId) -> Option<&'static ast::Parameter> {
+        let written = self.declarations.default_values.borrow().get(&param).map(|written| written.syntax);
+        written.filter(|_| self.param(param).default_value.get().is_none())
+    }
+
     /// Supplies the default value of a local function's or a lambda's parameter, which may use local constants.
-    pub fn set_default_value(&self, param: ParamId, value: Option<Constant>) {
+    pub(crate) fn set_default_value(&self, param: ParamId, value: Option<Constant>) {
         self.param(param).default_value.set(value);
     }
 }

@@ -84,6 +84,7 @@ impl Binder<'_> {
     fn bind_local_function_body(&mut self, method: MethodId, body: &'static ast::Body, span: Span) -> Function {
         let cx = self.cx;
         let (header, signature) = (cx.header(method), cx.method_signature(method));
+        self.bind_local_defaults(&signature.params);
         let (is_async, is_static) = (header.has(SymbolFlags::ASYNC), header.is_static());
         let (return_type, return_ref) = (signature.return_type, signature.return_ref);
         let state = FunctionState {
