@@ -1,3 +1,12 @@
-//! The C# half of the class library, compiled and embedded.
+//! The C# half of the class library, compiled by the build script and embedded.
 
 #![forbid(unsafe_code)]
+
+/// Constant arrays are read in place, so the image is aligned for any number.
+#[repr(C, align(16))]
+struct Aligned<Bytes: ?Sized>(Bytes);
+
+static ALIGNED_IMAGE: &Aligned<[u8]> = &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/corlib.dll")));
+
+/// The PE image of `System.Private.CoreLib`.
+pub static IMAGE: &[u8] = &ALIGNED_IMAGE.0;

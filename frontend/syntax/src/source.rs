@@ -184,7 +184,7 @@ impl SourceFile {
         })
     }
 
-    pub(crate) fn encoding_error(&self) -> Option<Diagnostic> {
+    pub fn encoding_error(&self) -> Option<Diagnostic> {
         let start = self.start + self.first_invalid? as u32;
         let span = Span::new(start, start + char::REPLACEMENT_CHARACTER.len_utf8() as u32);
         let error = Diagnostic::new(Code::INVALID_ENCODING, Severity::Error, span, "these bytes are not valid text");

@@ -1,0 +1,111 @@
+//! The command line. Each command's own options are beside its code.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::{Args, Parser, Subcommand};
+use rclr_emit::Configuration;
+
+use crate::commands::{asm, bench, build, check, explain, il, lower, run, step, trace};
+use crate::failure::Result;
+use crate::program::Settings;
+
+const EXAMPLES: &str = "\
+Examples:
+  rclr run hello.cs                  compile and run a program
+  rclr hello.cs one two              the same, with arguments
+  rclr run --tier interp hello.cs    never leave the interpreter
+  rclr check src/                    only look for mistakes
+  rclr build -o hello.dll hello.cs   make an assembly that .NET also runs
+  rclr lower hello.cs                see what the compiler rewrites it to
+  rclr il hello.cs                   see its IL
+  rclr trace hello.cs                watch the evaluation stack
+  rclr step hello.cs                 step through it, forwards and backwards
+  rclr explain -o page.html hello.cs make a page to teach from
+  rclr asm hello.cs                  see its machine code
+  rclr bench hello.cs                time the interpreter against the JIT";
+
+pub const PROGRAM_HELP: &str = "A .cs file, a folder or .csproj of them, - for standard input, a .dll or .exe, or a .il file";
+
+/// Runs C# with no .NET installed.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(override_usage = "rclr <COMMAND> [OPTIONS] <PROGRAM> [ARG]...\n       rclr <PROGRAM> [ARG]...")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Check(check::Check),
+    Build(build::Build),
+    Lower(lower::Lower),
+    Il(il::Il),
+    Asm(asm::Asm),
+    Trace(trace::TraceCommand),
+    Step(step::Step),
+    Explain(explain::Explain),
+    Bench(bench::Bench),
+    /// A program in place of a command runs it, so that a `#!` line works.
+    #[command(external_subcommand)]
+    Program(Vec<OsString>),
+}
+
+impl Cli {
+    /// Gives the exit status.
+    pub fn execute(self) -> Result<i32> {
+        match self.command {
+            Command::Run(command) => command.execute(),
+            Command::Program(words) => run::Run::with_defaults(Invocation { words })?.execute(),
+            Command::Check(command) => command.execute().map(|()| 0),
+            Command::Build(command) => command.execute().map(|()| 0),
+            Command::Lower(command) => command.execute().map(|()| 0),
+            Command::Il(command) => command.execute().map(|()| 0),
+            Command::Asm(command) => command.execute().map(|()| 0),
+            Command::Trace(command) => command.execute(),
+            Command::Step(command) => command.execute().map(|()| 0),
+            Command::Explain(command) => command.execute().map(|()| 0),
+            Command::Bench(command) => command.execute().map(|()| 0),
+        }
+    }
+}
+
+/// A program, and the words after it, which go to it untouched.
+#[derive(Args)]
+pub struct Invocation {
+    #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true)]
+    #[arg(help = format!("{PROGRAM_HELP}; every word after it goes to the program"))]
+    pub words: Vec<OsString>,
+}
+
+impl Invocation {
+    pub fn program(&self) -> &Path {
+        Path::new(&self.words[0])
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        self.words[1..].iter().map(|word| word.to_string_lossy().into_owned()).collect()
+    }
+}
+
+#[derive(Args, Default)]
+pub struct ConfigurationFlags {
+    /// Keep every local in the IL, and define DEBUG
+    #[arg(long, conflicts_with = "release")]
+    debug: bool,
+    /// Leave single-use locals on the evaluation stack, and do not define DEBUG
+    #[arg(long)]
+    release: bool,
+}
+
+impl ConfigurationFlags {
+    pub fn chosen(&self) -> Option<Configuration> {
+        self.debug.then_some(Configuration::Debug).or(self.release.then_some(Configuration::Release))
+    }
+
+    pub fn settings(&self, default: Configuration) -> Settings {
+        Settings::new(self.chosen().unwrap_or(default))
+    }
+}

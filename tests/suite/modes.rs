@@ -1,0 +1,110 @@
+//! The ways to run a case. Swapping one half of rclr for Microsoft's shows which half is wrong.
+
+use std::fs;
+use std::path::Path;
+
+use libtest_mimic::Failed;
+
+use crate::case::{Case, command, step};
+use crate::dotnet;
+
+pub const RCLR: &str = env!("CARGO_BIN_EXE_rclr");
+
+#[derive(Clone, Copy)]
+pub enum Mode {
+    /// `rclr run` with an option.
+    Run { name: &'static str, option: &'static str },
+    /// What `rclr il` prints, assembled again.
+    IlText,
+    /// Our compiler, and Microsoft's runtime.
+    CoreClr { name: &'static str, option: &'static str },
+    /// Microsoft's compiler, and our runtime.
+    Roslyn,
+    /// What `rclr lower --runnable` prints, compiled by Microsoft's compiler.
+    Lowered,
+    /// The program must be rejected.
+    Errors,
+}
+
+impl Mode {
+    pub fn all_for(case: &Case) -> Vec<Self> {
+        if case.file("errors").is_some() {
+            return vec![Self::Errors];
+        }
+        let mut modes = vec![
+            Self::Run { name: "auto", option: "--tier=auto" },
+            Self::Run { name: "interp", option: "--tier=interp" },
+            Self::Run { name: "jit", option: "--tier=jit" },
+            Self::Run { name: "stress", option: "--stress" },
+            Self::IlText,
+            Self::CoreClr { name: "coreclr", option: "--release" },
+        ];
+        if !case.is_il() {
+            modes.push(Self::Roslyn);
+        }
+        if case.name.starts_with("core/") || case.name.starts_with("lowering/") {
+            modes.extend([Self::CoreClr { name: "coreclr-debug", option: "--debug" }, Self::Lowered]);
+        }
+        modes
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Run { name, .. } | Self::CoreClr { name, .. } => name,
+            Self::IlText => "il-text",
+            Self::Roslyn => "roslyn",
+            Self::Lowered => "lowered",
+            Self::Errors => "errors",
+        }
+    }
+
+    pub fn needs_dotnet(self) -> bool {
+        matches!(self, Self::CoreClr { .. } | Self::Roslyn | Self::Lowered)
+    }
+
+    pub fn check(self, case: &Case) -> Result<(), Failed> {
+        let folder = tempfile::tempdir()?;
+        let assembly = folder.path().join("program.dll");
+        let sdk = || dotnet::installed().ok_or("no .NET 10 SDK is on the PATH");
+        let run = |program: &Path| case.expect_run(RCLR, &["run".as_ref(), program.as_ref()]);
+        let save = |file: &str, arguments: &[&str]| -> Result<_, Failed> {
+            let path = folder.path().join(file);
+            fs::write(&path, step(command(RCLR).args(arguments).arg(&case.path))?)?;
+            Ok(path)
+        };
+        match self {
+            // Cases are recorded from Release builds.
+            Self::Run { option, .. } => {
+                case.expect_run(RCLR, &["run".as_ref(), "--release".as_ref(), option.as_ref(), case.path.as_ref()])
+            }
+            Self::IlText => run(&save("program.il", &["il", "--release"])?),
+            Self::CoreClr { option, .. } => {
+                step(command(RCLR).args(["build", option, "-o"]).args([&assembly, &case.path]))?;
+                case.expect_run(sdk()?.host(), &[assembly.as_ref()])
+            }
+            Self::Roslyn => sdk()?.compile(case.sources(), &assembly).and_then(|()| run(&assembly)),
+            Self::Lowered => {
+                let lowered = save("lowered.cs", &["lower", "--runnable"])?;
+                sdk()?.compile([lowered].into_iter(), &assembly).and_then(|()| run(&assembly))
+            }
+            Self::Errors => check_errors(case),
+        }
+    }
+}
+
+/// The first error has Roslyn's code and line, and no more errors follow than Roslyn gives.
+fn check_errors(case: &Case) -> Result<(), Failed> {
+    let output = command(RCLR).args(["check", "--message-format", "short"]).arg(&case.path).output()?;
+    let messages = String::from_utf8(output.stderr)?;
+    let line_and_code = |message: &str| {
+        let (place, rest) = message.split_once("): error ")?;
+        Some((place.rsplit_once('(')?.1.split_once(',')?.0.to_owned(), rest.split_once(':')?.0.to_owned()))
+    };
+    let got: Vec<_> = messages.lines().filter_map(line_and_code).collect();
+    let expected = case.lines("errors");
+    let first = expected[0].split_once(':').zip(expected[0].split_once(' ')).map(|((line, _), (_, code))| (line.into(), code.into()));
+    if output.status.code() == Some(1) && got.first() == first.as_ref() && got.len() <= expected.len() {
+        return Ok(());
+    }
+    Err(format!("expected {expected:?}, got:\n{messages}").into())
+}
