@@ -40,9 +40,10 @@ var gate = new SemaphoreSlim(0);
 using var source = new CancellationTokenSource();
 Task abandoned = gate.WaitAsync(source.Token), served = gate.WaitAsync();
 source.Cancel();
+try { await abandoned; } catch (OperationCanceledException e) { Console.Write($"{e.GetType().Name} "); }
 gate.Release();
 await served;
-try { await abandoned; } catch (OperationCanceledException e) { Console.WriteLine($"{e.GetType().Name} {gate.CurrentCount} {await gate.WaitAsync(1)}"); }
+Console.WriteLine($"{gate.CurrentCount} {await gate.WaitAsync(1)}");
 
 using (var timer = new PeriodicTimer(TimeSpan.FromMilliseconds(2)))
     for (int i = 0; i < 2; i++) Console.Write($"{await timer.WaitForNextTickAsync()} ");
