@@ -29,6 +29,11 @@ struct FieldUses<'a> {
 impl FieldUses<'_> {
     fn warning(&self, field: FieldId) -> Option<Diagnostic> {
         let (cx, header) = (self.cx, self.cx.header(field));
+        if let Some(Member::Event(event)) = cx.field(field).associated.get() {
+            let is_unused = !self.read.contains(&field) && !self.written.contains(&field);
+            let message = || format!("the event `{}` is never raised", cx.display_member(event));
+            return is_unused.then(|| Diagnostic::warning(67, cx.header(event).span, message()));
+        }
         let is_hidden = |access| {
             matches!(access, Accessibility::Private | Accessibility::Internal | Accessibility::PrivateProtected)
         };

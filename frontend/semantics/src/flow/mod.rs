@@ -2,11 +2,13 @@
 //!
 //! - [`assignment`]: what can be reached, and which variables certainly have a value there.
 //! - [`escape`]: no reference outlives what it refers to.
+//! - [`jumps`]: no `goto` passes a `using` declaration.
 //! - [`unused`] and [`fields`]: warnings about what is declared and never used.
 
 mod assignment;
 mod escape;
 mod fields;
+mod jumps;
 mod unused;
 
 pub(crate) use fields::warn_of_unused_fields;
@@ -19,6 +21,7 @@ pub(crate) fn analyze(cx: &Compilation, body: &mut Body) {
     let findings = assignment::check(cx, body);
     cx.report_all(findings.diagnostics);
     escape::check(cx, body);
+    jumps::check(cx, body);
     unused::check(cx, body);
     if let Some(ty) = findings.incomplete_struct {
         let code = &mut body.function.code;

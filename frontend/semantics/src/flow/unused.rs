@@ -31,6 +31,12 @@ pub(super) fn check(cx: &Compilation, body: &Body) {
             _ => {}
         }
     }
+    let constructs = |method| cx.primary_constructor(cx.owner(method)) == Some(method);
+    if body.function.method.is_some_and(|method| constructs(method) && !cx.is_record(cx.self_type(cx.owner(method)))) {
+        for &id in body.function.parameters.iter().filter(|id| uses.locals[id.0 as usize] != Use::Read) {
+            warn(9113, body.tables[id].span, format!("the parameter `{}` is never used", body.tables[id].name));
+        }
+    }
     for header in uses.functions.iter().filter(|method| !uses.called.contains(method)).map(|&method| cx.header(method))
     {
         if mentions(body.function.code.span, &header.name) == 1 {

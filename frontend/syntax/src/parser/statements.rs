@@ -266,6 +266,9 @@ impl Parser<'_> {
             }
             Ok(sections)
         })?;
+        if sections.is_empty() {
+            self.report(|parser| Diagnostic::warning(1522, parser.previous_span(), "this `switch` has no cases"));
+        }
         Ok(StmtKind::Switch { value, sections })
     }
 

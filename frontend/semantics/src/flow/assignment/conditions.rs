@@ -129,7 +129,7 @@ impl Walker<'_> {
                 .negated_if(matches_null(pattern)),
         };
         let always_matches = is_exhaustive(self.cx, &[Case::new(pattern, None)]);
-        let when_false = if always_matches { split.when_false.cut_off() } else { split.when_false };
+        let when_false = if always_matches { State::nowhere() } else { split.when_false };
         self.state = split.when_true;
         self.visit_pattern(pattern);
         Split { when_true: self.state.clone(), when_false }.negated_if(is_negated)

@@ -122,7 +122,12 @@ impl Walker<'_> {
     /// Goes on where `condition` is true, and gives the state where it is false. No condition is always true.
     pub(super) fn assume(&mut self, condition: Option<&Expr>) -> State {
         let Some(condition) = condition else { return self.state.cut_off() };
-        let Split { when_true, when_false } = self.condition(condition);
+        let State { is_reachable, is_warned, .. } = self.state;
+        let Split { mut when_true, mut when_false } = self.condition(condition);
+        // `false && x` assigns everything when true, but only a constant makes code unreachable.
+        for state in [&mut when_true, &mut when_false].into_iter().filter(|_| condition.constant.is_none()) {
+            (state.is_reachable, state.is_warned) = (is_reachable, is_warned);
+        }
         self.state = when_true;
         when_false
     }

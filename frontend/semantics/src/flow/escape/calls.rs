@@ -64,6 +64,11 @@ pub(super) struct Passing {
 }
 
 impl Passing {
+    /// Of a lambda's parameter, which has no symbol.
+    pub fn of_local(local: &Local) -> Passing {
+        Passing { ref_kind: local.ref_kind, is_scoped: local.is_scoped, is_unscoped: false }
+    }
+
     /// How far the callee may let the parameter travel.
     pub fn inside(self) -> LocalReach {
         let (reference, value) = match self.ref_kind {

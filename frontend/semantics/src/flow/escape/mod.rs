@@ -15,13 +15,14 @@
 mod calls;
 mod errors;
 mod reach;
+mod signatures;
 
 use rustc_hash::FxHashMap;
 
 use super::for_each_target;
 use crate::bound::*;
 use crate::{Compilation, Member, MethodId, MethodKind, RefKind, WellKnownType};
-use calls::Invocation;
+use calls::{Invocation, Passing};
 
 pub(super) fn check(cx: &Compilation, body: &Body) {
     let mut checker = Checker {
@@ -34,6 +35,7 @@ pub(super) fn check(cx: &Compilation, body: &Body) {
         returns_by_ref: false,
         matched: Reach::ANYWHERE,
     };
+    body.function.method.into_iter().for_each(|method| checker.check_override(method));
     checker.visit_function(&body.function);
 }
 
@@ -94,7 +96,7 @@ impl Checker<'_> {
             let local = &self.tables[id];
             let passing = match declared.get(index).filter(|param| param.name == local.name) {
                 Some(param) => self.passing(param),
-                None => calls::Passing { ref_kind: local.ref_kind, is_scoped: local.is_scoped, is_unscoped: false },
+                None => Passing::of_local(local),
             };
             self.locals[id.0 as usize] = passing.inside();
         }
@@ -205,6 +207,9 @@ impl Visitor for Checker<'_> {
             ExprKind::CompoundAssign { target, update, .. } => self.store(target, &update.expr),
             ExprKind::RefAssign { target, value } => self.store_reference(target, value, expr),
             ExprKind::Deconstruct { value, unpack } => for_each_target(unpack, &mut |target| self.store(target, value)),
+            ExprKind::MethodGroup { method, .. } | ExprKind::NewDelegate { method, .. } => {
+                self.check_method_group(expr, *method)
+            }
             ExprKind::Call(_) | ExprKind::New { .. } => {
                 Invocation::of(self.cx, expr).into_iter().for_each(|call| self.check_arguments(&call));
             }
