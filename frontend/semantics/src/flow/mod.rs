@@ -14,11 +14,11 @@ mod unused;
 pub(crate) use fields::warn_of_unused_fields;
 
 use crate::Compilation;
-use crate::bound::{Body, Expr, ExprKind, Function, Stmt, StmtKind, Tables, Unpack};
+use crate::bound::{Body, Expr, ExprKind, Function, Stmt, Tables, Unpack};
 
 /// Reports what is wrong with the flow of `body`, and completes a struct constructor that leaves fields unassigned.
 pub(crate) fn analyze(cx: &Compilation, body: &mut Body) {
-    let findings = assignment::check(cx, body);
+    let findings = assignment::check(cx, &body.tables, &body.function);
     cx.report_all(findings.diagnostics);
     escape::check(cx, body);
     jumps::check(cx, body);
@@ -32,20 +32,8 @@ pub(crate) fn analyze(cx: &Compilation, body: &mut Body) {
 }
 
 /// Whether a lambda that must return a value can run off its end, which rules out the delegate type it is tried with.
-pub(crate) fn can_reach_end(cx: &Compilation, tables: &mut Tables, lambda: &Function) -> bool {
-    let mut last = &lambda.code;
-    while let StmtKind::Block { statements, .. } = &last.kind
-        && let Some(inner) = statements.last()
-    {
-        last = inner;
-    }
-    if matches!(last.kind, StmtKind::Return(_) | StmtKind::Throw(_)) {
-        return false;
-    }
-    let body = Body { tables: std::mem::take(tables), function: lambda.clone() };
-    let lacks_return = assignment::check(cx, &body).diagnostics.iter().any(|it| it.code == rclr_syntax::Code::Cs(1643));
-    *tables = body.tables;
-    lacks_return
+pub(crate) fn can_reach_end(cx: &Compilation, tables: &Tables, lambda: &Function) -> bool {
+    assignment::check(cx, tables, lambda).reaches_end
 }
 
 /// Calls `visit` on each variable that a deconstruction stores into.

@@ -226,8 +226,7 @@ impl Binder<'_> {
                 lambda.function(parameters, target, binder.bind_function_body(&syntax.body))
             });
         let needs_value = !self.cx.is_void(self.value_type_for(lambda, target));
-        if needs_value && !has_errors(&diagnostics) && crate::flow::can_reach_end(self.cx, &mut self.tables, &function)
-        {
+        if needs_value && !has_errors(&diagnostics) && crate::flow::can_reach_end(self.cx, &self.tables, &function) {
             diagnostics.push(Diagnostic::error(1643, syntax.arrow, "this lambda can end without returning a value"));
         }
         Closed { function, diagnostics }

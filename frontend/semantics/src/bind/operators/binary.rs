@@ -132,12 +132,16 @@ impl Binder<'_> {
     }
 
     fn warn_of_futile_comparison(&mut self, chosen: &Candidate, left: &Operand, right: &Operand, span: Span) {
+        let is_cast = |side: &Operand| {
+            matches!(side, Operand::Typed(Expr { kind: ExprKind::Convert { is_explicit: true, .. }, .. }))
+        };
         let (string, object) = (Some(self.cx.string()), Some(self.cx.object()));
         if let (true, (Operand::Null(_), other) | (other, Operand::Null(_))) = (chosen.is_lifted, (left, right)) {
             let code = if chosen.is_user_defined() { 8073 } else { 472 };
             self.warning(code, span, format!("a value of type {} is never null", self.describe(other)));
         } else if [(object, string), (string, object)].contains(&(left.ty(self.cx), right.ty(self.cx)))
             && !chosen.is_user_defined()
+            && ![left, right].into_iter().any(is_cast)
         {
             let code = if left.ty(self.cx) == object { 252 } else { 253 };
             self.warning(code, span, "this compares references, not text, because one side has the type `object`");

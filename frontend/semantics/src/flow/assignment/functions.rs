@@ -26,9 +26,17 @@ impl Default for Summary {
     }
 }
 
+/// How a function hands back control.
+pub(super) struct Exit {
+    /// What is assigned whenever it does.
+    pub assigned: SlotSet,
+    /// Whether it may do so by running off its end.
+    pub reaches_end: bool,
+}
+
 impl Walker<'_> {
-    /// Walks a function that starts with `assigned`, and gives what is assigned whenever it hands back control.
-    pub(super) fn function(&mut self, function: &Function, assigned: SlotSet) -> SlotSet {
+    /// Walks a function that starts with `assigned`.
+    pub(super) fn function(&mut self, function: &Function, assigned: SlotSet) -> Exit {
         let outer_state = std::mem::replace(&mut self.state, State::entry(assigned));
         let outer_jumps = std::mem::take(&mut self.jumps);
         self.statement(&function.code);
@@ -36,7 +44,8 @@ impl Walker<'_> {
         let mut jumps = std::mem::replace(&mut self.jumps, outer_jumps);
 
         let name = function.method.map_or(function.span, |method| self.cx.header(method).span);
-        if end.is_reachable && self.needs_result(function) {
+        let reaches_end = end.is_reachable;
+        if reaches_end && self.needs_result(function) {
             self.report_missing_return(function, name);
         }
         jumps.returns.push((name, end));
@@ -45,7 +54,7 @@ impl Walker<'_> {
             self.check_out_parameters(function, state, *span);
             at_exit.intersect(&state.assigned);
         }
-        at_exit
+        Exit { assigned: at_exit, reaches_end }
     }
 
     fn needs_result(&self, function: &Function) -> bool {
@@ -80,7 +89,7 @@ impl Walker<'_> {
         let Some(method) = function.method else { return };
         let extent = self.cx.header(method).span.to(function.code.span);
         let outer = self.local_function.replace((method, extent));
-        let mut writes = self.function(function, SlotSet::default());
+        let mut writes = self.function(function, SlotSet::default()).assigned;
         for own in self.slots.variables().filter(|place| self.capturer(place.variable).is_none()) {
             writes.set(own.slots, false);
         }

@@ -15,7 +15,7 @@ mod statements;
 use rclr_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
-use crate::bound::{Body, Expr, Function, LabelId, Pattern, Stmt, Tables, Visitor, with_stack};
+use crate::bound::{Expr, Function, LabelId, Pattern, Stmt, Tables, Visitor, with_stack};
 use crate::{Compilation, MethodId, MethodKind, TypeId};
 use functions::Summary;
 use slots::{Slots, Variable};
@@ -23,17 +23,18 @@ use state::{SlotSet, State};
 
 pub(super) struct Findings {
     pub diagnostics: Vec<Diagnostic>,
+    pub reaches_end: bool,
     /// The struct that this body constructs, if it may read or leave a field unassigned, which must then be zero.
     pub incomplete_struct: Option<TypeId>,
 }
 
-pub(super) fn check(cx: &Compilation, body: &Body) -> Findings {
-    let constructor = body.function.method.filter(|&method| cx.method(method).kind == MethodKind::Constructor);
+pub(super) fn check(cx: &Compilation, tables: &Tables, function: &Function) -> Findings {
+    let constructor = function.method.filter(|&method| cx.method(method).kind == MethodKind::Constructor);
     let constructed = constructor.map(|method| cx.self_type(cx.owner(method))).filter(|&ty| cx.is_struct(ty));
     let mut walker = Walker {
         cx,
-        tables: &body.tables,
-        slots: Slots::new(cx, &body.tables, constructed.is_some()),
+        tables,
+        slots: Slots::new(cx, tables, constructed.is_some()),
         state: State::nowhere(),
         jumps: Jumps::default(),
         labels: FxHashMap::default(),
@@ -44,15 +45,19 @@ pub(super) fn check(cx: &Compilation, body: &Body) -> Findings {
         reported: SlotSet::default(),
         diagnostics: Vec::new(),
     };
+    let mut reaches_end = false;
     while std::mem::take(&mut walker.must_repeat) {
         walker.diagnostics.clear();
         walker.reported = SlotSet::default();
-        let exit = walker.function(&body.function, SlotSet::default());
+        let exit = walker.function(function, SlotSet::default());
+        reaches_end = exit.reaches_end;
         if let Some(ty) = constructed {
-            walker.reads_unassigned_this |= !exit.contains_all(walker.slots.variable(Variable::This, ty).slots);
+            walker.reads_unassigned_this |=
+                !exit.assigned.contains_all(walker.slots.variable(Variable::This, ty).slots);
         }
     }
     Findings {
+        reaches_end,
         diagnostics: walker.diagnostics,
         incomplete_struct: constructed.filter(|_| walker.reads_unassigned_this),
     }
