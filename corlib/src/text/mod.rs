@@ -1,18 +1,20 @@
 //! Strings and characters.
 
 mod collation;
+mod culture;
 mod encoding;
 mod search;
 pub mod unicode;
 
 use std::hash::BuildHasher;
 
-use rclr_vm::{Array, Native, Result, Span, Str, Thread, natives};
+use rclr_vm::{Array, ByRef, Native, Result, Span, Str, Thread, natives};
 use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
 
-use crate::arrays::new_array_of;
-use collation::{Options, SortKey};
+use crate::arrays::{new_array_of, new_string_array};
+use collation::{Collation, Options, Place};
 
 pub static NATIVES: &[Native] = natives! {
     "System.String::Filled" => |t: &Thread, unit: u16, count: i32| t.new_string_with(count as usize, |it| it.fill(unit)),
@@ -31,8 +33,13 @@ pub static NATIVES: &[Native] = natives! {
     "System.Chars::FindLast" => find_last,
     "System.Chars::CompareOrdinal" => compare_ordinal,
     "System.Chars::Hash" => |text: Span<u16>, ignore_case: bool| search::hash(text.as_slice(), ignore_case),
-    "System.Chars::Collate" => collate,
-    "System.Globalization.CompareInfo::HashOfLetters" => hash_of_letters,
+    "System.Globalization.CompareInfo::Collate" => collate,
+    "System.Globalization.CompareInfo::HashOfKey" => hash_of_key,
+    "System.Globalization.CompareInfo::Search" => search_collated,
+    "System.Globalization.CultureInfo::Describe" => describe_culture,
+    "System.Globalization.CultureInfo::Names" => |t: &Thread| new_string_array(t, &culture::names()),
+    "System.Globalization.CultureInfo::LocaleName" => culture::of_environment,
+    "System.Globalization.StringInfo::GetNextTextElementLength" => text_element_length,
     "System.Char::CategoryOf" => unicode::category,
     "System.Char::NumericValueOf" => unicode::numeric_value,
     "System.Char::LowerOf" => unicode::lower,
@@ -57,12 +64,49 @@ fn compare_ordinal(left: Span<u16>, right: Span<u16>, ignore_case: bool) -> i32 
     search::compare(left.as_slice(), right.as_slice(), ignore_case)
 }
 
-fn collate(left: Span<u16>, right: Span<u16>, options: i32) -> i32 {
-    collation::compare(left.as_slice(), right.as_slice(), Options::from_bits_truncate(options)) as i32
+fn collation(locale: &Str, options: i32) -> Collation<'_> {
+    Collation { locale: locale.chars(), options: Options::from_bits_truncate(options) }
 }
 
-fn hash_of_letters(text: Span<u16>, options: i32) -> i32 {
-    FxBuildHasher.hash_one(SortKey::of(text.as_slice(), Options::from_bits_truncate(options))) as i32
+fn collate(left: Span<u16>, right: Span<u16>, locale: Str, options: i32) -> i32 {
+    collation(&locale, options).compare(left.as_slice(), right.as_slice()) as i32
+}
+
+fn hash_of_key(text: Span<u16>, locale: Str, options: i32) -> i32 {
+    FxBuildHasher.hash_one(collation(&locale, options).sort_key(text.as_slice())) as i32
+}
+
+fn search_collated(
+    text: Span<u16>,
+    sought: Span<u16>,
+    place: u32,
+    locale: Str,
+    options: i32,
+    length: ByRef<i32>,
+) -> i32 {
+    let place = [Place::First, Place::Last, Place::Prefix, Place::Suffix][place as usize];
+    let found = collation(&locale, options).search(text.as_slice(), sought.as_slice(), place);
+    length.set(found.as_ref().map_or(0, |range| range.len() as i32));
+    position(found.map(|range| range.start))
+}
+
+fn describe_culture(t: &Thread, name: Str) -> Result<Option<Array<Option<Str>>>> {
+    culture::describe(&name.to_string()).map(|fields| new_string_array(t, &fields)).transpose()
+}
+
+/// The length of the first grapheme cluster. Ever longer beginnings are tried, so as not to convert the whole text.
+fn text_element_length(text: Span<u16>) -> i32 {
+    let first_in = |units: &[u16]| {
+        String::from_utf16_lossy(units).graphemes(true).next().map_or(0, |it| it.encode_utf16().count())
+    };
+    let mut window = 16;
+    loop {
+        let length = first_in(&text.as_slice()[..window.min(text.len())]);
+        if length + 2 < window {
+            return length as i32;
+        }
+        window *= 2;
+    }
 }
 
 /// Allocates the result once, and copies each part straight into it.

@@ -16,7 +16,9 @@ pub fn format(ticks: i64, offset: i64, zone: Zone, format: &str, names: &Names) 
     let (days, date) = (ticks / TICKS_PER_DAY, Date::of_day(ticks / TICKS_PER_DAY));
     let hour = ticks / TICKS_PER_HOUR % 24;
     let mut text = String::new();
-    for part in names.parts(format)? {
+    let parts = names.parts(format)?;
+    let has_day = parts.iter().any(|part| matches!(part, Part::Field('d', 1 | 2)));
+    for part in parts {
         let (letter, count) = match part {
             Part::Field(letter, count) => (letter, count),
             Part::Quoted(c) | Part::Other(c) => {
@@ -27,6 +29,7 @@ pub fn format(ticks: i64, offset: i64, zone: Zone, format: &str, names: &Names) 
         let number = |value: i64| format!("{value:0width$}", width = count.min(2));
         let field = match (letter, zone) {
             ('d', _) if count > 2 => names.weekdays(count)[(days as usize + 1) % 7].to_owned(),
+            ('M', _) if count > 2 && has_day => names.genitive_months(count)[date.month as usize - 1].to_owned(),
             ('M', _) if count > 2 => names.months(count)[date.month as usize - 1].to_owned(),
             ('y', _) if count > 2 => format!("{:0count$}", date.year),
             ('d', _) => number(date.day),
@@ -125,7 +128,10 @@ impl<'a> Reader<'a> {
         let width = count.min(2);
         match letter {
             'd' if count > 2 => self.weekday = Some(self.name(names.weekdays(count), names.weekdays(3))?),
-            'M' if count > 2 => self.month = Some(self.name(names.months(count), names.months(3))? + 1),
+            'M' if count > 2 => {
+                let genitive = self.name(names.genitive_months(count), &[]);
+                self.month = Some(genitive.or_else(|| self.name(names.months(count), names.months(3)))? + 1);
+            }
             'y' if count > 2 => self.year = Some(self.number(count, count.max(4))?),
             'y' => {
                 let year = self.number(width, if self.is_loose { 4 } else { 2 })?;

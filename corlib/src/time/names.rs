@@ -15,7 +15,7 @@ impl<'a> Names<'a> {
     pub fn new(encoded: Option<&'a str>, format: &str) -> Names<'a> {
         let invariant = INVARIANT.split('|');
         let own = encoded.filter(|_| !matches!(format, "o" | "O" | "r" | "R" | "s" | "u")).map(|it| it.split('\0'));
-        let own = own.map(Vec::from_iter).filter(|parts| parts.len() == invariant.clone().count());
+        let own = own.map(Vec::from_iter).filter(|parts| parts.len() >= invariant.clone().count());
         Names(own.unwrap_or_else(|| invariant.collect()))
     }
 
@@ -27,6 +27,12 @@ impl<'a> Names<'a> {
     /// `count` is the number of letters in the pattern: three ask for the short names.
     pub fn months(&self, count: usize) -> &[&'a str] {
         &self.0[if count == 3 { 24..36 } else { 12..24 }]
+    }
+
+    /// The forms that months take beside a day, which in some languages differ: `marzec`, but `9 marca`.
+    pub fn genitive_months(&self, count: usize) -> &[&'a str] {
+        let forms = self.0.get(if count == 3 { 62..74 } else { 50..62 });
+        forms.filter(|forms| !forms[0].is_empty()).unwrap_or(self.months(count))
     }
 
     /// From Sunday.

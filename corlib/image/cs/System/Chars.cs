@@ -9,9 +9,6 @@ internal static class Chars
     [MethodImpl(InternalCall)] internal static extern int CompareOrdinal(ReadOnlySpan<char> left, ReadOnlySpan<char> right, bool ignoreCase);
     [MethodImpl(InternalCall)] internal static extern int Hash(ReadOnlySpan<char> text, bool ignoreCase);
 
-    /// <summary>Compares in dictionary order.</summary>
-    [MethodImpl(InternalCall)] internal static extern int Collate(ReadOnlySpan<char> left, ReadOnlySpan<char> right, CompareOptions options);
-
     internal static StringComparison Linguistic(bool ignoreCase) => ignoreCase ? StringComparison.CurrentCultureIgnoreCase : StringComparison.CurrentCulture;
 
     internal static bool IgnoresCase(StringComparison comparisonType)

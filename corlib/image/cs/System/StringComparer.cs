@@ -4,20 +4,21 @@ public abstract class StringComparer : IComparer<string>, IEqualityComparer<stri
 {
     protected StringComparer() { }
 
-    public static StringComparer Ordinal { get; } = new WithOptions(CompareOptions.Ordinal);
-    public static StringComparer OrdinalIgnoreCase { get; } = new WithOptions(CompareOptions.OrdinalIgnoreCase);
-    public static StringComparer InvariantCulture { get; } = new WithOptions(CompareOptions.None);
-    public static StringComparer InvariantCultureIgnoreCase { get; } = new WithOptions(CompareOptions.IgnoreCase);
-    public static StringComparer CurrentCulture => InvariantCulture;
-    public static StringComparer CurrentCultureIgnoreCase => InvariantCultureIgnoreCase;
+    public static StringComparer Ordinal { get; } = new Fixed(StringComparison.Ordinal);
+    public static StringComparer OrdinalIgnoreCase { get; } = new Fixed(StringComparison.OrdinalIgnoreCase);
+    public static StringComparer InvariantCulture { get; } = new Fixed(StringComparison.InvariantCulture);
+    public static StringComparer InvariantCultureIgnoreCase { get; } = new Fixed(StringComparison.InvariantCultureIgnoreCase);
+    public static StringComparer CurrentCulture => Create(CultureInfo.CurrentCulture, false);
+    public static StringComparer CurrentCultureIgnoreCase => Create(CultureInfo.CurrentCulture, true);
 
-    public static StringComparer Create(CultureInfo culture, bool ignoreCase) => ignoreCase ? InvariantCultureIgnoreCase : InvariantCulture;
-    public static StringComparer Create(CultureInfo culture, CompareOptions options) => new WithOptions(options);
+    public static StringComparer Create(CultureInfo culture, bool ignoreCase) => Create(culture, CompareInfo.OptionsOf(ignoreCase));
+    public static StringComparer Create(CultureInfo culture, CompareOptions options) => new OfCulture((culture ?? throw new ArgumentNullException("culture")).CompareInfo, options);
 
     public static StringComparer FromComparison(StringComparison comparisonType)
     {
         bool ignoreCase = Chars.IgnoresCase(comparisonType);
-        return comparisonType < StringComparison.Ordinal ? Create(null, ignoreCase) : ignoreCase ? OrdinalIgnoreCase : Ordinal;
+        if (comparisonType < StringComparison.InvariantCulture) return Create(CultureInfo.CurrentCulture, ignoreCase);
+        return comparisonType < StringComparison.Ordinal ? (ignoreCase ? InvariantCultureIgnoreCase : InvariantCulture) : ignoreCase ? OrdinalIgnoreCase : Ordinal;
     }
 
     public abstract int Compare(string x, string y);
@@ -28,19 +29,17 @@ public abstract class StringComparer : IComparer<string>, IEqualityComparer<stri
     public new bool Equals(object x, object y) => x is string && y is string ? Equals((string)x, (string)y) : object.Equals(x, y);
     public int GetHashCode(object obj) => obj is string || obj == null ? GetHashCode((string)obj) : obj.GetHashCode();
 
-    private sealed class WithOptions : StringComparer
+    private sealed class Fixed(StringComparison how) : StringComparer
     {
-        private readonly CompareOptions _options;
+        public override int Compare(string x, string y) => string.Compare(x, y, how);
+        public override bool Equals(string x, string y) => how == StringComparison.Ordinal ? x == y : Compare(x, y) == 0;
+        public override int GetHashCode(string obj) => CompareInfo.Hash(obj ?? throw new ArgumentNullException("obj"), how);
+    }
 
-        internal WithOptions(CompareOptions options) { _options = options; }
-
-        public override int Compare(string x, string y) => CompareInfo.Order(x, y, _options);
-        public override bool Equals(string x, string y) => _options == CompareOptions.Ordinal ? x == y : Compare(x, y) == 0;
-
-        public override int GetHashCode(string obj)
-        {
-            Throw.IfNull(obj);
-            return CompareInfo.Hash(obj, _options);
-        }
+    private sealed class OfCulture(CompareInfo order, CompareOptions options) : StringComparer
+    {
+        public override int Compare(string x, string y) => order.Compare(x, y, options);
+        public override bool Equals(string x, string y) => Compare(x, y) == 0;
+        public override int GetHashCode(string obj) => order.GetHashCode(obj ?? throw new ArgumentNullException("obj"), options);
     }
 }

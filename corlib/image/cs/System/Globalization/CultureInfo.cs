@@ -1,173 +1,176 @@
 namespace System.Globalization;
 
-public partial class CultureInfo : IFormatProvider, ICloneable
+[Flags]
+public enum CultureTypes
 {
-    /// <summary>Both are null until a program sets a culture. Formatting then need not touch any.</summary>
-    [ThreadStatic] private static CultureInfo _current;
-    private static bool _isEverSet;
+    NeutralCultures = 1, SpecificCultures = 2, InstalledWin32Cultures = 4, AllCultures = 7, UserCustomCulture = 8, ReplacementCultures = 16,
+    WindowsOnlyCultures = 32, FrameworkCultures = 64,
+}
 
-    private static CultureInfo _invariant, _defaultForThreads;
+public class CultureInfo : IFormatProvider, ICloneable
+{
+    /// <summary>Where things are in <see cref="_fields"/>.</summary>
+    private const int ParentAt = 0, EnglishNameAt = 1, NativeNameAt = 2, IsoNameAt = 3, LcidAt = 4, ListSeparatorAt = 5, SpecificNameAt = 6, NumbersAt = 7, DatesAt = 30;
+
+    private const int UnknownLcid = 4096;
+
+    /// <summary>Null where the locale is <c>C</c> or unset. Formatting then need not touch any culture.</summary>
+    private static readonly CultureInfo OfLocale = LocaleName() is string name ? GetCultureInfo(name) : null;
+
+    /// <summary>These are null until a program sets a culture.</summary>
+    private static AsyncLocal<CultureInfo> _current, _currentForUI;
+    private static CultureInfo _invariant;
+
+    private readonly string _name;
+    private string[] _fields;
     private NumberFormatInfo _numberFormat;
     private DateTimeFormatInfo _dateTimeFormat;
+    private CompareInfo _compareInfo;
+    private TextInfo _textInfo;
 
-    public CultureInfo(string name)
-    {
-        Throw.IfNull(name);
-        Name = Cultures.CanonicalName(name);
-    }
-
+    public CultureInfo(string name) { _name = Canonical(name ?? throw new ArgumentNullException("name")); }
     public CultureInfo(string name, bool useUserOverride) : this(name) { }
+    public CultureInfo(int culture) : this(NameOf(culture)) { }
+    public CultureInfo(int culture, bool useUserOverride) : this(culture) { }
 
-    public static CultureInfo InvariantCulture => _invariant ??= GetCultureInfo("");
-    public static CultureInfo CurrentUICulture { get => CurrentCulture; set => Throw.IfNull(value); }
-    public static CultureInfo CurrentCulture { get => Chosen ?? InvariantCulture; set => _current = Choosing(value ?? throw new ArgumentNullException("value")); }
-    public static CultureInfo DefaultThreadCurrentCulture { get => _defaultForThreads; set => _defaultForThreads = Choosing(value); }
+    public static CultureInfo InvariantCulture => _invariant ??= new CultureInfo("") { IsReadOnly = true };
+    public static CultureInfo InstalledUICulture => OfLocale ?? InvariantCulture;
+    public static CultureInfo DefaultThreadCurrentCulture { get; set; }
     public static CultureInfo DefaultThreadCurrentUICulture { get; set; }
+    public static CultureInfo CurrentCulture { get => Chosen ?? InvariantCulture; set => Choose(ref _current, value); }
+    public static CultureInfo CurrentUICulture { get => _currentForUI?.Value ?? DefaultThreadCurrentUICulture ?? InstalledUICulture; set => Choose(ref _currentForUI, value); }
 
-    internal static CultureInfo Chosen => _isEverSet ? _current ?? _defaultForThreads : null;
+    /// <summary>The current culture, or null for the invariant one.</summary>
+    internal static CultureInfo Chosen => _current?.Value ?? DefaultThreadCurrentCulture ?? OfLocale;
 
-    private static CultureInfo Choosing(CultureInfo culture)
-    {
-        _isEverSet = true;
-        return culture;
-    }
-
-    public static CultureInfo GetCultureInfo(string name) => new CultureInfo(name) { IsReadOnly = true };
-    public static CultureInfo CreateSpecificCulture(string name) => new CultureInfo(name);
-
-    public virtual string Name { get; }
-    public virtual string TwoLetterISOLanguageName => Name.Length == 0 ? "iv" : Name.Split('-')[0];
+    public virtual string Name => _name;
+    public string IetfLanguageTag => Name;
+    public virtual string EnglishName => Fields[EnglishNameAt];
+    public virtual string NativeName => Fields[NativeNameAt];
+    public virtual string DisplayName => CurrentUICulture.TwoLetterISOLanguageName == TwoLetterISOLanguageName ? NativeName : EnglishName;
+    public virtual string TwoLetterISOLanguageName => _name.Length == 0 ? "iv" : _name.Split('-')[0];
+    public virtual string ThreeLetterISOLanguageName => Fields[IsoNameAt];
+    public virtual int LCID => int.Parse(Fields[LcidAt]);
+    public virtual CultureInfo Parent => GetCultureInfo(Fields[ParentAt]);
+    public virtual Calendar Calendar => DateTimeFormat.Calendar;
     public bool IsReadOnly { get; private set; }
-    public virtual CompareInfo CompareInfo => new CompareInfo(Name);
-    public virtual TextInfo TextInfo => new TextInfo();
+    public bool UseUserOverride => false;
+
+    /// <summary>A neutral culture names a language and perhaps a script, but no region.</summary>
+    public virtual bool IsNeutralCulture => _name.Length > 0 && _name.Split('-') is [_] or [_, { Length: 4 }];
+
+    public virtual CompareInfo CompareInfo => _compareInfo ??= new CompareInfo(this);
+    public virtual TextInfo TextInfo => _textInfo ??= new TextInfo(this, Fields[ListSeparatorAt]);
 
     public virtual NumberFormatInfo NumberFormat
     {
-        get => _numberFormat ??= new NumberFormatInfo(Cultures.NumberSymbols(Name), IsReadOnly);
-        set => _numberFormat = IsReadOnly ? throw new InvalidOperationException("Instance is read-only.") : value;
+        get => _numberFormat ??= new NumberFormatInfo(Fields[NumbersAt..DatesAt], IsReadOnly);
+        set => _numberFormat = Replacement(value);
     }
 
     public virtual DateTimeFormatInfo DateTimeFormat
     {
-        get => _dateTimeFormat ??= Cultures.DateFormat(Name, IsReadOnly);
-        set => _dateTimeFormat = IsReadOnly ? throw new InvalidOperationException("Instance is read-only.") : value;
+        get => _dateTimeFormat ??= DateTimeFormatInfo.FromTable(Fields.AsSpan(DatesAt), IsReadOnly);
+        set => _dateTimeFormat = Replacement(value);
     }
 
+    public static CultureInfo GetCultureInfo(string name) => name == "" ? InvariantCulture : new CultureInfo(name) { IsReadOnly = true };
+    public static CultureInfo GetCultureInfo(string name, string altName) => GetCultureInfo(name);
+    public static CultureInfo GetCultureInfo(int culture) => GetCultureInfo(NameOf(culture));
+    public static CultureInfo GetCultureInfoByIetfLanguageTag(string name) => GetCultureInfo(name);
+    public static CultureInfo ReadOnly(CultureInfo ci) => ci.IsReadOnly ? ci : ci.Copy(NumberFormatInfo.ReadOnly(ci.NumberFormat), DateTimeFormatInfo.ReadOnly(ci.DateTimeFormat), true);
+
+    public static CultureInfo GetCultureInfo(string name, bool predefinedOnly) => predefinedOnly && Describe(Canonical(name)) == null
+        ? throw new CultureNotFoundException("name", name, "Culture name '" + name + "' is not a predefined culture.")
+        : GetCultureInfo(name);
+
+    public static CultureInfo CreateSpecificCulture(string name)
+    {
+        var culture = new CultureInfo(name);
+        return culture.IsNeutralCulture ? new CultureInfo(culture.Fields[SpecificNameAt]) : culture;
+    }
+
+    public static CultureInfo[] GetCultures(CultureTypes types) => Array.FindAll(Array.ConvertAll(Names(), name => new CultureInfo(name)),
+        culture => (types & (culture.IsNeutralCulture || culture._name == "" ? CultureTypes.NeutralCultures : CultureTypes.SpecificCultures)) != 0);
+
     public virtual object GetFormat(Type formatType) => formatType == typeof(NumberFormatInfo) ? NumberFormat : formatType == typeof(DateTimeFormatInfo) ? DateTimeFormat : null;
-    public virtual object Clone() => new CultureInfo(Name) { _numberFormat = (NumberFormatInfo)NumberFormat.Clone() };
+    public virtual object Clone() => Copy((NumberFormatInfo)NumberFormat.Clone(), (DateTimeFormatInfo)DateTimeFormat.Clone(), false);
     public override bool Equals(object value) => value is CultureInfo other && other.Name == Name;
     public override int GetHashCode() => Name.GetHashCode();
-    public override string ToString() => Name;
+    public override string ToString() => _name;
+
+    private string[] Fields => _fields ??= Describe(_name) ?? Improvise();
+
+    /// <summary>Any well-formed name is a culture. One that is not in the table behaves as its parent does.</summary>
+    private string[] Improvise()
+    {
+        int lastPart = _name.LastIndexOf('-');
+        string[] fields = new CultureInfo(_name[..Math.Max(lastPart, 0)]).Fields;
+        fields[ParentAt] = _name[..Math.Max(lastPart, 0)];
+        fields[LcidAt] = UnknownLcid.ToString();
+        foreach (int at in new[] { EnglishNameAt, NativeNameAt }) fields[at] = lastPart < 0 ? _name : fields[at] + " (" + _name[(lastPart + 1)..] + ")";
+        return fields;
+    }
+
+    private CultureInfo Copy(NumberFormatInfo numbers, DateTimeFormatInfo dates, bool isReadOnly)
+    {
+        var copy = (CultureInfo)MemberwiseClone();
+        (copy._numberFormat, copy._dateTimeFormat, copy._textInfo, copy.IsReadOnly) = (numbers, dates, null, isReadOnly);
+        return copy;
+    }
+
+    private T Replacement<T>(T value) => IsReadOnly ? throw new InvalidOperationException("Instance is read-only.") : value ?? throw new ArgumentNullException("value");
+
+    private static void Choose(ref AsyncLocal<CultureInfo> current, CultureInfo value)
+    {
+        Throw.IfNull(value);
+        Interlocked.CompareExchange(ref current, new AsyncLocal<CultureInfo>(), null);
+        current.Value = value;
+    }
+
+    /// <summary>The language is in lower case, a script capitalized, and a region in upper case: <c>zh-Hant-TW</c>.</summary>
+    private static string Canonical(string name)
+    {
+        if (name.Length == 0) return name;
+        string[] parts = name.ToLowerInvariant().Split('-', '_');
+        for (int i = 0; i < parts.Length; i++)
+        {
+            string part = parts[i];
+            if (part.Length == 0 || !Array.TrueForAll(part.ToCharArray(), char.IsAsciiLetterOrDigit)) throw new CultureNotFoundException("name", name, CultureNotFoundException.Unsupported);
+            if (i > 0) parts[i] = part.Length == 4 ? char.ToUpperInvariant(part[0]) + part[1..] : part.ToUpperInvariant();
+        }
+        return string.Join('-', parts);
+    }
+
+    private static string NameOf(int culture)
+    {
+        Throw.IfNotPositive(culture);
+        return Array.Find(Names(), name => culture != UnknownLcid && new CultureInfo(name).LCID == culture)
+            ?? throw new CultureNotFoundException("culture", culture, CultureNotFoundException.Unsupported);
+    }
+
+    [MethodImpl(InternalCall)] private static extern string[] Describe(string name);
+    [MethodImpl(InternalCall)] private static extern string[] Names();
+    [MethodImpl(InternalCall)] private static extern string LocaleName();
 }
 
 public class CultureNotFoundException : ArgumentException
 {
-    public CultureNotFoundException() : base("Culture is not supported.") { }
+    internal const string Unsupported = "Culture is not supported.";
+
+    public CultureNotFoundException() : base(Unsupported) { }
     public CultureNotFoundException(string message) : base(message) { }
     public CultureNotFoundException(string paramName, string message) : base(message, paramName) { }
     public CultureNotFoundException(string message, Exception innerException) : base(message, innerException) { }
-}
+    public CultureNotFoundException(string paramName, string invalidCultureName, string message) : base(message, paramName) { InvalidCultureName = invalidCultureName; }
+    public CultureNotFoundException(string paramName, int invalidCultureId, string message) : base(message, paramName) { InvalidCultureId = invalidCultureId; }
+    public CultureNotFoundException(string message, string invalidCultureName, Exception innerException) : base(message, innerException) { InvalidCultureName = invalidCultureName; }
+    public CultureNotFoundException(string message, int invalidCultureId, Exception innerException) : base(message, innerException) { InvalidCultureId = invalidCultureId; }
 
-/// <summary>The cultures that rclr knows. Each row gives NumberFormatInfo's properties, in their order there.</summary>
-internal static class Cultures
-{
-    internal const string Invariant = "-|+|.|,|.|,|.|,|\u00a4|%|\u2030|NaN|Infinity|-Infinity|2|2|2|1|0|0|0|0|3";
+    public virtual string InvalidCultureName { get; }
+    public virtual int? InvalidCultureId { get; }
 
-    internal static string CanonicalName(string name)
-    {
-        string[] parts = name.Split('-', '_');
-        return parts.Length == 2 ? parts[0].ToLowerInvariant() + "-" + parts[1].ToUpperInvariant() : name.ToLowerInvariant();
-    }
-
-    internal static DateTimeFormatInfo DateFormat(string name, bool isReadOnly) => new DateTimeFormatInfo((name switch
-    {
-        "" => DateTimeFormatInfo.Invariant,
-        "en" or "en-US" => "AM|PM|/|:|M/d/yyyy|dddd, MMMM d, yyyy|h:mm\u202ftt|h:mm:ss\u202ftt|MMMM d|MMMM yyyy|dddd, MMMM d, yyyy h:mm:ss\u202ftt|0|" + DateTimeFormatInfo.English,
-        _ => throw new CultureNotFoundException("name", "rclr does not have the dates of the culture '" + name + "' yet."),
-    }).Split('|'), isReadOnly);
-
-    internal static string NumberSymbols(string name) => name switch
-    {
-        "" => Invariant,
-        "en" or "en-US" => "-|+|.|,|.|,|.|,|$|%|\u2030|NaN|\u221e|-\u221e|3|2|3|1|0|1|1|1|3",
-        "en-GB" => "-|+|.|,|.|,|.|,|\u00a3|%|\u2030|NaN|\u221e|-\u221e|3|2|3|1|0|1|1|1|3",
-        "ja-JP" => "-|+|.|,|.|,|.|,|\uffe5|%|\u2030|NaN|\u221e|-\u221e|3|0|3|1|0|1|1|1|3",
-        "zh-CN" => "-|+|.|,|.|,|.|,|\u00a5|%|\u2030|NaN|\u221e|-\u221e|3|2|3|1|0|1|1|1|3",
-        "de" or "de-DE" or "es" or "es-ES" => "-|+|,|.|,|.|,|.|\u20ac|%|\u2030|NaN|\u221e|-\u221e|3|2|3|1|3|8|0|0|3",
-        "it" or "it-IT" => "-|+|,|.|,|.|,|.|\u20ac|%|\u2030|NaN|\u221e|-\u221e|3|2|3|1|3|8|1|1|3",
-        "fr" or "fr-FR" => "-|+|,|\u202f|,|\u202f|,|\u202f|\u20ac|%|\u2030|NaN|\u221e|-\u221e|3|2|3|1|3|8|0|0|3",
-        "pt-BR" => "-|+|,|.|,|.|,|.|R$|%|\u2030|NaN|\u221e|-\u221e|3|2|3|1|2|9|1|1|3",
-        _ => throw new CultureNotFoundException("name", "rclr does not have the culture '" + name + "' yet."),
-    };
-}
-
-/// <summary>Every culture has the root collation.</summary>
-public sealed class CompareInfo
-{
-    internal CompareInfo(string name) { Name = name; }
-
-    public string Name { get; }
-
-    public static CompareInfo GetCompareInfo(string name) => new CompareInfo(name);
-
-    public int Compare(string string1, string string2) => Order(string1, string2, CompareOptions.None);
-    public int Compare(string string1, string string2, CompareOptions options) => Order(string1, string2, options);
-    public int GetHashCode(string source, CompareOptions options) => Hash(source, options);
-    public int IndexOf(string source, string value) => source.IndexOf(value);
-    public int IndexOf(string source, string value, CompareOptions options) => Chars.Find(source, value, IgnoresCase(options));
-    public bool IsPrefix(string source, string prefix) => source.StartsWith(prefix);
-    public bool IsPrefix(string source, string prefix, CompareOptions options) => source.StartsWith(prefix, IgnoresCase(options), null);
-    public bool IsSuffix(string source, string suffix) => source.EndsWith(suffix);
-    public bool IsSuffix(string source, string suffix, CompareOptions options) => source.EndsWith(suffix, IgnoresCase(options), null);
-
-    internal static int Order(string left, string right, CompareOptions options)
-    {
-        if (left == null || right == null) return left != null ? 1 : right != null ? -1 : 0;
-        return IsOrdinal(options) ? Chars.CompareOrdinal(left, right, IgnoresCase(options)) : Chars.Collate(left, right, options);
-    }
-
-    internal static int Hash(string text, CompareOptions options) => IsOrdinal(options) ? Chars.Hash(text, IgnoresCase(options)) : HashOfLetters(text, options);
-
-    private static bool IsOrdinal(CompareOptions options) => options == CompareOptions.Ordinal || options == CompareOptions.OrdinalIgnoreCase;
-    private static bool IgnoresCase(CompareOptions options) => (options & (CompareOptions.IgnoreCase | CompareOptions.OrdinalIgnoreCase)) != 0;
-
-    /// <summary>Alike for all strings that collate as equal.</summary>
-    [MethodImpl(InternalCall)] private static extern int HashOfLetters(ReadOnlySpan<char> text, CompareOptions options);
-}
-
-public sealed class TextInfo
-{
-    internal TextInfo() { }
-
-    public string ListSeparator => ",";
-
-    public char ToLower(char c) => char.ToLowerInvariant(c);
-    public char ToUpper(char c) => char.ToUpperInvariant(c);
-    public string ToLower(string str) => str.ToLowerInvariant();
-    public string ToUpper(string str) => str.ToUpperInvariant();
-
-    /// <summary>A word that is all in capitals is taken for an acronym, and kept.</summary>
-    public string ToTitleCase(string str)
-    {
-        var text = new StringBuilder();
-        for (int start = 0, end; start < str.Length; start = end)
-        {
-            end = start + 1;
-            while (char.IsLetter(str[start]) && end < str.Length && (char.IsLetterOrDigit(str[end]) || str[end] == '\'')) end++;
-            string word = str.Substring(start, end - start);
-            text.Append(word == ToUpper(word) ? word : ToUpper(word[0]) + ToLower(word.Substring(1)));
-        }
-        return text.ToString();
-    }
-}
-
-public static class CharUnicodeInfo
-{
-    public static UnicodeCategory GetUnicodeCategory(char ch) => char.CategoryOf(ch);
-    public static UnicodeCategory GetUnicodeCategory(int codePoint) => char.CategoryOf(codePoint);
-    public static UnicodeCategory GetUnicodeCategory(string s, int index) => char.GetUnicodeCategory(s, index);
-    public static double GetNumericValue(char ch) => char.GetNumericValue(ch);
-    public static double GetNumericValue(string s, int index) => char.GetNumericValue(s, index);
-    public static int GetDecimalDigitValue(char ch) => char.IsDigit(ch) ? (int)GetNumericValue(ch) : -1;
-    public static int GetDecimalDigitValue(string s, int index) => char.IsDigit(s, index) ? (int)GetNumericValue(s, index) : -1;
+    public override string Message => (InvalidCultureId is int id ? id + " (0x" + id.ToString("x4") + ")" : InvalidCultureName) is string culture
+        ? base.Message + Environment.NewLine + culture + " is an invalid culture identifier."
+        : base.Message;
 }
