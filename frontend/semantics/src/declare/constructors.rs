@@ -97,9 +97,7 @@ impl Compilation {
     pub fn initializers(&self, def: TypeDefId, is_static: bool) -> Vec<Initializer> {
         self.members(def);
         let Some(source) = self.source_type(def) else { return Vec::new() };
-        let mut captures = source.captures.borrow().clone();
-        captures.sort_unstable();
-        let captures = captures.into_iter().map(|(index, field)| Initializer {
+        let captures = source.captures.borrow().clone().into_iter().map(|(index, field)| Initializer {
             field,
             value: InitialValue::Parameter(index),
             scope: self.type_scope(def),
@@ -135,19 +133,14 @@ impl Compilation {
             let param = &self.method_signature(constructor).params[index];
             let flags = SymbolFlags::COMPILER_GENERATED | (self.header(def).flags & SymbolFlags::READONLY);
             let (name, span) = (format!("<{}>P", param.name), self.param(param.id).span);
-            let field = self.add_field(Header::synthesized(def, &name, Accessibility::Private, flags, span), param.ty);
-            source.captures.borrow_mut().push((index, field));
+            let field = self.new_field(Header::synthesized(def, &name, Accessibility::Private, flags, span), param.ty);
+            source.captures.borrow_mut().insert(index, field);
             field
         })
     }
 
     /// The field of a primary constructor parameter that has been captured.
     pub fn captured_parameter(&self, def: TypeDefId, index: usize) -> Option<FieldId> {
-        self.source_type(def)?
-            .captures
-            .borrow()
-            .iter()
-            .find(|&&(captured, _)| captured == index)
-            .map(|&(_, field)| field)
+        self.source_type(def)?.captures.borrow().get(&index).copied()
     }
 }

@@ -1,6 +1,7 @@
 //! The first layer: a symbol for every namespace and type in source, with the parts of partial types brought together.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
 
 use rclr_syntax::ast::{self, Modifiers, TypeDeclarationKind};
 use rclr_syntax::{Name, Span};
@@ -37,7 +38,7 @@ pub(crate) struct SourceType {
     pub(super) initializers: OnceCell<Vec<Initializer>>,
     pub(super) primary_constructor: Cell<Option<MethodId>>,
     /// The primary constructor's parameters that members use, by position.
-    pub(super) captures: RefCell<Vec<(usize, FieldId)>>,
+    pub captures: RefCell<BTreeMap<usize, FieldId>>,
 }
 
 /// The top-level type declarations of each namespace, in order of first appearance.
