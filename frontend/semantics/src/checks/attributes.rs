@@ -114,6 +114,9 @@ fn known_attribute_violation(cx: &Compilation, symbol: Symbol, attribute: &Attri
     let method = member.and_then(Member::as_method);
     let is_event_accessor =
         method.is_some_and(|method| matches!(cx.method(method).kind, MethodKind::Adder | MethodKind::Remover));
+    let builder = first.and_then(AttributeValue::as_type).and_then(|builder| cx.def_of(builder));
+    let has_struct_receiver =
+        |member| !cx.header(member).is_static() && cx.type_def(cx.owner(member)).kind != TypeDefKind::Class;
     let pack = attribute.named("Pack").and_then(AttributeValue::as_integer).unwrap_or(0);
     let violation = first_violation! {
         is(Known::AttributeUsageAttribute) && is_plain_class => 641, "`[AttributeUsage]` is only for attribute classes";
@@ -132,6 +135,10 @@ fn known_attribute_violation(cx: &Compilation, symbol: Symbol, attribute: &Attri
             599, "`Pack` must be a power of two, up to 128";
         is(Known::FieldOffsetAttribute) && number.is_some_and(|offset| offset < 0) =>
             591, "an offset cannot be negative";
+        is(Known::CollectionBuilderAttribute) && builder.is_none_or(|def| !cx.type_def(def).all_type_params.is_empty()) =>
+            9185, "a collection builder must be a class or a struct that is not generic";
+        is(Known::UnscopedRefAttribute) && member.is_some_and(|member| !has_struct_receiver(member)) =>
+            9101, "`[UnscopedRef]` is only for the instance members of a struct or an interface";
         is(Known::ObsoleteAttribute) && is_event_accessor => 8423, "mark the event obsolete, not its accessor";
         is(Known::OverloadResolutionPriorityAttribute) && has(SymbolFlags::OVERRIDE) =>
             9261, "an override has the priority of what it overrides";

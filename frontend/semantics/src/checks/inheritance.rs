@@ -179,6 +179,8 @@ impl Checker<'_> {
             header.access != inherited.access => 507, "an override must have the same accessibility as `{shown}`";
             own_ref != wanted_ref => 8148, "an override must return by reference exactly as what it overrides does";
             !fits => wrong_type, "the type must be `{wanted}`, as it is in `{shown}`";
+            !cx.same_tuple_names((member, self.ty), (overridden, base)) =>
+                8139, "an override cannot rename the elements of a tuple";
             cx.is_required(overridden) && !cx.is_required(member) =>
                 9030, "this overrides a required member, so it must be required too";
         }

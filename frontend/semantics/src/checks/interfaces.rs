@@ -127,6 +127,8 @@ impl Checker<'_> {
             .zip(actual)
             .any(|(&a, &b)| !cx.same_constraints(&constraints(a, &slot_map), &constraints(b, &body_map)));
         let violation = first_violation! {
+            !cx.same_tuple_names((body.def.into(), body.owner), (slot.def.into(), slot.owner)) =>
+                8141, "an implementation cannot rename the elements of a tuple";
             differs => 425, "an implementation must have the same constraints as the interface's method";
             !cx.conditional_symbols(body.def).is_empty() =>
                 629, "a `[Conditional]` method cannot implement an interface's";

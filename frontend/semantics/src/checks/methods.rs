@@ -217,33 +217,4 @@ impl Checker<'_> {
             }
         }
     }
-
-    fn check_extension_method(&self, method: MethodId) {
-        let cx = self.cx;
-        let Some(receiver) =
-            cx.method_signature(method).params.first().filter(|param| param.flags.contains(crate::ParamFlags::THIS))
-        else {
-            return;
-        };
-        let (header, owner) = (cx.header(method), &self.definition.header);
-        if cx.method(method).kind != MethodKind::Ordinary || self.is(TypeDefKind::Extension) {
-            return cx.error(27, cx.param(receiver.id).span, "only an extension method has a `this` parameter");
-        }
-        let ty = receiver.ty;
-        let violation = first_violation! {
-            cx.is_pointer(ty) || ty == crate::TypeId::DYNAMIC => 1103, "a pointer or `dynamic` cannot be extended";
-            receiver.ref_kind == RefKind::Ref && !cx.is_value_type(ty) => 8337, "a `ref` receiver must be a value type";
-            receiver.ref_kind.is_readonly() && !cx.is_struct(ty) && !cx.is_enum(ty) =>
-                8338, "an `in` receiver must be a struct";
-            owner.owner.is_some() => 1109, "an extension method cannot be in a nested class";
-        };
-        if self.report(header.span, violation) {
-            return;
-        }
-        if !owner.is_static() || self.definition.arity > 0 {
-            cx.error(1106, owner.span, "a class with extension methods must be static, and not generic");
-        } else if !header.is_static() {
-            cx.error(1105, header.span, "an extension method must be static");
-        }
-    }
 }

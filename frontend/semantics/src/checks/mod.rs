@@ -6,6 +6,7 @@
 mod accessibility;
 mod attributes;
 mod duplicates;
+mod extensions;
 mod fields;
 mod inheritance;
 mod interfaces;
@@ -13,6 +14,7 @@ mod methods;
 mod operators;
 mod parameters;
 mod properties;
+mod records;
 mod types;
 mod variance;
 

@@ -75,7 +75,7 @@ impl Checker<'_> {
         }
         if !written.attributes.is_empty() {
             self.check_caller_info(param);
-            self.check_interop_attributes(param, written);
+            self.check_parameter_attributes(param, written);
         }
     }
 
@@ -100,7 +100,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_interop_attributes(&self, param: &Param, written: &ast::Parameter) {
+    fn check_parameter_attributes(&self, param: &Param, written: &ast::Parameter) {
         let (cx, conversions) = (self.cx, crate::conversions::Conversions::new(self.cx));
         let given = cx.attribute_argument(param.id, WellKnownType::DefaultParameterValueAttribute);
         let span_of = |known| cx.attribute_span(param.id.into(), known);
@@ -117,6 +117,10 @@ impl Checker<'_> {
         self.report(span_of(WellKnownType::DefaultParameterValueAttribute).unwrap_or_default(), violation);
         if let Some(span) = span_of(WellKnownType::InAttribute).filter(|_| param.ref_kind == RefKind::Out) {
             cx.error(36, span, "an `out` parameter cannot be marked `[In]`");
+        }
+        let handler = span_of(WellKnownType::InterpolatedStringHandlerArgumentAttribute);
+        if let Some(span) = handler.filter(|_| !cx.is_interpolated_string_handler(param.ty)) {
+            cx.error(8946, span, "this attribute is for a parameter that is an interpolated string handler");
         }
         let restated = [WellKnownType::OptionalAttribute, WellKnownType::DefaultParameterValueAttribute];
         let restated = restated.into_iter().find_map(span_of);

@@ -4,8 +4,8 @@ use rclr_loader::TypeFlags;
 
 use super::{Checker, first_violation};
 use crate::{
-    Accessibility, FieldRef, Member, MethodKind, Origin, SpecialType, SymbolFlags, TypeDefKind, TypeId, TypeParamId,
-    Variance, WellKnownType,
+    Accessibility, FieldRef, Member, MethodKind, SpecialType, SymbolFlags, TypeDefKind, TypeId, TypeParamId, Variance,
+    WellKnownType,
 };
 
 fn is_protected(access: Accessibility) -> bool {
@@ -26,6 +26,9 @@ impl Checker<'_> {
             TypeDefKind::Enum => {}
         }
         self.check_field_offsets();
+        if self.definition.header.has(SymbolFlags::RECORD) {
+            self.check_record();
+        }
         if self.definition.header.owner.is_some() && !self.is(TypeDefKind::Extension) {
             Checker::new(self.cx, self.cx.owner(self.def)).check_placement(self.def.into());
         }
@@ -62,15 +65,18 @@ impl Checker<'_> {
         };
         self.report(header.span, violation);
         for part in parts {
+            let passes_arguments = part.syntax.base_arguments.is_some();
+            let first_base = cx.source_type(self.def).and_then(|source| Some(source.listed_bases.borrow().first()?.0));
             let own = part.syntax.type_parameters.iter().zip(&parts[0].syntax.type_parameters);
             let violation = first_violation! {
                 own.clone().any(|(a, b)| a.name.name != b.name.name) =>
                     264, "the parts of `{name}` must name their type parameters alike";
                 own.clone().any(|(a, b)| a.variance != b.variance) =>
                     1067, "the parts of `{name}` must agree about variance";
-                part.syntax.base_arguments.is_some()
-                    && (part.syntax.parameters.is_none() || !self.is(TypeDefKind::Class)) =>
-                    8861, "only a class with a primary constructor can pass arguments to its base";
+                passes_arguments && part.syntax.parameters.is_none() =>
+                    9343, "only a primary constructor can pass arguments to the base class";
+                passes_arguments && first_base.is_some_and(|base| cx.is_interface(base)) =>
+                    8861, "an interface takes no arguments";
                 part.syntax.parameters.is_some() && self.is(TypeDefKind::Interface) =>
                     9122, "an interface has no primary constructor";
             };
@@ -161,6 +167,8 @@ impl Checker<'_> {
             let violation = first_violation! {
                 length <= 0 => 9167, "an inline array needs at least one element";
                 fields.len() != 1 => 9169, "an inline array declares exactly one instance field";
+                fields.iter().any(|field| cx.header(field.def).has(SymbolFlags::READONLY | SymbolFlags::VOLATILE)) =>
+                    9180, "an inline array's element cannot be readonly or volatile";
                 header.has(SymbolFlags::RECORD) => 9259, "a record cannot be an inline array";
             };
             self.report(header.span, violation);
@@ -209,29 +217,6 @@ impl Checker<'_> {
         self.check_signature_variance(signature, self.definition.header.span);
     }
 
-    fn check_extension_block(&self) {
-        let cx = self.cx;
-        let class = cx.type_def(cx.owner(self.def));
-        if !class.header.is_static() || class.arity > 0 || class.header.owner.is_some() {
-            cx.error(
-                9283,
-                self.definition.header.span,
-                "an extension block belongs in a static class that is neither nested nor generic",
-            );
-        }
-        let receiver = cx.extension_receiver(self.def);
-        let violation = first_violation! {
-            receiver.is_optional() => 9284, "the receiver of an extension block cannot have a default value";
-            receiver.is_params() => 1670, "the receiver of an extension block cannot be `params`";
-            receiver.ref_kind == crate::RefKind::Out => 8328, "the receiver of an extension block cannot be `out`";
-            receiver.ref_kind.is_readonly() && !cx.is_struct(receiver.ty) && !cx.is_enum(receiver.ty) =>
-                9301, "an `in` receiver must be a struct";
-            receiver.ref_kind.is_by_ref() && !cx.is_value_type(receiver.ty) =>
-                9300, "a `ref` receiver must be a value type";
-        };
-        self.report(cx.param(receiver.id).span, violation);
-    }
-
     /// Whether this kind of type may hold `member`.
     pub(super) fn check_placement(&self, member: Member) {
         let (cx, owner) = (self.cx, &self.definition.header);
@@ -241,10 +226,7 @@ impl Checker<'_> {
         let (name, is_static_class) = (header.name, owner.is_static());
         let is_destructor = kind == Some(MethodKind::Destructor);
         let in_interface = self.is(TypeDefKind::Interface);
-        let is_named = header.origin == Origin::Source
-            && !is_destructor
-            && !header.has(SymbolFlags::INDEXER)
-            && !self.is(TypeDefKind::Enum);
+        let is_named = !is_destructor && !header.has(SymbolFlags::INDEXER) && !self.is(TypeDefKind::Enum);
         let violation = first_violation! {
             is_static_class && kind == Some(MethodKind::Constructor) =>
                 710, "a static class has no instance constructors";

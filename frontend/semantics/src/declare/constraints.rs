@@ -287,6 +287,8 @@ impl Compilation {
             (306, "it cannot be a type argument at all")
         } else if self.is_static_class(arg) {
             (718, "a static class cannot be a type argument")
+        } else if self.is_interface(arg) && self.has_static_abstract_members(arg) {
+            (8920, "it is an interface with static abstract members")
         } else if !constraints.allows_ref_struct && self.may_be_ref_struct(arg) {
             (9244, "that needs `allows ref struct`")
         } else if constraints.reference_type && !self.is_reference_type(arg) {
@@ -308,9 +310,7 @@ impl Compilation {
             return None;
         }
         if satisfies_constraint(self, arg, bound) {
-            let is_unusable =
-                self.is_interface(arg) && self.is_interface(bound) && self.has_static_abstract_members(bound);
-            return is_unusable.then(|| (8920, "it is an interface with static abstract members".to_owned()));
+            return None;
         }
         let code = if self.is_reference_type(arg) {
             311
@@ -328,9 +328,17 @@ impl Compilation {
     }
 
     fn has_static_abstract_members(&self, interface: TypeId) -> bool {
-        let is_static_abstract =
-            |&member: &Member| self.header(member).is_static() && self.header(member).is_abstract();
-        let declares = |ty| self.def_of(ty).is_some_and(|def| self.members(def).iter().any(is_static_abstract));
+        let is_static_abstract = |&member: &Member| {
+            let header = self.header(member);
+            header.is_static() && header.is_abstract()
+        };
+        let declares = |ty| {
+            let members = self.def_of(ty).into_iter().flat_map(|def| self.members(def));
+            let mut slots = members.filter(|member| is_static_abstract(member)).filter_map(|member| member.as_method());
+            slots.any(|slot| {
+                self.find_implementation(interface, MethodRef::new(slot, ty)).is_none_or(|body| body.def == slot)
+            })
+        };
         declares(interface) || self.all_interfaces(interface).iter().copied().any(declares)
     }
 

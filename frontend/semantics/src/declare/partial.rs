@@ -129,7 +129,13 @@ impl MemberBuilder<'_> {
         let differing = definition.syntax.modifiers ^ syntax.modifiers;
         let declared = self.definition_signature(definition.member, member);
         let is_method = member.as_method().is_some();
+        let accessors = cx.accessors(definition.member).into_iter().zip(cx.accessors(member));
+        let is_init = |method: Option<MethodId>| method.map(|method| cx.header(method).has(SymbolFlags::INIT));
+        let unpaired = accessors.map(|(a, b)| (is_init(a), is_init(b))).find(|(a, b)| a != b);
         let (code, what) = match declared {
+            _ if matches!(unpaired, Some((_, None))) => (9252, "their accessors"),
+            _ if matches!(unpaired, Some((None, _))) => (9253, "their accessors"),
+            _ if unpaired.is_some() => (9254, "`set` and `init`"),
             _ if differing.contains(Modifiers::STATIC) => (763, "being static"),
             _ if differing.intersects(ACCESS) => (8799, "their accessibility"),
             _ if differing

@@ -113,6 +113,23 @@ impl Compilation {
         }
     }
 
+    /// Whether `member` names the elements of its tuples as `original` does, or not at all.
+    pub(crate) fn same_tuple_names(&self, member: (Member, TypeId), original: (Member, TypeId)) -> bool {
+        let names = |of: (Member, TypeId)| {
+            let params = self.signature_like(of.0, of.1, member.0).into_iter().flat_map(|signature| &signature.params);
+            let mut names = Vec::new();
+            for ty in params.map(|param| param.ty).chain([self.result_like(of, member.0).1]) {
+                self.type_contains(ty, &mut |part| {
+                    names.extend(self.is_tuple(part).then(|| self.tuple_names(part)));
+                    false
+                });
+            }
+            names
+        };
+        let own = names(member);
+        own.iter().all(|names| names.is_empty()) || own == names(original)
+    }
+
     /// Whether two members, each seen through a type, have the same type or return type.
     pub(crate) fn same_result(&self, a: (Member, TypeId), b: (Member, TypeId)) -> bool {
         let ((left_ref, left), (right_ref, right)) = (self.result_like(a, a.0), self.result_like(b, a.0));

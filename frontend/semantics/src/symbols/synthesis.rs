@@ -137,10 +137,11 @@ impl Compilation {
 
     /// What the assembly holds of `def`: captured parameters, its members, then those that were added to it.
     pub fn all_members(&self, def: TypeDefId) -> Vec<Member> {
-        let captures = self.source_type(def).into_iter().flat_map(|source| source.captures.borrow().clone().into_values());
- let mut members: Vec<_> = captures.map(Member::Field).collect();
- members.extend(self.members(def));
- members.extend(self.type_def(def).added_members.borrow().iter());
+        let captures =
+            self.source_type(def).into_iter().flat_map(|source| source.captures.borrow().clone().into_values());
+        let mut members: Vec<_> = captures.map(Member::Field).collect();
+        members.extend(self.members(def));
+        members.extend(self.type_def(def).added_members.borrow().iter());
         members.retain(|&member| self.is_emitted(member));
         members
     }
