@@ -5,17 +5,23 @@ use std::rc::Rc;
 
 use rclr_emit::{Assembly, Outcome};
 use rclr_syntax::{Code, Diagnostic, Severity, SourceFile, SourceMap, Span};
+use rclr_vm::{Image, Method, Vm};
 
 use super::{Settings, assembly_name, read};
 use crate::failure::Result;
+use crate::machine;
 
 const SYNTAX_ERROR: Code = Code::Rclr(100);
+const INVALID_IL: Code = Code::Rclr(101);
 
 pub fn assemble(path: &Path, settings: &Settings) -> Result<Outcome<Assembly>> {
     let mut sources = SourceMap::new();
     let id = sources.add_bytes(path.to_string_lossy(), &read(path)?);
     let (result, diagnostics) = match assemble_file(sources.file(id), &assembly_name(path, settings)) {
-        Ok(assembly) => (Some(assembly), Vec::new()),
+        Ok(assembly) => {
+            let errors = stack_errors(sources.file(id), &assembly);
+            (errors.is_empty().then_some(assembly), errors)
+        }
         Err(diagnostic) => (None, vec![diagnostic]),
     };
     Ok(Outcome { result, diagnostics, sources: Rc::new(sources) })
@@ -32,4 +38,24 @@ fn assemble_file(file: &SourceFile, name: &str) -> std::result::Result<Assembly,
         }
     })?;
     Ok(Assembly { image, pdb })
+}
+
+/// The VM's own analysis judges each method, so what passes here is what it can run. A generic method is judged only
+/// when it runs, since its stack depends on its type arguments.
+fn stack_errors(file: &SourceFile, assembly: &Assembly) -> Vec<Diagnostic> {
+    let image = Image { bytes: assembly.image.clone(), pdb: Some(assembly.pdb.clone()), path: Some(file.path.clone().into()) };
+    // This VM allocates nothing, and must leave the address space to the one that runs the program.
+    let config = rclr_vm::Config { heap_limit: Some(16 << 20), ..machine::config() };
+    let Ok(loaded) = Vm::new(config).and_then(|vm| vm.load(image)) else { return Vec::new() };
+    let error = |method: Method| {
+        let (offset, problem) = *method.body().err()?.invalid_il?;
+        let (_, position) = loaded.pdb()?.locate(method.source()?.1, offset)?;
+        let line = file.line_range(position.line);
+        let (column, _) = file.text[line.clone()].char_indices().nth(position.column as usize - 1)?;
+        let start = line.start + column;
+        let length = file.text[start..line.end].split_whitespace().next()?.len();
+        let span = Span::new(file.start + start as u32, file.start + (start + length) as u32);
+        Some(Diagnostic::new(INVALID_IL, Severity::Error, span, problem))
+    };
+    machine::methods_with_il(loaded).filter(|method| !method.is_generic() && !method.owner.is_open).filter_map(error).collect()
 }

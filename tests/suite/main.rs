@@ -7,6 +7,9 @@ mod commands;
 mod differential;
 mod dotnet;
 mod modes;
+mod page;
+mod stepper;
+mod views;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -17,8 +20,8 @@ use crate::case::Case;
 use crate::modes::Mode;
 
 fn main() -> ExitCode {
-    let mut trials = commands::trials();
-    trials.extend(differential::trials());
+    let groups = [commands::trials, views::trials, stepper::trials, page::trials, differential::trials];
+    let mut trials: Vec<_> = groups.iter().flat_map(|group| group()).collect();
     for case in Case::all(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")) {
         for mode in Mode::all_for(&case) {
             let case = case.clone();

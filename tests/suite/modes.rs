@@ -6,7 +6,7 @@ use std::path::Path;
 use libtest_mimic::Failed;
 
 use crate::case::{Case, command, step};
-use crate::dotnet;
+use crate::{dotnet, views};
 
 pub const RCLR: &str = env!("CARGO_BIN_EXE_rclr");
 
@@ -22,6 +22,8 @@ pub enum Mode {
     Roslyn,
     /// What `rclr lower --runnable` prints, compiled by Microsoft's compiler.
     Lowered,
+    /// Every view of the program.
+    Views,
     /// The program must be rejected.
     Errors,
 }
@@ -43,7 +45,9 @@ impl Mode {
             modes.push(Self::Roslyn);
         }
         if case.name.starts_with("core/") || case.name.starts_with("lowering/") {
-            modes.extend([Self::CoreClr { name: "coreclr-debug", option: "--debug" }, Self::Lowered]);
+            modes.extend([Self::CoreClr { name: "coreclr-debug", option: "--debug" }, Self::Lowered, Self::Views]);
+        } else if case.is_il() {
+            modes.push(Self::Views);
         }
         modes
     }
@@ -54,6 +58,7 @@ impl Mode {
             Self::IlText => "il-text",
             Self::Roslyn => "roslyn",
             Self::Lowered => "lowered",
+            Self::Views => "views",
             Self::Errors => "errors",
         }
     }
@@ -87,6 +92,7 @@ impl Mode {
                 let lowered = save("lowered.cs", &["lower", "--runnable"])?;
                 sdk()?.compile([lowered].into_iter(), &assembly).and_then(|()| run(&assembly))
             }
+            Self::Views => views::check_every_view(case),
             Self::Errors => check_errors(case),
         }
     }

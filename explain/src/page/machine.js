@@ -137,7 +137,8 @@ function drawCalls(innermost) {
  * @param {Map<number, number>} changed
  */
 function drawHeap(playhead, roots, changed) {
-  const [columns, seen] = [[], new Set([0])];
+  const columns = [];
+  const seen = new Set([0]);
   for (let values = roots; values.length > 0 && seen.size <= MOST_OBJECTS;) {
     const column = element("div", "generation");
     const numbers = values.map(value => run.referents[value]).sort((a, b) => a - b);

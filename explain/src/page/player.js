@@ -105,4 +105,5 @@ byId("machine").addEventListener("scroll", drawArrows, true);
 byId("machine").addEventListener("animationend", drawArrows);
 addEventListener("resize", drawArrows);
 document.title = byId("title").textContent = data.title;
-go(0);
+// A link may end in `#step=12`.
+go((Number(/step=(\d+)/.exec(location.hash)?.[1]) || 1) - 1);

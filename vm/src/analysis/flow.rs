@@ -37,7 +37,8 @@ pub(super) fn analyse(method: Method, source: &Source) -> LoadResult<Body> {
 
 pub(super) fn invalid_program(method: Method, offset: u32, problem: impl std::fmt::Display) -> LoadError {
     let detail = format!("At IL_{offset:04x} in '{method}', {problem}.");
-    LoadError::new(Fault::InvalidProgram, format!("Common Language Runtime detected an invalid program. {detail}"))
+    let message = format!("Common Language Runtime detected an invalid program. {detail}");
+    LoadError { fault: Fault::InvalidProgram, message, invalid_il: Some(Box::new((offset, problem.to_string()))) }
 }
 
 /// Where the blocks lie, and which regions they are in.

@@ -8,13 +8,15 @@ use super::Fault;
 pub struct LoadError {
     pub fault: Fault,
     pub message: String,
+    /// For invalid IL, the offset of the instruction and what is wrong there.
+    pub invalid_il: Option<Box<(u32, String)>>,
 }
 
 pub type LoadResult<T> = Result<T, LoadError>;
 
 impl LoadError {
     pub fn new(fault: Fault, message: impl Into<String>) -> LoadError {
-        LoadError { fault, message: message.into() }
+        LoadError { fault, message: message.into(), invalid_il: None }
     }
 
     pub(crate) fn type_load(message: impl Into<String>) -> LoadError {

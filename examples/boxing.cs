@@ -1,0 +1,4 @@
+int number = 5;
+object box = number;
+number = 6;
+Console.WriteLine((int)box);
