@@ -9,4 +9,4 @@ trap 'rm -rf "$scratch"' EXIT
 options=(--headless --disable-gpu --no-first-run --disable-background-networking --hide-scrollbars "--window-size=1400,820")
 # Chromium's sandbox does not start for root.
 if [ "$(id -u)" = 0 ]; then options+=(--no-sandbox); fi
-chromium "${options[@]}" --user-data-dir="$scratch/profile" --screenshot=docs/explain.png "file://$scratch/page.html#step=67"
+chromium "${options[@]}" --user-data-dir="$scratch/profile" --screenshot=docs/explain.png "file://$scratch/page.html#step=61"

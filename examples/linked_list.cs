@@ -1,12 +1,12 @@
-Node? head = null;
+Node head = null;
 for (int i = 1; i <= 2; i++)
     head = new Node(i * 10, head);
 
-object total = head!.Value + head.Next!.Value;
-Console.WriteLine(total);
+object sum = head.Value + head.Next.Value;
+Console.WriteLine(sum);
 
-class Node(int value, Node? next)
+class Node(int value, Node next)
 {
     public int Value = value;
-    public Node? Next = next;
+    public Node Next = next;
 }

@@ -58,17 +58,20 @@ where
     let decoder = A::Decoder::default();
     let (code, origins) = (&listing.code, &listing.origins);
     let mut lines = Vec::new();
-    let mut offset = 0;
+    let (mut offset, mut furthest_target) = (0, 0);
     while offset < code.len() {
         // Jump tables lie among the instructions. Each origin starts on an instruction, which gets the decoder back in step.
         let next_origin = origins.partition_point(|origin| origin.bytes.start <= offset);
         let limit = origins.get(next_origin).map_or(code.len(), |origin| origin.bytes.start);
         let origin = origins[..next_origin].last().filter(|origin| origin.bytes.contains(&offset));
-        let is_past_code = origin.is_none() && limit == code.len() && lines.last().is_some_and(ends_flow);
+        let is_past_code = origin.is_none() && limit == code.len() && offset > furthest_target && lines.last().is_some_and(ends_flow);
         let (text, next) = match decoder.decode(&mut U8Reader::new(&code[offset..limit])) {
             Ok(instruction) if !is_past_code => {
                 let next = offset + (0u64 + instruction.len()) as usize;
-                (with_target(&instruction.to_string(), jump_base(offset, next)), next)
+                let text = instruction.to_string();
+                let within = jump(&text, jump_base(offset, next)).filter(|&(_, target)| target < code.len());
+                furthest_target = within.map_or(furthest_target, |(_, target)| target.max(furthest_target));
+                (within.map_or_else(|| text.clone(), |(name, target)| format!("{name}{target:04x}")), next)
             }
             _ => (format!("; {} bytes of data", limit - offset), limit),
         };
@@ -82,14 +85,11 @@ fn ends_flow(line: &Line) -> bool {
     matches!(line.text.split_whitespace().nth(1), Some("ret" | "jmp" | "ud2" | "b" | "br" | "udf"))
 }
 
-/// Replaces a distance such as `$+0x1c` by the offset that it leads to.
-fn with_target(instruction: &str, base: usize) -> String {
-    let resolved = instruction.rsplit_once('$').and_then(|(before, distance)| {
-        let magnitude = isize::from_str_radix(distance.get(1..)?.strip_prefix("0x")?, 16).ok()?;
-        let target = base.checked_add_signed(if distance.starts_with('-') { -magnitude } else { magnitude })?;
-        (target <= 0xF_FFFF).then(|| format!("{before}{target:04x}"))
-    });
-    resolved.unwrap_or_else(|| instruction.into())
+/// Splits a jump such as `jnz $+0x1c` into `jnz ` and the offset that it leads to.
+fn jump(instruction: &str, base: usize) -> Option<(&str, usize)> {
+    let (before, distance) = instruction.rsplit_once('$')?;
+    let magnitude = isize::from_str_radix(distance.get(1..)?.strip_prefix("0x")?, 16).ok()?;
+    Some((before, base.checked_add_signed(if distance.starts_with('-') { -magnitude } else { magnitude })?))
 }
 
 /// What the optimiser did, in sentences.
@@ -123,7 +123,7 @@ pub fn render(method: Method, listing: &Listing, form: Form, target: Target, sou
             out.push(paint(SOURCE, &format!("; {number}: {}", printable(text))));
             shown = Some((path, number));
         }
-        out.push(match line.text.split_once("  ").filter(|_| form == Form::Machine) {
+        out.push(match line.text.split_once("  ").filter(|(_, rest)| form == Form::Machine && !rest.starts_with(';')) {
             Some((offset, instruction)) => {
                 let (name, operands) = instruction.split_once(' ').unwrap_or((instruction, ""));
                 format!("  {}  {} {operands}", paint(QUIET, offset), paint(OPCODE, &format!("{name:7}")))

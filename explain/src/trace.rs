@@ -38,7 +38,7 @@ pub type SourceLines = FxHashMap<String, Vec<String>>;
 
 pub fn source_lines(files: &[SourceFile]) -> SourceLines {
     let lines = |file: &SourceFile| {
-        let last = file.location(file.span().end).line;
+        let last = file.location(file.start + file.text.trim_end().len() as u32).line;
         (1..=last).map(|number| file.text[file.line_range(number)].into()).collect()
     };
     files.iter().map(|file| (file.path.clone(), lines(file))).collect()

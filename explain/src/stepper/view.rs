@@ -37,7 +37,7 @@ const HELP: [(&str, &str); 10] = [
 ];
 
 pub(super) fn draw(frame: &mut Frame<'_>, stepper: &Stepper, timeline: &Timeline) {
-    let [code, sentence, state, context, keys] = Layout::vertical([Fill(8), Length(2), Fill(8), Fill(5), Length(1)]).areas(frame.area());
+    let [code, sentence, state, context, keys] = Layout::vertical([Fill(9), Length(2), Fill(8), Fill(4), Length(1)]).areas(frame.area());
     let [source, il] = Layout::horizontal([Fill(1), Fill(1)]).areas(code);
     let [stack, variables, heap] = Layout::horizontal([Fill(1), Fill(1), Fill(1)]).areas(state);
     let [calls, output] = Layout::horizontal([Fill(1), Fill(2)]).areas(context);
