@@ -77,6 +77,7 @@ pub struct SourceFile {
     /// Where decoding first met bytes that were no character.
     first_invalid: Option<usize>,
     line_starts: OnceLock<Vec<usize>>,
+    is_ascii: OnceLock<bool>,
 }
 
 impl SourceMap {
@@ -95,6 +96,7 @@ impl SourceMap {
             directives: OnceLock::new(),
             first_invalid: None,
             line_starts: OnceLock::new(),
+            is_ascii: OnceLock::new(),
         });
         id
     }
@@ -166,7 +168,10 @@ impl SourceFile {
     pub fn location(&self, offset: u32) -> Location<'_> {
         let index = self.range(Span::new(offset, offset)).start;
         let line = self.line_starts().partition_point(|&start| start <= index);
-        let column = self.text[self.line_starts()[line - 1]..index].encode_utf16().count() + 1;
+        let before = &self.text[self.line_starts()[line - 1]..index];
+        // Counting would be quadratic over a generated file that is all one line.
+        let is_ascii = *self.is_ascii.get_or_init(|| self.text.is_ascii());
+        let column = 1 + if is_ascii { before.len() } else { before.encode_utf16().count() };
         Location { path: &self.path, line: line as u32, column: column as u32 }
     }
 

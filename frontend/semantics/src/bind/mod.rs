@@ -70,6 +70,8 @@ pub(crate) struct Binder<'c> {
     conditional_receiver: Option<Expr>,
     /// The `out var`s of the argument lists that are being bound, which have no types yet.
     pending_out_variables: Vec<LocalId>,
+    /// How many bodies have been bound since the outermost lambda was met.
+    lambda_trials: u32,
 }
 
 /// What is true of the place in the code that is being bound.
@@ -109,13 +111,13 @@ enum Overflow {
 /// The innermost method, lambda or local function.
 struct FunctionState {
     kind: FunctionKind,
-    /// As declared. `None` while a lambda's is being inferred from `returned`.
+    /// As declared. `None` while a lambda's is still open, and `returns` collects what it gives.
     return_type: Option<TypeId>,
     return_ref: RefKind,
     is_async: bool,
     is_static: bool,
     is_iterator: bool,
-    returned: Vec<Operand>,
+    returns: lambda::Returns,
     /// The enclosing `switch` statements, innermost last.
     switches: Vec<statements::SwitchTargets>,
 }
@@ -155,17 +157,8 @@ impl Context {
 
 impl FunctionState {
     fn new(kind: FunctionKind, return_type: Option<TypeId>, return_ref: RefKind) -> Self {
-        let (returned, switches) = (Vec::new(), Vec::new());
-        Self {
-            kind,
-            return_type,
-            return_ref,
-            is_async: false,
-            is_static: false,
-            is_iterator: false,
-            returned,
-            switches,
-        }
+        let (returns, switches) = (lambda::Returns::default(), Vec::new());
+        Self { kind, return_type, return_ref, is_async: false, is_static: false, is_iterator: false, returns, switches }
     }
 }
 
@@ -184,6 +177,7 @@ impl<'c> Binder<'c> {
             diagnostics: Vec::new(),
             conditional_receiver: None,
             pending_out_variables: Vec::new(),
+            lambda_trials: 0,
         }
     }
 
@@ -203,7 +197,7 @@ impl<'c> Binder<'c> {
         let boundary = Boundary { is_static: function.is_static, is_lambda: function.kind == FunctionKind::Lambda };
         let outer = std::mem::replace(&mut self.function, function);
         let (result, _) = self.in_scope(|binder| {
-            binder.current_scope().boundary = Some(boundary);
+            binder.mark_function(boundary);
             binder.with_context(binder.context.inside_function(), bind)
         });
         (result, std::mem::replace(&mut self.function, outer))

@@ -19,9 +19,12 @@ impl ScopeId {
 
 #[derive(Default)]
 pub(super) struct LocalScope {
+    /// The nearest scope around this one that declares anything, so that a ladder of `else if` costs lookup nothing.
     parent: Option<ScopeId>,
+    /// The scope of the innermost function's parameters; none in the member's own code.
+    function: Option<ScopeId>,
     /// Set on the scope that holds a function's parameters.
-    pub boundary: Option<Boundary>,
+    boundary: Option<Boundary>,
     names: FxHashMap<Name, (LocalName, Span)>,
     labels: FxHashMap<Name, LabelId>,
     locals: Vec<LocalId>,
@@ -62,14 +65,27 @@ impl Binder<'_> {
     /// Runs `bind` in a new scope, and gives the locals that were declared in it.
     pub(super) fn in_scope<R>(&mut self, bind: impl FnOnce(&mut Self) -> R) -> (R, Vec<LocalId>) {
         let (outer, inner) = (self.scope, ScopeId(self.scopes.len()));
-        self.scopes.push(LocalScope { parent: Some(outer), ..LocalScope::default() });
+        let around = &self.scopes[outer.0];
+        let is_empty = around.names.is_empty() && around.labels.is_empty() && around.boundary.is_none();
+        let (parent, function) = (around.parent.filter(|_| is_empty).or(Some(outer)), around.function);
+        self.scopes.push(LocalScope { parent, function, ..LocalScope::default() });
         self.scope = inner;
         let result = bind(self);
         self.scope = outer;
         (result, std::mem::take(&mut self.scopes[inner.0].locals))
     }
 
-    pub(super) fn current_scope(&mut self) -> &mut LocalScope {
+    /// Makes the current scope the edge of a function.
+    pub(super) fn mark_function(&mut self, boundary: Boundary) {
+        let scope = &mut self.scopes[self.scope.0];
+        (scope.boundary, scope.function) = (Some(boundary), Some(self.scope));
+    }
+
+    pub(super) fn is_inside_lambda(&self) -> bool {
+        self.scopes_from(self.scope).any(|scope| scope.boundary.is_some_and(|boundary| boundary.is_lambda))
+    }
+
+    fn current_scope(&mut self) -> &mut LocalScope {
         &mut self.scopes[self.scope.0]
     }
 
@@ -174,15 +190,11 @@ impl Binder<'_> {
     /// Where a scope that is nested in the current one, and has already ended, declared `name`. Variables that
     /// expressions declare are not reserved, so this is how a clash with an earlier, inner one comes to light.
     fn declared_in_closed_scope(&self, name: Name) -> Option<Span> {
-        let current = &self.scopes[self.scope.0];
-        let is_nested = |start| {
-            let mut chain = self.scopes_from(ScopeId(start)).take_while(|scope| scope.boundary.is_none());
-            chain.any(|scope| scope.parent.is_some_and(|parent| std::ptr::eq(&self.scopes[parent.0], current)))
-        };
         /// Looking no further keeps a method with thousands of blocks linear.
         const RECENT_SCOPES: usize = 256;
-        let mut recent = (self.scope.0 + 1..self.scopes.len()).rev().take(RECENT_SCOPES);
-        recent.find_map(|index| self.scopes[index].names.get(&name).filter(|_| is_nested(index)).map(|found| found.1))
+        let function = self.scopes[self.scope.0].function;
+        let recent = self.scopes[self.scope.0 + 1..].iter().rev().take(RECENT_SCOPES);
+        recent.filter(|scope| scope.function == function).find_map(|scope| Some(scope.names.get(&name)?.1))
     }
 
     fn report_shadowing(&mut self, name: Name, span: Span) {

@@ -172,12 +172,11 @@ fn remove_outranked(cx: &Compilation, applicable: &mut Vec<Applicable>) {
         true => cx.containing_type(it.owner).unwrap_or(it.owner),
         false => it.owner,
     };
-    let is_hidden_by = |it: &Candidate, other: &Candidate| it.owner != other.owner && cx.hides(other.owner, it.owner);
-    let outranks = |other: &Candidate, it: &Candidate| {
-        class_of(other) == class_of(it) && cx.overload_priority(other.member) > cx.overload_priority(it.member)
-    };
-    let mut is_kept =
-        originals.iter().map(|it| !originals.iter().any(|other| is_hidden_by(it, other) || outranks(other, it)));
+    let is_hidden =
+        |it: &Candidate| originals.iter().any(|other| it.owner != other.owner && cx.hides(other.owner, it.owner));
+    let ranks: Vec<_> = originals.iter().map(|it| (class_of(it), cx.overload_priority(it.member))).collect();
+    let is_outranked = |rank: &(TypeId, i32)| ranks.iter().any(|other| other.0 == rank.0 && other.1 > rank.1);
+    let mut is_kept = originals.iter().zip(&ranks).map(|(it, rank)| !is_hidden(it) && !is_outranked(rank));
     applicable.retain(|_| is_kept.next().unwrap_or(true));
 }
 

@@ -19,7 +19,7 @@ impl Compilation {
 
     /// Whether `ty` is, or is built from, the error type.
     pub fn has_error(&self, ty: TypeId) -> bool {
-        self.type_contains(ty, &mut TypeId::is_error)
+        self.summary(ty).has_error
     }
 
     pub fn is_class(&self, ty: TypeId) -> bool {

@@ -86,10 +86,19 @@ pub enum CallingConvention {
 
 pub(crate) struct TypeInterner {
     kinds: RefCell<Vec<TypeKind>>,
+    summaries: RefCell<Vec<Summary>>,
     ids: RefCell<FxHashMap<TypeKind, TypeId>>,
     lists: SliceInterner<TypeId>,
     names: SliceInterner<Option<Name>>,
     function_pointers: SliceInterner<FunctionPointer>,
+}
+
+/// What is known of a type as a whole. Its parts are shared, so walking them all can take exponential time.
+#[derive(Clone, Copy)]
+pub(crate) struct Summary {
+    /// How many names it would take to write the type out.
+    pub size: u32,
+    pub has_error: bool,
 }
 
 impl Default for TypeInterner {
@@ -97,6 +106,7 @@ impl Default for TypeInterner {
         Self {
             // In the order of `TypeId::ERROR` and `TypeId::DYNAMIC`.
             kinds: RefCell::new(vec![TypeKind::Error, TypeKind::Dynamic]),
+            summaries: RefCell::new([true, false].map(|has_error| Summary { size: 1, has_error }).into()),
             ids: RefCell::new(
                 [(TypeKind::Error, TypeId::ERROR), (TypeKind::Dynamic, TypeId::DYNAMIC)].into_iter().collect(),
             ),
@@ -132,10 +142,30 @@ impl Compilation {
 
     pub fn intern(&self, kind: TypeKind) -> TypeId {
         *self.types.ids.borrow_mut().entry(kind).or_insert_with(|| {
+            let summary = self.summarize(kind);
+            self.types.summaries.borrow_mut().push(summary);
             let mut kinds = self.types.kinds.borrow_mut();
             kinds.push(kind);
             TypeId(kinds.len() as u32 - 1)
         })
+    }
+
+    pub(crate) fn summary(&self, ty: TypeId) -> Summary {
+        self.types.summaries.borrow()[ty.index()]
+    }
+
+    fn summarize(&self, kind: TypeKind) -> Summary {
+        let leaf = Summary { size: 1, has_error: false };
+        let add = |whole: Summary, part: TypeId| {
+            let part = self.summary(part);
+            Summary { size: whole.size.saturating_add(part.size), has_error: whole.has_error || part.has_error }
+        };
+        match kind {
+            TypeKind::Named { args, .. } => args.into_iter().fold(leaf, add),
+            TypeKind::Array { element, .. } | TypeKind::Pointer(element) => add(leaf, element),
+            TypeKind::FunctionPointer(it) => it.params.iter().map(|param| param.1).fold(add(leaf, it.return_type), add),
+            TypeKind::Param(_) | TypeKind::Dynamic | TypeKind::Error => leaf,
+        }
     }
 
     pub fn type_list(&self, types: &[TypeId]) -> TypeList {

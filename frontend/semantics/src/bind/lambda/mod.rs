@@ -8,6 +8,7 @@ mod trial;
 use std::rc::Rc;
 
 use rclr_syntax::{Diagnostic, Name, Span, ast};
+pub(super) use trial::Returns;
 use trial::Trials;
 
 use super::{Binder, Context, Operand, ScopeId};
@@ -95,7 +96,10 @@ impl Binder<'_> {
         Operand::Lambda(Rc::new(self.unbound(Source::Synthetic(parameters, body), span)))
     }
 
-    fn unbound(&self, source: Source, span: Span) -> UnboundLambda {
+    fn unbound(&mut self, source: Source, span: Span) -> UnboundLambda {
+        if !self.is_inside_lambda() {
+            self.lambda_trials = 0;
+        }
         let (scope, context) = (self.scope, self.context);
         UnboundLambda { span, explicit_return: None, source, explicit: None, scope, context, trials: Trials::default() }
     }

@@ -1,51 +1,48 @@
 //! Binding a lambda's body for one choice of types, and remembering the outcome.
 //!
-//! `items.Sum(x => x.Price)` tries its lambda against ten overloads. Without a memory, lambdas nested three deep would
-//! be bound a thousand times. A body is first bound *open*, knowing only the parameter types, which is all that type
-//! inference needs. An expression body is never bound again: its operand is merely converted to each return type. A
-//! block is bound once more for each return type, since its `return` statements convert as they go.
+//! `items.Sum(x => x.Price)` tries its lambda against ten overloads. If each try bound the body afresh, lambdas nested
+//! three deep would be bound a thousand times. So a body is bound once for each list of parameter types, and left
+//! *open*: each returned value stays an operand, with a placeholder in its `return` statement. That is enough to infer
+//! a return type and to tell which ones would do. *Closing* the body for the chosen one converts those operands.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rclr_syntax::{Diagnostic, Name, ast};
 
 use super::{Source, UnboundLambda};
-use crate::bind::{Binder, FunctionKind, FunctionState, LambdaResult, Operand, ScopeId};
-use crate::bound::{Expr, Function, Local, LocalId, LocalKind, Stmt, StmtKind};
+use crate::bind::{Binder, Context, FunctionKind, FunctionState, LambdaResult, Operand, ScopeId};
+use crate::bound::{Expr, ExprKind, Function, Local, LocalId, LocalKind, PlaceholderId, Stmt, StmtKind, VisitorMut};
 use crate::{Param, RefKind, Signature, TypeId, WellKnownType};
 
-#[derive(Default)]
-pub(super) struct Trials {
-    open: RefCell<Vec<(Key, Rc<Open>)>>,
-    closed: RefCell<Vec<(Key, Rc<Closed>)>>,
-}
+/// How many bodies one lambda and those inside it may have bound. Overloads that differ in the parameter types of
+/// their delegates multiply at each level of nesting, and no memory can help with that.
+const MOST_TRIALS: u32 = 20_000;
 
-/// The parameter types, and for a closed body then the return type.
+/// The open bodies of one lambda, by the types of their parameters.
+#[derive(Default)]
+pub(super) struct Trials(RefCell<Vec<(Key, Rc<Open>)>>);
+
 type Key = Vec<(RefKind, TypeId)>;
 
-/// A body bound without a return type.
+/// What the `return` statements of an open body give.
+#[derive(Default)]
+pub(in crate::bind) struct Returns {
+    values: Vec<Operand>,
+    /// Where each value stands, since converting it may bind more code.
+    sites: Vec<(PlaceholderId, ScopeId, Context)>,
+    /// There is a `return` without a value.
+    pub has_bare: bool,
+}
+
 struct Open {
     parameters: Vec<LocalId>,
+    code: Stmt,
     result: LambdaResult,
-    /// For an expression body: the variables that it declares, and their scope.
-    variables: Option<(Vec<LocalId>, ScopeId)>,
+    sites: Vec<(PlaceholderId, ScopeId, Context)>,
+    has_bare_return: bool,
+    reaches_end: OnceCell<bool>,
     diagnostics: Vec<Diagnostic>,
-}
-
-/// A body bound in full.
-struct Closed {
-    function: Function,
-    diagnostics: Vec<Diagnostic>,
-}
-
-fn remembered<T>(memory: &RefCell<Vec<(Key, Rc<T>)>>, key: Key, bind: impl FnOnce() -> T) -> Rc<T> {
-    if let Some((_, known)) = memory.borrow().iter().find(|(known, _)| *known == key) {
-        return known.clone();
-    }
-    let trial = Rc::new(bind());
-    memory.borrow_mut().push((key, trial.clone()));
-    trial
 }
 
 fn has_errors(diagnostics: &[Diagnostic]) -> bool {
@@ -53,10 +50,12 @@ fn has_errors(diagnostics: &[Diagnostic]) -> bool {
 }
 
 impl UnboundLambda {
-    /// Whether the body is an expression whose value does not depend on the return type.
-    fn has_value_body(&self) -> bool {
-        self.syntax()
-            .is_none_or(|it| matches!(&it.body, ast::Body::Expr(value) if !matches!(value.kind, ast::ExprKind::Ref(_))))
+    /// The body, if it is an expression that gives a value or has an effect.
+    fn value_body(&self) -> Option<&'static ast::Expr> {
+        match &self.syntax()?.body {
+            ast::Body::Expr(value) if !matches!(value.kind, ast::ExprKind::Ref(_)) => Some(value),
+            _ => None,
+        }
     }
 
     /// Its own parameters if they have types, else the delegate's.
@@ -105,23 +104,33 @@ impl Binder<'_> {
     }
 
     pub(super) fn body_suits(&mut self, lambda: &UnboundLambda, target: &Signature) -> bool {
-        if !lambda.has_value_body() || target.return_ref.is_by_ref() {
-            return !has_errors(&self.closed_body(lambda, target).diagnostics);
+        if target.return_ref.is_by_ref() {
+            return !has_errors(&self.bind_afresh(lambda, target).1);
         }
-        let open = self.open_body(lambda, &target.params);
-        let wanted = self.value_type_for(lambda, target);
-        !has_errors(&open.diagnostics)
-            && match self.cx.is_void(wanted) {
-                true => !has_errors(&self.closed_body(lambda, target).diagnostics),
-                false => self.implicit_conversion(&open.result.values[0], wanted).is_some(),
+        let (open, wanted) = (self.open_body(lambda, &target.params), self.value_type_for(lambda, target));
+        if has_errors(&open.diagnostics) || !self.returns_agree(lambda, &open, wanted) {
+            return false;
+        }
+        match self.cx.is_void(wanted) {
+            true => !has_errors(&self.speculate(|binder| binder.convert_returns(lambda, &open, target)).1),
+            false => {
+                open.result.values.iter().all(|value| self.implicit_conversion(value, wanted).is_some())
+                    && !self.reaches_end(lambda, &open, target)
             }
+        }
     }
 
     /// The lambda as a function with the target's signature. Reports what was found in its body.
     pub(super) fn finish_lambda(&mut self, lambda: &UnboundLambda, target: &Signature) -> Option<Function> {
-        let closed = self.closed_body(lambda, target);
-        self.diagnostics.extend_from_slice(&closed.diagnostics);
-        (!has_errors(&closed.diagnostics)).then(|| closed.function.clone())
+        let (open, wanted) = (self.open_body(lambda, &target.params), self.value_type_for(lambda, target));
+        let can_close = !target.return_ref.is_by_ref() && self.returns_agree(lambda, &open, wanted);
+        let (function, diagnostics) = match can_close || has_errors(&open.diagnostics) {
+            true => self.speculate(|binder| binder.close(lambda, &open, target)),
+            false => self.bind_afresh(lambda, target),
+        };
+        let is_sound = !has_errors(&diagnostics);
+        self.diagnostics.extend(diagnostics);
+        is_sound.then_some(function)
     }
 
     /// Reports the errors in a lambda's body, if it has had some however it was tried.
@@ -129,7 +138,7 @@ impl Binder<'_> {
         if let Some(parameters) = lambda.explicit_parameters() {
             self.open_body(lambda, parameters);
         }
-        let trials = lambda.trials.open.borrow();
+        let trials = lambda.trials.0.borrow();
         let always_fails = !trials.is_empty() && trials.iter().all(|(_, open)| has_errors(&open.diagnostics));
         if always_fails {
             self.diagnostics.extend_from_slice(&trials[0].1.diagnostics);
@@ -137,61 +146,92 @@ impl Binder<'_> {
         always_fails
     }
 
-    /// The type that an expression body must convert to.
+    /// Keeps a value that an open body returns, and gives the placeholder that stands for it.
+    pub(in crate::bind) fn hold_returned(&mut self, value: Operand) -> Expr {
+        let (id, span) = (PlaceholderId::fresh(), value.span());
+        self.function.returns.values.push(value);
+        self.function.returns.sites.push((id, self.scope, self.context));
+        Expr::placeholder(id, TypeId::ERROR, span)
+    }
+
+    /// The type that the returned values must convert to.
     fn value_type_for(&self, lambda: &UnboundLambda, target: &Signature) -> TypeId {
         let declared = target.return_type;
         self.awaited_result(declared).filter(|_| lambda.is_async()).unwrap_or(declared)
     }
 
-    /// Runs `bind` in the lambda's function, as seen from `scope`, and keeps its diagnostics apart.
+    /// Whether the body returns values if and only if the delegate wants them, and none by reference.
+    fn returns_agree(&self, lambda: &UnboundLambda, open: &Open, wanted: TypeId) -> bool {
+        !open.result.ref_kind.is_by_ref()
+            && match self.cx.is_void(wanted) {
+                true => open.sites.is_empty() || lambda.value_body().is_some() || lambda.syntax().is_none(),
+                false => !open.has_bare_return,
+            }
+    }
+
+    fn reaches_end(&mut self, lambda: &UnboundLambda, open: &Open, target: &Signature) -> bool {
+        let function = || lambda.function(open.parameters.clone(), target, open.code.clone());
+        *open.reaches_end.get_or_init(|| crate::flow::can_reach_end(self.cx, &self.tables, &function()))
+    }
+
+    /// Runs `bind` in a new function for the lambda, where the lambda is written, and keeps its diagnostics apart.
     fn in_lambda<R>(
         &mut self,
         lambda: &UnboundLambda,
-        (scope, state): (ScopeId, FunctionState),
+        target: Option<&Signature>,
         bind: impl FnOnce(&mut Self) -> R,
-    ) -> (R, FunctionState, Vec<Diagnostic>) {
-        let outer = std::mem::replace(&mut self.scope, scope);
-        let ((result, state), diagnostics) =
-            self.speculate(|binder| binder.with_context(lambda.context, |binder| binder.in_function(state, bind)));
+    ) -> ((R, FunctionState), Vec<Diagnostic>) {
+        let outer = std::mem::replace(&mut self.scope, lambda.scope);
+        let enter = |binder: &mut Self| binder.in_function(lambda.state(target), bind);
+        let outcome = self.speculate(|binder| binder.with_context(lambda.context, enter));
         self.scope = outer;
-        (result, state, diagnostics)
+        outcome
     }
 
     fn open_body(&mut self, lambda: &UnboundLambda, target: &[Param]) -> Rc<Open> {
-        remembered(&lambda.trials.open, lambda.key(target), || {
-            let ((parameters, variables), state, diagnostics) =
-                self.in_lambda(lambda, (lambda.scope, lambda.state(None)), |binder| {
-                    let parameters = binder.declare_lambda_parameters(lambda, target);
-                    let variables = binder.bind_open(lambda, &parameters);
-                    (parameters, variables)
-                });
-            let ty = self.inferred_return_type(lambda, &state.returned);
-            let result = LambdaResult { ty, ref_kind: state.return_ref, values: state.returned.into() };
-            Open { parameters, result, variables, diagnostics }
-        })
+        let key = lambda.key(target);
+        if let Some((_, known)) = lambda.trials.0.borrow().iter().find(|(known, _)| *known == key) {
+            return known.clone();
+        }
+        let (((parameters, code), state), diagnostics) = self.in_lambda(lambda, None, |binder| {
+            let parameters = binder.declare_lambda_parameters(lambda, target);
+            let code = binder.bind_lambda_code(lambda, &parameters);
+            (parameters, code)
+        });
+        let Returns { values, sites, has_bare: has_bare_return } = state.returns;
+        let ty = self.inferred_return_type(lambda, &values);
+        let result = LambdaResult { ty, ref_kind: state.return_ref, values: values.into() };
+        let reaches_end = OnceCell::new();
+        let open = Rc::new(Open { parameters, code, result, sites, has_bare_return, reaches_end, diagnostics });
+        lambda.trials.0.borrow_mut().push((key, open.clone()));
+        open
     }
 
-    /// Collects what the body returns in `self.function`.
-    fn bind_open(&mut self, lambda: &UnboundLambda, parameters: &[LocalId]) -> Option<(Vec<LocalId>, ScopeId)> {
-        let ((value, scope), locals) = self.in_scope(|binder| {
-            let value = match &lambda.source {
-                Source::Written(ast::Lambda { body: ast::Body::Expr(value), .. }) if lambda.has_value_body() => {
-                    Some(binder.bind_operand_or_throw(value))
-                }
-                Source::Written(syntax) => {
-                    binder.bind_function_body(&syntax.body);
-                    None
-                }
-                Source::Synthetic(_, build) => {
-                    let read = |&id: &LocalId| Expr::local(id, binder.tables[id].ty, binder.tables[id].span);
-                    let reads: Vec<_> = parameters.iter().map(read).collect();
-                    Some(build(binder, &reads))
-                }
-            };
-            (value, binder.scope)
-        });
-        self.function.returned.push(value?);
-        Some((locals, scope))
+    fn bind_lambda_code(&mut self, lambda: &UnboundLambda, parameters: &[LocalId]) -> Stmt {
+        self.lambda_trials += 1;
+        if self.lambda_trials > MOST_TRIALS {
+            // A failed trial would only rule out one overload, and let another win by default.
+            if self.lambda_trials == MOST_TRIALS + 1 {
+                self.cx.report(too_many_trials(lambda));
+            }
+            return self.fail_with(too_many_trials(lambda)).into_stmt();
+        }
+        let is_open = self.function.return_type.is_none();
+        let (value, locals) = match (&lambda.source, lambda.value_body()) {
+            (_, Some(value)) if is_open => self.in_scope(|binder| {
+                let value = binder.bind_operand_or_throw(value);
+                binder.hold_returned(value)
+            }),
+            (Source::Written(syntax), _) => return self.bind_function_body(&syntax.body),
+            (Source::Synthetic(_, build), _) => self.in_scope(|binder| {
+                let read = |&id: &LocalId| Expr::local(id, binder.tables[id].ty, binder.tables[id].span);
+                let reads: Vec<_> = parameters.iter().map(read).collect();
+                let value = build(binder, &reads);
+                binder.hold_returned(value)
+            }),
+        };
+        let span = value.span;
+        Stmt::block(locals, vec![Stmt::new(StmtKind::Return(Some(value)), span)], span)
     }
 
     /// §12.6.3.13
@@ -208,55 +248,55 @@ impl Binder<'_> {
         })
     }
 
-    fn closed_body(&mut self, lambda: &UnboundLambda, target: &Signature) -> Rc<Closed> {
-        let mut key = lambda.key(&target.params);
-        key.push((target.return_ref, target.return_type));
-        remembered(&lambda.trials.closed, key, || match lambda.syntax() {
-            Some(syntax) if !lambda.has_value_body() || target.return_ref.is_by_ref() => {
-                self.bind_closed(lambda, syntax, target)
+    fn close(&mut self, lambda: &UnboundLambda, open: &Open, target: &Signature) -> Function {
+        let mut code = open.code.clone();
+        self.diagnostics.extend_from_slice(&open.diagnostics);
+        if !has_errors(&open.diagnostics) {
+            FillReturns(self.convert_returns(lambda, open, target)).visit_stmt(&mut code);
+            if !self.cx.is_void(self.value_type_for(lambda, target)) && self.reaches_end(lambda, open, target) {
+                self.error(1643, lambda.arrow(), "this lambda can end without returning a value");
             }
-            _ => self.close_value_body(lambda, target),
-        })
-    }
-
-    fn bind_closed(&mut self, lambda: &UnboundLambda, syntax: &'static ast::Lambda, target: &Signature) -> Closed {
-        let (function, _, mut diagnostics) =
-            self.in_lambda(lambda, (lambda.scope, lambda.state(Some(target))), |binder| {
-                let parameters = binder.declare_lambda_parameters(lambda, &target.params);
-                lambda.function(parameters, target, binder.bind_function_body(&syntax.body))
-            });
-        let needs_value = !self.cx.is_void(self.value_type_for(lambda, target));
-        if needs_value && !has_errors(&diagnostics) && crate::flow::can_reach_end(self.cx, &self.tables, &function) {
-            diagnostics.push(Diagnostic::error(1643, syntax.arrow, "this lambda can end without returning a value"));
         }
-        Closed { function, diagnostics }
+        lambda.function(open.parameters.clone(), target, code)
     }
 
-    /// Converts the operand of an open expression body to the return type, or makes a statement of it.
-    fn close_value_body(&mut self, lambda: &UnboundLambda, target: &Signature) -> Closed {
-        let open = self.open_body(lambda, &target.params);
-        let (mut locals, scope) = open.variables.clone().unwrap_or((Vec::new(), lambda.scope));
-        let (value, wanted) = (open.result.values[0].clone(), self.value_type_for(lambda, target));
-        let span = value.span();
-        let outer_function = std::mem::replace(&mut self.function, lambda.state(Some(target)));
-        let outer_scope = std::mem::replace(&mut self.scope, scope);
-        let finish = |binder: &mut Self| match (value, lambda.syntax().map(|syntax| &syntax.body)) {
-            (Operand::Throw(exception, _), _) => StmtKind::Throw(Some(*exception)),
-            (value, Some(ast::Body::Expr(syntax))) if binder.cx.is_void(wanted) => {
-                StmtKind::Expr(binder.use_as_statement(value, syntax))
-            }
-            (value, _) => StmtKind::Return(Some(binder.convert(value, wanted))),
+    /// The statement that takes the place of each open `return`.
+    fn convert_returns(&mut self, lambda: &UnboundLambda, open: &Open, target: &Signature) -> FilledReturns {
+        let wanted = self.value_type_for(lambda, target);
+        let outer = (std::mem::replace(&mut self.function, lambda.state(Some(target))), self.scope);
+        let convert = |(value, &(id, scope, context)): (&Operand, _)| {
+            let span = value.span();
+            let finish = |binder: &mut Self| match (value.clone(), lambda.value_body()) {
+                (Operand::Throw(exception, _), _) => StmtKind::Throw(Some(*exception)),
+                (value, Some(syntax)) if binder.cx.is_void(wanted) => {
+                    StmtKind::Expr(binder.use_as_statement(value, syntax))
+                }
+                (value, _) => StmtKind::Return(Some(binder.convert(value, wanted))),
+            };
+            self.scope = scope;
+            let (kind, locals) = self.with_context(context, |binder| binder.in_scope(finish));
+            (
+                id,
+                if locals.is_empty() {
+                    kind
+                } else {
+                    StmtKind::Block { locals, statements: vec![Stmt::new(kind, span)] }
+                },
+            )
         };
-        let context = lambda.context.inside_function();
-        let ((kind, late_locals), late) =
-            self.speculate(|binder| binder.with_context(context, |binder| binder.in_scope(finish)));
-        (self.function, self.scope) = (outer_function, outer_scope);
-        locals.extend(late_locals);
-        let code = Stmt::block(locals, vec![Stmt::new(kind, span)], span);
-        Closed {
-            function: lambda.function(open.parameters.clone(), target, code),
-            diagnostics: [&open.diagnostics[..], &late].concat(),
-        }
+        let filled = open.result.values.iter().zip(&open.sites).map(convert).collect();
+        (self.function, self.scope) = outer;
+        filled
+    }
+
+    /// Binds the body with its return type known, which returns by reference and some error messages need.
+    fn bind_afresh(&mut self, lambda: &UnboundLambda, target: &Signature) -> (Function, Vec<Diagnostic>) {
+        let ((function, _), diagnostics) = self.in_lambda(lambda, Some(target), |binder| {
+            let parameters = binder.declare_lambda_parameters(lambda, &target.params);
+            let code = binder.bind_lambda_code(lambda, &parameters);
+            lambda.function(parameters, target, code)
+        });
+        (function, diagnostics)
     }
 
     fn declare_lambda_parameters(&mut self, lambda: &UnboundLambda, target: &[Param]) -> Vec<LocalId> {
@@ -279,5 +319,32 @@ impl Binder<'_> {
             id
         };
         lambda.parameters_for(target).iter().enumerate().map(declare).collect()
+    }
+}
+
+fn too_many_trials(lambda: &UnboundLambda) -> Diagnostic {
+    let message = format!("these nested lambdas can be read in more than {MOST_TRIALS} ways");
+    Diagnostic::error(8078, lambda.arrow(), message).with_hint("give their parameters types")
+}
+
+type FilledReturns = rustc_hash::FxHashMap<PlaceholderId, StmtKind>;
+
+/// Replaces the open `return` statements of one function.
+struct FillReturns(FilledReturns);
+
+impl VisitorMut for FillReturns {
+    fn visit_expr(&mut self, _: &mut Expr) {}
+
+    fn visit_function(&mut self, _: &mut Function) {}
+
+    fn visit_stmt(&mut self, statement: &mut Stmt) {
+        match &statement.kind {
+            StmtKind::Return(Some(Expr { kind: ExprKind::Placeholder(id), .. }))
+                if let Some(filled) = self.0.remove(id) =>
+            {
+                statement.kind = filled;
+            }
+            _ => self.walk_stmt(statement),
+        }
     }
 }

@@ -47,7 +47,10 @@ impl Binder<'_> {
             (None, Some(ty)) if !self.cx.is_void(ty) && !ty.is_error() => {
                 Some(self.fail(126, span, format!("this `return` needs a value of type `{}`", self.cx.display(ty))))
             }
-            (None, _) => None,
+            (None, _) => {
+                self.function.returns.has_bare = true;
+                None
+            }
         })
     }
 
@@ -60,8 +63,7 @@ impl Binder<'_> {
             }
             _ => self.bind_operand(value),
         };
-        self.function.returned.push(operand);
-        self.bad(value.span)
+        self.hold_returned(operand)
     }
 
     fn reject_returned_value(&mut self, value: &'static ast::Expr, span: Span) -> Expr {
