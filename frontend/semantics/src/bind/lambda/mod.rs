@@ -75,12 +75,13 @@ impl Binder<'_> {
         if let Some(diagnostic) = faulty_parameter(syntax) {
             return self.fail_with(diagnostic).into();
         }
-        let explicit = (syntax.parameters.iter())
+        let explicit: Option<Vec<_>> = (syntax.parameters.iter())
             .map(|param| {
                 let ty = self.bind_type(param.ty.as_ref()?);
                 Some(self.cx.declare_lambda_param(self.type_scope(), param, ty))
             })
             .collect();
+        self.bind_local_defaults(explicit.as_deref().unwrap_or_default());
         let explicit_return = syntax
             .return_type
             .as_ref()
