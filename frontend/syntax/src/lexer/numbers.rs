@@ -32,7 +32,10 @@ impl Lexer<'_> {
 
     fn eat_letter(&mut self, lowercase: u8) -> bool {
         let found = self.byte(0).to_ascii_lowercase() == lowercase;
-        self.position += usize::from(found);
+        // Rust 1.95 miscompiles `+= usize::from(found)` here: see "Release builds" in docs/testing.md.
+        if found {
+            self.position += 1;
+        }
         found
     }
 
