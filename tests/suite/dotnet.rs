@@ -12,7 +12,7 @@ use crate::case::{command, step};
 pub struct Sdk {
     root: PathBuf,
     compiler: PathBuf,
-    references: Vec<PathBuf>,
+    pub references: Vec<PathBuf>,
 }
 
 pub fn installed() -> Option<&'static Sdk> {

@@ -21,6 +21,8 @@ mod signature;
 mod special;
 mod substitution;
 mod synthesis;
+#[cfg(test)]
+mod tests;
 mod tuples;
 mod types;
 
