@@ -6,6 +6,7 @@ mod case;
 mod commands;
 mod differential;
 mod dotnet;
+mod library;
 mod modes;
 mod page;
 mod stepper;
