@@ -7,6 +7,8 @@ mod commands;
 mod differential;
 mod dotnet;
 mod library;
+mod limits;
+mod mangled;
 mod modes;
 mod page;
 mod stepper;
@@ -21,7 +23,16 @@ use crate::case::Case;
 use crate::modes::Mode;
 
 fn main() -> ExitCode {
-    let groups = [commands::trials, views::trials, stepper::trials, page::trials, differential::trials];
+    let groups = [
+        commands::trials,
+        views::trials,
+        stepper::trials,
+        page::trials,
+        differential::trials,
+        library::trials,
+        limits::trials,
+        mangled::trials,
+    ];
     let mut trials: Vec<_> = groups.iter().flat_map(|group| group()).collect();
     for case in Case::all(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")) {
         for mode in Mode::all_for(&case) {
