@@ -81,12 +81,16 @@ pub fn parse(text: &str, format: &str, names: &Names, today: i64) -> Option<(i64
         return start.read(&names.parts(format)?, names)?.finish(today);
     }
     let after_weekday = start.read(&[Part::Field('d', 4)], names).unwrap_or(start);
-    LOOSE_DATES.iter().filter(|_| !text.trim().is_empty()).find_map(|&date| {
+    let common = LOOSE_DATES.iter().filter(|_| !text.trim().is_empty()).find_map(|&date| {
         let swaps = names.has_day_before_month() && date.len() == 5;
         let date = if swaps { date.replace('M', "_").replace('d', "M").replace('_', "d") } else { date.to_owned() };
         let mut dated = after_weekday.read(&pattern::parts(&date, "dMy")?, names)?;
         dated.rest = dated.rest.strip_prefix('T').unwrap_or(dated.rest);
         LOOSE_TIMES.iter().find_map(|time| dated.read(&pattern::parts(time, "FhHKmst")?, names)?.finish(today))
+    });
+    // Whatever a culture writes, it can read.
+    common.or_else(|| {
+        ["G", "g", "d", "F", "f", "D", "T", "t", "Y"].iter().find_map(|own| parse(text.trim(), own, names, today))
     })
 }
 
