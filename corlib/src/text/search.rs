@@ -36,7 +36,12 @@ pub fn find_last(text: &[u16], sought: &[u16], ignore_case: bool) -> Option<usiz
 
 /// The difference between the first units that differ, or else between the lengths.
 pub fn compare(left: &[u16], right: &[u16], ignore_case: bool) -> i32 {
-    let value = |unit: u16| i32::from(if ignore_case { fold(unit) } else { unit });
+    // Ignoring case, .NET compares whole code points, which puts surrogates after every other unit.
+    let value = |unit: u16| match unit {
+        _ if !ignore_case => i32::from(unit),
+        0xD800..0xE000 => i32::from(unit) + 0x10000,
+        _ => fold(unit).into(),
+    };
     let unlike = left.iter().zip(right).filter(|(left, right)| left != right);
     let mut differences = unlike.map(|(&left, &right)| value(left) - value(right));
     differences.find(|&difference| difference != 0).unwrap_or(left.len() as i32 - right.len() as i32)

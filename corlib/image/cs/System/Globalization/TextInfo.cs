@@ -33,7 +33,7 @@ public sealed class TextInfo
         return from != to && str.Contains(from) ? str.Replace(from, to) : str;
     }
 
-    /// <summary>A word that is all in capitals is taken for an acronym, and kept.</summary>
+    /// <summary>A word that is all in capitals is taken for an acronym, and kept as far as any apostrophe.</summary>
     public string ToTitleCase(string str)
     {
         var text = new StringBuilder();
@@ -41,8 +41,8 @@ public sealed class TextInfo
         {
             end = start + 1;
             while (char.IsLetter(str[start]) && end < str.Length && (char.IsLetterOrDigit(str[end]) || str[end] == '\'')) end++;
-            string word = str.Substring(start, end - start);
-            text.Append(word == ToUpper(word) ? word : ToUpper(word[0]) + ToLower(word.Substring(1)));
+            string word = str[start..end], stem = word[0] == '\'' ? word : word.Split('\'')[0];
+            text.Append(stem == ToUpper(stem) ? stem : ToUpper(stem[0]) + ToLower(stem[1..])).Append(ToLower(word[stem.Length..]));
         }
         return text.ToString();
     }

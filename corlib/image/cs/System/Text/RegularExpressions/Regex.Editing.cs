@@ -85,7 +85,7 @@ public partial class Regex
         }
     }
 
-    public ref struct ValueMatchEnumerator
+    public ref struct ValueMatchEnumerator : IEnumerator<ValueMatch>
     {
         private readonly Regex _regex;
         private readonly ReadOnlySpan<char> _input;
@@ -101,9 +101,13 @@ public partial class Regex
         public readonly ValueMatch Current => new ValueMatch(_cursor);
         public readonly ValueMatchEnumerator GetEnumerator() => this;
         public bool MoveNext() => _regex.Engine.Advance(_regex, _input, ref _cursor);
+
+        object IEnumerator.Current => throw new NotSupportedException();
+        void IEnumerator.Reset() => throw new NotSupportedException();
+        void IDisposable.Dispose() { }
     }
 
-    public ref struct ValueSplitEnumerator
+    public ref struct ValueSplitEnumerator : IEnumerator<Range>
     {
         private ValueMatchEnumerator _separators;
         private readonly bool _isRightToLeft;
@@ -119,6 +123,10 @@ public partial class Regex
 
         public Range Current { readonly get; private set; }
         public readonly ValueSplitEnumerator GetEnumerator() => this;
+
+        object IEnumerator.Current => Current;
+        void IEnumerator.Reset() => throw new NotSupportedException();
+        void IDisposable.Dispose() { }
 
         public bool MoveNext()
         {
