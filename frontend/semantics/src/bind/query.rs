@@ -11,7 +11,7 @@
 use std::rc::Rc;
 
 use rclr_syntax::ast::{self, QueryClauseKind as Clause};
-use rclr_syntax::{Code, Name, Span};
+use rclr_syntax::{Code, Diagnostic, Name, Span};
 
 use super::{Argument, Binder, Meaning, Operand};
 use crate::TypeId;
@@ -124,7 +124,9 @@ impl Binder<'_> {
             }
             Clause::Join { variable, outer_key, inner_key, into } => {
                 let inner = self.bind_range_source(variable, span).into();
-                let keys = [self.projection(&row, outer_key), self.projection(&Row::single(variable.name), inner_key)];
+                let joined = Row::single(variable.name);
+                let keys =
+                    [self.join_key(&row, outer_key, &joined, 1937), self.join_key(&joined, inner_key, &row, 1938)];
                 let result = self.pair_selector(&mut row, into.unwrap_or(variable.name), selected);
                 (
                     if into.is_some() { "GroupJoin" } else { "Join" },
@@ -197,6 +199,22 @@ impl Binder<'_> {
     /// `row => value`
     fn projection(&mut self, row: &Row, value: &'static ast::Expr) -> Operand {
         self.query_lambda(vec![row.clone()], value.span, move |binder, _| binder.bind_operand(value))
+    }
+
+    /// One side of `equals`, which sees only its own variables. `code` is the error for using those of the other side.
+    fn join_key(&mut self, row: &Row, key: &'static ast::Expr, other_side: &Row, code: u16) -> Operand {
+        let hidden: Vec<_> = other_side.variables.iter().map(|(variable, _)| variable.name).collect();
+        self.query_lambda(vec![row.clone()], key.span, move |binder, _| {
+            let (key, mut diagnostics) = binder.speculate(|binder| binder.bind_operand(key));
+            for unknown in diagnostics.iter_mut().filter(|it| it.code == Code::Cs(103)) {
+                if let Some(name) = hidden.iter().find(|&&name| name == binder.cx.sources.text(unknown.span)) {
+                    let message = format!("`{name}` belongs on the other side of `equals`");
+                    *unknown = Diagnostic::error(code, unknown.span, message).with_hint("swap the two keys");
+                }
+            }
+            binder.report_all(diagnostics);
+            key
+        })
     }
 
     /// `row => new { row, name = value }`
