@@ -56,6 +56,14 @@ impl Helper {
         }
     }
 
+    pub fn has_result(self) -> bool {
+        matches!(self, Helper::Allocate | Helper::Literal | Helper::Dispatch | Helper::IsInstance)
+            || matches!(
+                self,
+                Helper::AllocateArray | Helper::Routine(Routine::ThreadStaticAddress | Routine::LocalAlloc)
+            )
+    }
+
     /// A word that the thunk itself passes after the others.
     pub fn fixed_argument(self) -> Option<usize> {
         if let Helper::Fault(fault) = self { Some(fault as usize) } else { None }

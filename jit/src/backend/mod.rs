@@ -1,7 +1,8 @@
 //! From the optimised graph to machine code, through Cranelift.
 //!
-//! Cranelift picks instructions, allocates registers and cleans up arithmetic. Its own memory optimisations are turned
-//! off: the graph knows better what may alias, and relies on volatile accesses and polls staying where they are put.
+//! Cranelift picks instructions and allocates registers. Its own optimiser is turned off. The passes have done what it
+//! would do, so it would only cost time; and the collector needs every computed address to stay inside its object,
+//! which rearranging sums would not respect.
 //!
 //! One register is *pinned*, and holds the VM's [`Thread`](rclr_vm::Thread) in all compiled code.
 
@@ -93,8 +94,7 @@ impl Backend {
         let unsupported = |error: &dyn std::fmt::Display| BackendError::Unsupported(error.to_string());
         let mut flags = settings::builder();
         for (name, value) in [
-            ("opt_level", "speed"),
-            ("enable_alias_analysis", "false"),
+            ("opt_level", "none"),
             ("enable_pinned_reg", "true"),
             ("preserve_frame_pointers", "true"),
             ("unwind_info", "false"),

@@ -46,22 +46,8 @@ impl Builder<'_> {
         } else if !number.is_float() && matches!(op, Divide | Remainder | DivideUnsigned | RemainderUnsigned) {
             self.check_division(op, operands);
         }
-        self.anchor_byref(operands);
         let result = self.emit(Op::Binary(unchecked), &operands, number);
         self.push(result);
-    }
-
-    /// Cranelift may turn `base + (i - 8)` into `(base + i) - 8`, and keep only a pointer past the object meanwhile.
-    fn anchor_byref(&mut self, [left, right]: [Value; 2]) {
-        let is_byref = |depth| self.operand_type(depth).kind == Kind::ByRef;
-        let (base, offset) = match (is_byref(1), is_byref(0)) {
-            (true, false) => (left, right),
-            (false, true) => (right, left),
-            _ => return,
-        };
-        if self.graph.constant(offset).is_none() {
-            self.effect(Op::Anchor, &[base]);
-        }
     }
 
     fn check_division(&mut self, op: BinaryOp, [dividend, divisor]: [Value; 2]) {

@@ -19,7 +19,7 @@ use rclr_vm::analysis::{self, Body, ClauseId, Condition, Instruction, Number, St
 use rclr_vm::types::{LoadResult, Method, Ty};
 use rustc_hash::FxHashMap;
 
-use crate::graph::{BlockId, Edge, Exit, ExitKind, Frame, FrameId, Graph, Op, Site, SiteId, Value, Values};
+use crate::graph::{BlockId, Edge, Exit, ExitKind, Frame, FrameId, Graph, History, Op, Site, SiteId, Value, Values};
 use crate::layout::Form;
 use handlers::Handlers;
 use resume::EnclosingLoops;
@@ -29,7 +29,7 @@ use variables::Home;
 pub fn called(method: Method) -> LoadResult<Graph> {
     let (body, shape) = (method.body()?, crate::abi::Shape::of(method.signature()?));
     let mut graph = Graph::default();
-    graph.is_profiled = method.state.calls() > 1;
+    graph.history = if method.state.calls() > 1 { History::Completed } else { History::NeverRun };
     let entry = graph.add_block(false);
     let arguments: Vec<Value> = shape.parameter_numbers().map(|number| graph.add_parameter(entry, number)).collect();
     let mut builder = Builder::new(&mut graph, method, body, Role::Called, entry);
@@ -43,6 +43,7 @@ pub fn resumed(method: Method, start: analysis::BlockId) -> LoadResult<Graph> {
     let body = method.body()?;
     let mut graph = Graph::default();
     let entry = graph.add_block(false);
+    graph.history = History::InLoop;
     let frame = graph.add_parameter(entry, Number::I64);
     let mut builder = Builder::new(&mut graph, method, body, Role::Resumed { frame }, entry);
     builder.enclosing_loops = EnclosingLoops::around(body, start);

@@ -65,6 +65,12 @@ impl Cfg {
         &self.dominator_order
     }
 
+    /// The block itself, and all that it dominates.
+    pub fn dominated_by(&self, block: BlockId) -> &[BlockId] {
+        let Facts { tree_position, subtree_size, .. } = self.blocks[block.index()];
+        &self.dominator_order[tree_position as usize..][..subtree_size as usize]
+    }
+
     pub fn incoming(&self, block: BlockId) -> &[EdgeId] {
         &self.blocks[block.index()].incoming
     }

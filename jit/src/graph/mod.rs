@@ -87,9 +87,19 @@ pub struct Graph {
     pub frames: Vec<Frame>,
     /// For a method with filters, the slot that points to the variables that they share with it.
     pub filter_variables: Option<SlotId>,
-    /// Whether the method was interpreted for a while first, so that counts of calls mean something.
-    pub is_profiled: bool,
+    pub history: History,
     floating: FxHashMap<(Op, Number), Value>,
+}
+
+/// How much the interpreter has seen of the method, which says how far to trust what it has not seen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum History {
+    #[default]
+    NeverRun,
+    /// It is in a hot loop, and the code after that may be yet to run for the first time.
+    InLoop,
+    /// It has run from end to end.
+    Completed,
 }
 
 #[derive(Clone, Debug)]

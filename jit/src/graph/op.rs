@@ -70,8 +70,8 @@ pub enum Op {
     /// `address, operands…`
     Atomic(AtomicOp, Storage),
     Fence,
-    /// `address`: keeps it where the collector will see it, however later arithmetic on it is rearranged.
-    Anchor,
+    /// `value`: the same, but with a register of its own.
+    Isolate,
 
     /// `condition`: throws unless it holds.
     Check(Fault),
@@ -235,8 +235,7 @@ impl Op {
         self.is_pure()
             || matches!(
                 self,
-                Anchor
-                    | Literal(_)
+                Literal(_)
                     | Initialize(_)
                     | Dispatch { .. }
                     | CheckCast(_)
@@ -274,6 +273,12 @@ impl Op {
     /// Whether it either throws or does nothing.
     pub fn is_check(self) -> bool {
         matches!(self, Op::Check(_) | Op::CheckCast(_) | Op::CheckUnbox(_) | Op::CheckStore)
+    }
+
+    /// Whether it is an ordinary call in machine code, which most registers do not survive.
+    pub fn clobbers_registers(self) -> bool {
+        matches!(self, Op::Call(_) | Op::AllocateArray(_))
+            || matches!(self, Op::Runtime(routine) if !routine.never_returns())
     }
 
     /// Whether its result is a condition.

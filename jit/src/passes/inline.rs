@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::cold::spread_coldness;
 use crate::build::{self, Caller};
-use crate::graph::{BlockId, Cfg, Constant, Edge, Exit, ExitKind, Graph, Loops, Op, Value};
+use crate::graph::{BlockId, Cfg, Constant, Edge, Exit, ExitKind, Graph, History, Loops, Op, Value};
 
 // Sizes are in bytes of IL.
 
@@ -103,21 +103,23 @@ fn allowance(graph: &Graph, candidate: &Candidate, graph_size: usize) -> usize {
     let Candidate { call, callee, block, loop_depth } = *candidate;
     let is_promising = |&argument: &Value| matches!(graph[argument].op, Op::SlotAddress { .. } | Op::Allocate(_));
     let bonus = if graph[call].inputs.iter().any(is_promising) { BONUS } else { 0 };
+    let is_rare = match graph.history {
+        History::NeverRun => false,
+        History::InLoop => loop_depth == 0,
+        History::Completed => callee.state.calls() == 0,
+    };
     if graph[block].cold {
         // Even here a call would pin its struct to memory in the rest of the method.
         if bonus > 0 { TRIVIAL } else { 0 }
+    } else if is_rare {
+        TRIVIAL
     } else if callee.impl_flags.contains(MethodImplFlags::AGGRESSIVE_INLINING) {
         LARGEST_REQUESTED
-    } else if graph_size > BUDGET || is_unused(graph, callee) {
+    } else if graph_size > BUDGET {
         TRIVIAL
     } else {
         bonus + if loop_depth > 0 { IN_A_LOOP } else { SMALL }
     }
-}
-
-/// Whether the callee has never run, though its caller has run often enough to tell.
-fn is_unused(graph: &Graph, callee: Method) -> bool {
-    graph.is_profiled && callee.state.calls() == 0
 }
 
 fn can_inline(callee: Method, body: &Body) -> bool {

@@ -6,6 +6,7 @@ mod escape;
 mod finally;
 mod hoist;
 mod inline;
+mod isolate;
 mod peel;
 mod polls;
 mod promote;
@@ -47,6 +48,7 @@ pub fn optimize(graph: &mut Graph, observe: &mut dyn FnMut(&str, &Graph)) {
     pipeline.run("coldness", mark_cold_blocks);
     pipeline.run("polls", polls::add_polls);
     pipeline.run("barriers", barriers::remove_needless_barriers);
+    pipeline.run("isolate loops", isolate::isolate_loops);
 }
 
 fn mark_cold_blocks(graph: &mut Graph) {

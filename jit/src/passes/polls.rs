@@ -2,6 +2,7 @@
 //!
 //! An innermost loop that counts a 32-bit integer towards a limit ends by itself, and soon enough, so it goes without.
 
+use rclr_vm::Fault;
 use rclr_vm::analysis::{BinaryOp, Condition, Number};
 
 use crate::graph::{BlockId, Cfg, ExitKind, Graph, Loop, Loops, Op, Value};
@@ -38,9 +39,9 @@ fn is_counted(graph: &Graph, cfg: &Cfg, each: &Loop) -> bool {
         let step = graph.constant_bits(graph[next].inputs[1]);
         conditions.iter().any(|&(tested, condition)| {
             let ends = match condition {
-                Condition::Lt | Condition::LtUn => step == Some(1),
+                Condition::Lt | Condition::Le => step == Some(1),
                 Condition::Gt | Condition::Ge => step == Some(-1),
-                Condition::Le => step == Some(1),
+                Condition::LtUn => step.is_some_and(|step| step != 0),
                 _ => false,
             };
             ends && (tested == counter || tested == next)
@@ -53,6 +54,12 @@ fn conditions_to_go_on(graph: &Graph, each: &Loop, blocks: &[BlockId]) -> Vec<(V
     let mut conditions = Vec::new();
     for &block in blocks {
         let exit = &graph[block].exit;
+        let bounds_checks =
+            graph[block].nodes.iter().filter(|&&node| graph[node].op == Op::Check(Fault::IndexOutOfRange));
+        let tests = bounds_checks.filter(|_| exit.kind != ExitKind::Try).map(|&check| &graph[graph[check].inputs[0]]);
+        conditions.extend(
+            tests.filter(|test| test.op == Op::Compare(Condition::LtUn)).map(|test| (test.inputs[0], Condition::LtUn)),
+        );
         if exit.kind == ExitKind::Branch
             && each.exits_from(graph, block)
             && let Op::Compare(condition) = graph[exit.inputs[0]].op

@@ -28,17 +28,23 @@ impl Lowering<'_, '_> {
             (Remainder, true) => self.float_remainder(number, a, b),
             (Add | AddChecked | AddCheckedUnsigned, _) => self.ins().iadd(a, b),
             (Subtract | SubtractChecked | SubtractCheckedUnsigned, _) => self.ins().isub(a, b),
+            (Multiply, _) if let Some(factor) = self.graph.constant_bits(inputs[1]) => self.multiply_by(a, factor),
             (Multiply | MultiplyChecked | MultiplyCheckedUnsigned, _) => self.ins().imul(a, b),
-            (Divide, _) => self.ins().sdiv(a, b),
-            (Remainder, _) => self.ins().srem(a, b),
-            (DivideUnsigned, _) => self.ins().udiv(a, b),
-            (RemainderUnsigned, _) => self.ins().urem(a, b),
+            (Divide | Remainder | DivideUnsigned | RemainderUnsigned, _) => self.division(op, inputs),
             (And, _) => self.ins().band(a, b),
             (Or, _) => self.ins().bor(a, b),
             (Xor, _) => self.ins().bxor(a, b),
             (ShiftLeft, _) => self.ins().ishl(a, b),
             (ShiftRight, _) => self.ins().sshr(a, b),
             (ShiftRightUnsigned, _) => self.ins().ushr(a, b),
+        }
+    }
+
+    pub(super) fn multiply_by(&mut self, value: ir::Value, factor: i64) -> ir::Value {
+        match factor {
+            1 => value,
+            2.. if factor.count_ones() == 1 => self.ins().ishl_imm_u(value, i64::from(factor.ilog2())),
+            _ => self.ins().imul_imm_s(value, factor),
         }
     }
 
@@ -149,7 +155,7 @@ impl Lowering<'_, '_> {
             Op::Element { first, size, .. } => {
                 let (base, index) = (self.value(inputs[0]), self.value(inputs[1]));
                 let index = self.ins().uextend(WORD, index);
-                let distance = self.ins().imul_imm_u(index, i64::from(size));
+                let distance = self.multiply_by(index, size.into());
                 (self.ins().iadd(base, distance), first)
             }
             _ => (self.value(address), 0),
@@ -158,6 +164,6 @@ impl Lowering<'_, '_> {
 
     pub(super) fn address(&mut self, address: Value) -> ir::Value {
         let (base, offset) = self.split_address(address);
-        self.ins().iadd_imm_u(base, i64::from(offset))
+        if offset == 0 { base } else { self.ins().iadd_imm_u(base, i64::from(offset)) }
     }
 }

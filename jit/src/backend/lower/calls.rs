@@ -32,11 +32,15 @@ impl Lowering<'_, '_> {
         self.function(id)
     }
 
-    /// Gives the helper's result, which is arbitrary for one that has none.
+    /// Gives the helper's result, or 0 for one that has none.
     pub(super) fn call_helper(&mut self, helper: Helper, arguments: &[ir::Value]) -> ir::Value {
         let thunk = self.bridge(Bridge::Thunk(helper));
         let call = self.ins().call(thunk, arguments);
-        self.builder.inst_results(call).first().copied().unwrap_or_else(|| self.load_from_thread(WORD, thread::PASSING))
+        match self.builder.inst_results(call) {
+            &[result] => result,
+            _ if helper.has_result() => self.load_from_thread(WORD, thread::PASSING),
+            _ => self.word(0),
+        }
     }
 
     pub(super) fn call_throwing(&mut self, helper: Helper, arguments: &[ir::Value]) -> ir::Value {

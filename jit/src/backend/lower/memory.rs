@@ -110,8 +110,11 @@ impl Lowering<'_, '_> {
         self.builder.switch_to_block(done);
     }
 
-    pub(super) fn anchor(&mut self, address: Value) {
-        let (address, slot) = (self.value(address), slots::stack_slot(self.builder, 8));
-        self.ins().stack_store(WORD, address, slot, 0);
+    /// A trip through memory is the one copy that the register allocator does not see through.
+    pub(super) fn isolate(&mut self, value: Value) -> ir::Value {
+        let (value, slot) = (self.value(value), slots::stack_slot(self.builder, 8));
+        self.ins().stack_store(WORD, value, slot, 0);
+        let ty = self.builder.func.dfg.value_type(value);
+        self.ins().stack_load(WORD, ty, slot, 0)
     }
 }

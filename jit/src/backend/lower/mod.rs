@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod calls;
+mod division;
 mod memory;
 mod objects;
 mod unwinding;
@@ -240,7 +241,7 @@ impl<'f> Lowering<'_, 'f> {
             Zero { size } => self.copy(inputs, size, false),
             Atomic(op, storage) => return Some(self.atomic(op, storage, inputs)),
             Fence => _ = self.ins().fence(),
-            Anchor => self.anchor(inputs[0]),
+            Isolate => return Some(self.isolate(inputs[0])),
 
             Check(fault) => self.check(fault, inputs[0]),
             CheckCast(ty) => self.check_cast(inputs[0], ty),

@@ -1,5 +1,5 @@
 //! Folding rules for numbers. They aim at what the other passes need: constants, and one spelling for each
-//! comparison. Strength reduction is left to Cranelift.
+//! comparison. Strength reduction is left to lowering.
 
 use rclr_vm::analysis::{BinaryOp, Condition, Number, Scalar, UnaryOp};
 

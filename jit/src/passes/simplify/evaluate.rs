@@ -1,5 +1,5 @@
-//! Integer arithmetic on constants, which are kept sign-extended to 64 bits. Floats are left to Cranelift: they seldom
-//! decide a branch, and it knows when folding them is exact.
+//! Integer arithmetic on constants, which are kept sign-extended to 64 bits. Float arithmetic is not folded: it
+//! seldom decides a branch, and which NaN it gives depends on the CPU.
 
 use rclr_vm::analysis::{BinaryOp, Condition, Number, Scalar};
 
@@ -58,7 +58,7 @@ pub fn compare(condition: Condition, a: i64, b: i64) -> bool {
     }
 }
 
-/// `None` unless both sides are integers.
+/// The bits of the result, if the source is an integer.
 pub fn convert(value: i64, from: Number, unsigned_source: bool, to: Scalar) -> Option<i64> {
     let value = if unsigned_source { unsigned(value, from) as i64 } else { value };
     match to {
@@ -68,7 +68,8 @@ pub fn convert(value: i64, from: Number, unsigned_source: bool, to: Scalar) -> O
         Scalar::I16 => Some((value as i16).into()),
         Scalar::U16 => Some((value as u16).into()),
         Scalar::I32 | Scalar::U32 | Scalar::I64 | Scalar::U64 => Some(value),
-        Scalar::F32 | Scalar::F64 => None,
+        Scalar::F32 => Some(if unsigned_source { value as u64 as f32 } else { value as f32 }.to_bits().into()),
+        Scalar::F64 => Some(if unsigned_source { value as u64 as f64 } else { value as f64 }.to_bits() as i64),
     }
 }
 

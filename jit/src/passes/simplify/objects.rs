@@ -29,7 +29,6 @@ impl Simplifier<'_> {
                 return removed_if(self.exact_type(inputs[0]).is_some_and(|exact| exact.unboxes_as(ty)));
             }
             Op::CheckStore => return removed_if(self.can_hold(inputs[0], inputs[1])),
-            Op::Anchor => return removed_if(self.graph[inputs[0]].op.floats()),
             Op::Dispatch { method, .. } => self.dispatched(inputs[0], method),
             _ => None,
         };
