@@ -5,7 +5,7 @@
 //! ```
 //!
 //! Cranelift selects instructions and allocates registers, but it knows nothing of objects, so it cannot inline a
-//! virtual call or remove a bounds check. That is done first, on a graph of our own.
+//! virtual call or remove a bounds check. All optimisation is done first, on a graph of our own.
 //!
 //! Nothing is speculative: compiled code is right for ever, and never has to return to the interpreter.
 

@@ -31,7 +31,7 @@ pub enum Helper {
     Call,
     Native,
     Fault(Fault),
-    StackOverflow,
+    StackLimit,
     Poll,
     Allocate,
     AllocateArray,
@@ -75,7 +75,7 @@ impl Helper {
             Helper::Call => (call as *const (), 2),
             Helper::Native => (call_native as _, 2),
             Helper::Fault(_) => (raise as _, 0),
-            Helper::StackOverflow => (overflow_stack as _, 0),
+            Helper::StackLimit => (reach_stack_limit as _, 0),
             Helper::Poll => (poll as _, 0),
             Helper::Allocate => (allocate as _, 1),
             Helper::AllocateArray => (allocate_array as _, 2),
@@ -118,8 +118,8 @@ extern "C" fn raise(thread: &Thread, fault: Fault) {
     let _ = thread.raise(fault);
 }
 
-extern "C" fn overflow_stack(thread: &Thread) {
-    thread.overflow_stack()
+extern "C" fn reach_stack_limit(thread: &Thread) {
+    thread.reach_stack_limit();
 }
 
 extern "C" fn poll(thread: &Thread) {

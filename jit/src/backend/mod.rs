@@ -8,6 +8,7 @@
 
 mod bridges;
 mod lower;
+mod memory;
 mod slots;
 
 use cranelift_codegen::ir::{AbiParam, Function, Signature, Type, types};
@@ -109,9 +110,8 @@ impl Backend {
         };
         let isa = isa.finish(settings::Flags::new(flags)).map_err(|error| unsupported(&error))?;
         let mut builder = JITBuilder::with_isa(isa, default_libcall_names());
-        builder.memory_provider(Box::new(
-            ArenaMemoryProvider::new_with_size(CODE_SPACE).map_err(|error| unsupported(&error))?,
-        ));
+        let arena = ArenaMemoryProvider::new_with_size(CODE_SPACE).map_err(|error| unsupported(&error))?;
+        builder.memory_provider(Box::new(memory::CodeMemory::new(arena)));
         Ok(Backend {
             target,
             module: JITModule::new(builder),

@@ -55,7 +55,10 @@ impl Builder<'_> {
         let (values, operands) = (self.pop_values(), self.pop_many());
         let location = self.checked_element(operands, offsets::ELEMENTS, element.size());
         if covariant {
-            self.effect(Op::CheckStore, &[operands[0], values[0]]);
+            let (array, object) = (self.operand_type(2), self.operand_type(0));
+            let admits =
+                array.element().is_some_and(|element| object.is_assignable_to(element)) && array.table().is_ok();
+            self.effect(Op::CheckStore(admits.then_some(array)), &[operands[0], values[0]]);
         }
         self.store(location, element, &values);
     }

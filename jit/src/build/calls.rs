@@ -1,7 +1,7 @@
 //! Calls. Every kind first finds a method handle, and then calls that; so any call is direct once its handle folds to a
 //! constant.
 //!
-//! Where the interpreter has seen mostly one receiver type or delegate target, the call is *guarded*:
+//! Where the interpreter has seen mostly a few receiver types or delegate targets, the call is *guarded*:
 //!
 //! ```text
 //!   shape.Area()     →     if (shape.table == Circle) Circle.Area(shape); else shape.Area();
@@ -10,35 +10,62 @@
 //! The first branch can be inlined, and a wrong guess costs one comparison.
 
 use rclr_vm::analysis::{Call, Condition, Guess, Number, Target};
-use rclr_vm::types::{Method, Signature};
+use rclr_vm::types::{Method, Signature, Ty};
 
 use super::Builder;
 use crate::abi::Shape;
 use crate::graph::{Constant, Edge, Exit, Op, Value, Values};
 use crate::layout::{self, Form};
 
-/// A guard: if `actual` is `expected`, the method to call is `method`.
+/// At most this many targets are tested for at one site.
+const MOST_GUARDS: usize = 3;
+
+/// The test for one target: if the receiver's table, or the delegate's code, is `expected`, then `method` is called.
 struct Guard {
-    actual: Value,
     expected: Constant,
     method: Method,
-    never_failed: bool,
+    share: f32,
 }
 
-/// Whether a guess is right for about two calls in three, or more.
-fn is_confident<T>(guess: &Guess<T>) -> bool {
-    guess.lead * 3 >= guess.samples
+impl Guard {
+    /// A test pays when the call is then inlined, so a small method need not be as likely.
+    fn is_worthwhile(&self) -> bool {
+        const SMALL: usize = 40;
+        self.share >= if self.method.unwrapped().il_size() <= SMALL { 0.15 } else { 0.3 }
+    }
+
+    fn all_for(target: Target) -> Vec<Guard> {
+        let guards: Vec<Guard> = match target {
+            Target::Virtual { method, profile, .. } | Target::Lookup { method, profile } => {
+                let guard = |Guess { target: ty, share }: Guess<Ty>| {
+                    Some(Guard {
+                        expected: Constant::Table(ty),
+                        method: ty.table().ok()?.dispatch(method).ok()?,
+                        share,
+                    })
+                };
+                profile.receivers().into_iter().filter_map(guard).collect()
+            }
+            Target::Delegate { profile } => {
+                let guard =
+                    |Guess { target: method, share }| Guard { expected: Constant::Method(method), method, share };
+                profile.code().into_iter().map(guard).collect()
+            }
+            Target::Direct(_) | Target::Indirect => Vec::new(),
+        };
+        guards.into_iter().filter(Guard::is_worthwhile).take(MOST_GUARDS).collect()
+    }
 }
 
 impl Builder<'_> {
     pub(super) fn call(&mut self, call: Call) {
         let (handle, mut arguments) = self.pop_operands(call);
-        let result = match self.guard_for(call.target, &arguments) {
-            Some(guard) => self.guarded_call(call, guard, arguments),
-            None => {
-                let code = self.find_code(call.target, handle, &mut arguments);
-                self.invoke(code, call.signature, &arguments)
-            }
+        let guards = Guard::all_for(call.target);
+        let result = if guards.is_empty() {
+            let code = self.find_code(call.target, handle, &mut arguments);
+            self.invoke(code, call.signature, &arguments)
+        } else {
+            self.guarded_call(call, &guards, arguments)
         };
         if call.signature.returns.kind != rclr_vm::types::Kind::Void {
             self.stack.push(result);
@@ -105,39 +132,29 @@ impl Builder<'_> {
         results.chain(destination).collect()
     }
 
-    fn guard_for(&mut self, target: Target, arguments: &[Value]) -> Option<Guard> {
-        match target {
-            Target::Virtual { method, profile, .. } | Target::Lookup { method, profile } => {
-                let Guess { likeliest, samples, lead } = profile.receiver().filter(is_confident)?;
-                let method = likeliest.table().ok()?.dispatch(method).ok()?;
-                let actual = self.table_of(arguments[0]);
-                Some(Guard { actual, expected: Constant::Table(likeliest), method, never_failed: lead == samples })
-            }
-            Target::Delegate { profile } => {
-                let Guess { likeliest: method, samples, lead } = profile.code().filter(is_confident)?;
-                let actual = self.delegate_code(arguments[0]);
-                Some(Guard { actual, expected: Constant::Method(method), method, never_failed: lead == samples })
-            }
-            Target::Direct(_) | Target::Indirect => None,
+    fn guarded_call(&mut self, call: Call, guards: &[Guard], mut arguments: Vec<Value>) -> Values {
+        let (receiver, join) = (arguments[0], self.graph.add_block(false));
+        let is_delegate = matches!(call.target, Target::Delegate { .. });
+        let actual =
+            if is_delegate { self.find_code(call.target, None, &mut arguments) } else { self.table_of(receiver) };
+        let call_and_join = |this: &mut Self, code: Value| {
+            let results = this.invoke(code, call.signature, &arguments);
+            this.close(Exit::jump(Edge { target: join, arguments: results }));
+        };
+        let mut share_left = 1.0;
+        for guard in guards {
+            share_left -= guard.share;
+            let (expected, code) =
+                (self.graph.pointer(guard.expected), self.graph.pointer(Constant::Method(guard.method)));
+            let guessed_right = self.compare(Condition::Eq, actual, expected);
+            let (right, wrong) = (self.graph.add_block(false), self.graph.add_block(share_left < 0.01));
+            self.close(Exit::branch(guessed_right, Edge::to(right), Edge::to(wrong)));
+            self.block = right;
+            call_and_join(self, code);
+            self.block = wrong;
         }
-    }
-
-    fn guarded_call(&mut self, call: Call, guard: Guard, arguments: Vec<Value>) -> Values {
-        let expected = self.graph.pointer(guard.expected);
-        let guessed_right = self.compare(Condition::Eq, guard.actual, expected);
-        let [right, wrong, join] = [false, guard.never_failed, false].map(|cold| self.graph.add_block(cold));
-        self.close(Exit::branch(guessed_right, Edge::to(right), Edge::to(wrong)));
-        for block in [right, wrong] {
-            self.block = block;
-            let mut arguments = arguments.clone();
-            let code = if block == right && !matches!(call.target, Target::Delegate { .. }) {
-                self.graph.pointer(Constant::Method(guard.method))
-            } else {
-                self.find_code(call.target, None, &mut arguments)
-            };
-            let results = self.invoke(code, call.signature, &arguments);
-            self.close(Exit::jump(Edge { target: join, arguments: results }));
-        }
+        let code = if is_delegate { actual } else { self.find_code(call.target, None, &mut [receiver]) };
+        call_and_join(self, code);
         self.block = join;
         let values = Form::of(call.signature.returns).values();
         values.into_iter().map(|(number, _)| self.graph.add_parameter(join, number)).collect()

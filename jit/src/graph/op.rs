@@ -79,8 +79,9 @@ pub enum Op {
     CheckCast(Ty),
     /// `object`: throws unless it is a box that holds this type. It is not null.
     CheckUnbox(Ty),
-    /// `array, object`: throws unless the array's real element type admits the object.
-    CheckStore,
+    /// `array, object`: throws unless the array's real element type admits the object. An array of exactly the
+    /// given type is known to.
+    CheckStore(Option<Ty>),
     /// A zeroed object, or box, of this type.
     Allocate(Ty),
     /// `64-bit length`
@@ -240,7 +241,7 @@ impl Op {
                     | Dispatch { .. }
                     | CheckCast(_)
                     | CheckUnbox(_)
-                    | CheckStore
+                    | CheckStore(_)
                     | Runtime(Routine::ThreadStaticAddress)
             )
     }
@@ -272,7 +273,7 @@ impl Op {
 
     /// Whether it either throws or does nothing.
     pub fn is_check(self) -> bool {
-        matches!(self, Op::Check(_) | Op::CheckCast(_) | Op::CheckUnbox(_) | Op::CheckStore)
+        matches!(self, Op::Check(_) | Op::CheckCast(_) | Op::CheckUnbox(_) | Op::CheckStore(_))
     }
 
     /// Whether it is an ordinary call in machine code, which most registers do not survive.

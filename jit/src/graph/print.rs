@@ -44,6 +44,7 @@ impl Display for Op {
             Op::InstanceOf(ty) => write!(f, "InstanceOf({ty})"),
             Op::CheckCast(ty) => write!(f, "CheckCast({ty})"),
             Op::CheckUnbox(ty) => write!(f, "CheckUnbox({ty})"),
+            Op::CheckStore(_) => write!(f, "CheckStore"),
             Op::Literal(_) => write!(f, "Literal"),
             Op::Allocate(ty) => write!(f, "Allocate({ty})"),
             Op::AllocateArray(ty) => write!(f, "AllocateArray({ty})"),

@@ -29,7 +29,8 @@ fn hoist_from(graph: &mut Graph, cfg: &Cfg, each: &Loop, preheader: BlockId, hom
         let caught = nodes.last().copied().filter(|_| graph[block].exit.kind == ExitKind::Try);
         for node in nodes {
             let op = graph[node].op;
-            let can_move = (comes_first && Some(node) != caught) || is_always_safe(op);
+            let overtakes_loads = graph.writes(node) != AliasSet::NONE && !graph[block].nodes.is_empty();
+            let can_move = (comes_first && Some(node) != caught && !overtakes_loads) || is_always_safe(op);
             if can_move
                 && is_invariant(graph, node, writes, |input| {
                     homes[input.index()].is_some_and(|home| each.contains(home))

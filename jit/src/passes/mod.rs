@@ -12,6 +12,7 @@ mod polls;
 mod promote;
 mod ranges;
 mod rotate;
+mod select;
 mod simplify;
 mod thread_jumps;
 mod tidy;
@@ -46,6 +47,7 @@ pub fn optimize(graph: &mut Graph, observe: &mut dyn FnMut(&str, &Graph)) {
     pipeline.run("ranges", ranges::decide_comparisons);
     pipeline.settle();
     pipeline.run("coldness", mark_cold_blocks);
+    pipeline.run("selects", select::convert_to_selects);
     pipeline.run("polls", polls::add_polls);
     pipeline.run("barriers", barriers::remove_needless_barriers);
     pipeline.run("isolate loops", isolate::isolate_loops);

@@ -5,7 +5,7 @@
 use rclr_vm::Fault;
 use rclr_vm::analysis::{BinaryOp, Condition, Number};
 
-use crate::graph::{BlockId, Cfg, ExitKind, Graph, Loop, Loops, Op, Value};
+use crate::graph::{AliasSet, BlockId, Cfg, ExitKind, Graph, Loop, Loops, Op, Value};
 
 pub fn add_polls(graph: &mut Graph) {
     let cfg = Cfg::new(graph);
@@ -24,6 +24,11 @@ pub fn add_polls(graph: &mut Graph) {
 
 /// Whether every turn moves a counter, and then makes a test that fails before the counter can wrap round.
 fn is_counted(graph: &Graph, cfg: &Cfg, each: &Loop) -> bool {
+    // A call may take any time, and a loop that watches other threads may be waiting for one that wants to collect.
+    let may_wait = |&node: &Value| graph.writes(node) == AliasSet::ALL && !matches!(graph[node].op, Op::Store { .. });
+    if each.blocks.iter().any(|&block| !graph[block].cold && graph[block].nodes.iter().any(may_wait)) {
+        return false;
+    }
     let conditions = conditions_to_go_on(graph, each, &each.blocks_on_every_turn(cfg));
     graph[each.header].parameters.iter().enumerate().any(|(position, &counter)| {
         let mut next_values = each.back_edges.iter().map(|&edge| graph.edge(edge).arguments[position]);

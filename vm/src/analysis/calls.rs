@@ -85,7 +85,7 @@ impl Importer<'_> {
     fn direct(&mut self, method: Method, check_this: bool) -> LoadResult<Option<Call>> {
         let signature = method.signature()?;
         if method.owner.is_delegate() && method.name == "Invoke" {
-            return self.prepare(Target::Delegate { profile: SiteProfile::new() }, signature).map(Some);
+            return self.prepare(Target::Delegate { profile: SiteProfile::of_code() }, signature).map(Some);
         }
         let call = self.prepare(Target::Direct(method), signature)?;
         if let Origin::Array(which) = method.origin {
@@ -124,7 +124,7 @@ impl Importer<'_> {
         if receiver.kind == Kind::Object && receiver.is_exact() && receiver.is_assignable_to(method.owner) {
             return self.direct(receiver.resolve_virtual(method)?, true);
         }
-        let profile = SiteProfile::new();
+        let profile = SiteProfile::of_receivers();
         let target = if method.owner.is_interface() || method.is_generic() {
             Target::Lookup { method, profile }
         } else {

@@ -1,86 +1,86 @@
 //! What a dynamic call site has been calling, noted by the interpreter for the JIT to guess from.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use crate::types::{Method, MethodTable, Ty};
 
-/// Finds the commonest sample in constant space, by Boyer and Moore's majority vote: a sample that agrees with the
-/// candidate adds to its lead, any other takes from it, and a candidate without a lead is replaced.
+/// Counts the first few different receivers, or delegate targets, that a site meets.
 ///
-/// Threads may lose each other's votes, which only makes the guess a little worse.
+/// Threads may lose each other's counts, which only makes the guess a little worse.
 #[derive(Debug, Default)]
 pub struct SiteProfile {
-    receiver: Vote,
-    code: Vote,
-}
-
-#[derive(Debug, Default)]
-struct Vote {
-    candidate: AtomicUsize,
-    lead: AtomicU32,
+    /// Method tables or methods, as `holds_code` says; 0 where there is none yet.
+    seen: [AtomicUsize; Self::ROOM],
+    counts: [AtomicU32; Self::ROOM],
     samples: AtomicU32,
+    holds_code: bool,
 }
 
-/// The likeliest receiver or delegate code at a site.
+/// Something that a site has met.
 #[derive(Clone, Copy, Debug)]
 pub struct Guess<T> {
-    pub likeliest: T,
-    pub samples: u32,
-    /// By how many samples it outnumbers all the others together, roughly. Equal to `samples` if there were no others.
-    pub lead: u32,
-}
-
-impl Vote {
-    const ENOUGH: u32 = 1024;
-
-    #[inline(always)]
-    fn cast(&self, sample: usize) {
-        let samples = self.samples.load(Relaxed);
-        if samples >= Self::ENOUGH {
-            return;
-        }
-        self.samples.store(samples + 1, Relaxed);
-        let lead = self.lead.load(Relaxed);
-        if lead == 0 {
-            self.candidate.store(sample, Relaxed);
-        }
-        let agrees = self.candidate.load(Relaxed) == sample;
-        self.lead.store(if agrees { lead + 1 } else { lead.saturating_sub(1) }, Relaxed);
-    }
-
-    fn result<T>(&self, decode: impl FnOnce(usize) -> T) -> Option<Guess<T>> {
-        let candidate = self.candidate.load(Relaxed);
-        std::sync::atomic::fence(std::sync::atomic::Ordering::Acquire);
-        let (samples, lead) = (self.samples.load(Relaxed), self.lead.load(Relaxed));
-        (candidate != 0).then(|| Guess { likeliest: decode(candidate), samples, lead })
-    }
+    pub target: T,
+    /// In what fraction of the calls.
+    pub share: f32,
 }
 
 impl SiteProfile {
-    pub(super) fn new() -> &'static SiteProfile {
+    const ROOM: usize = 4;
+    const ENOUGH: u32 = 1024;
+
+    /// For a virtual or an interface call.
+    pub(super) fn of_receivers() -> &'static SiteProfile {
         Box::leak(Box::default())
+    }
+
+    /// For a delegate call.
+    pub(super) fn of_code() -> &'static SiteProfile {
+        Box::leak(Box::new(SiteProfile { holds_code: true, ..SiteProfile::default() }))
     }
 
     #[inline(always)]
     pub(crate) fn note_receiver(&self, table: &'static MethodTable) {
-        self.receiver.cast(table.address());
+        if self.samples.load(Relaxed) < Self::ENOUGH && !self.holds_code {
+            self.count(table.address());
+        }
     }
 
     #[inline(always)]
     pub(crate) fn note_code(&self, code: Method) {
-        self.code.cast(code.address());
+        if self.samples.load(Relaxed) < Self::ENOUGH && self.holds_code {
+            self.count(code.address());
+        }
     }
 
-    /// The likeliest type of receiver, if a virtual or interface call here has run.
-    pub fn receiver(&self) -> Option<Guess<Ty>> {
-        // SAFETY: only `note_receiver` votes here, and method tables are never freed.
-        self.receiver.result(|address| unsafe { &*(address as *const MethodTable) }.ty)
+    #[inline(never)]
+    fn count(&self, sample: usize) {
+        self.samples.store(self.samples.load(Relaxed) + 1, Relaxed);
+        if let Some(index) = self.seen.iter().position(|seen| [0, sample].contains(&seen.load(Relaxed))) {
+            self.seen[index].store(sample, Release);
+            self.counts[index].store(self.counts[index].load(Relaxed) + 1, Relaxed);
+        }
     }
 
-    /// The likeliest code, if a delegate call here has run.
-    pub fn code(&self) -> Option<Guess<Method>> {
-        // SAFETY: only `note_code` votes here.
-        self.code.result(|address| unsafe { Method::from_address(address) })
+    fn guesses<T>(&self, of_code: bool, decode: impl Fn(usize) -> T) -> Vec<Guess<T>> {
+        let samples = self.samples.load(Relaxed).max(1) as f32;
+        let entries = self.seen.iter().zip(&self.counts).map(|(seen, count)| (seen.load(Acquire), count.load(Relaxed)));
+        let mut guesses: Vec<_> = (entries.filter(|&(address, _)| address != 0 && of_code == self.holds_code))
+            .map(|(address, count)| Guess { target: decode(address), share: count as f32 / samples })
+            .collect();
+        guesses.sort_by(|a, b| b.share.total_cmp(&a.share));
+        guesses
+    }
+
+    /// The types of receiver that a virtual or interface call has met, commonest first.
+    pub fn receivers(&self) -> Vec<Guess<Ty>> {
+        // SAFETY: a profile of receivers holds only method tables, which are never freed.
+        self.guesses(false, |address| unsafe { &*(address as *const MethodTable) }.ty)
+    }
+
+    /// The methods that a delegate call has reached, commonest first.
+    pub fn code(&self) -> Vec<Guess<Method>> {
+        // SAFETY: a profile of code holds only methods.
+        self.guesses(true, |address| unsafe { Method::from_address(address) })
     }
 }

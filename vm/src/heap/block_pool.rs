@@ -7,7 +7,7 @@ use super::size_class::SizeClass;
 use super::space::{BLOCK_SIZE, BlockKind, Space};
 
 /// A block is allocated from again only if at least this fraction of its cells is free.
-const WORTH_REUSING: usize = 8;
+const WORTH_REUSING: usize = 4;
 
 pub struct BlockPool {
     capacity: usize,

@@ -85,7 +85,7 @@ impl Block {
 
     pub fn cell_count(&self) -> usize {
         match self.kind.get() {
-            BlockKind::Small => BLOCK_SIZE / self.cell_size(),
+            BlockKind::Small => (BLOCK_SIZE * self.reciprocal.get() as usize) >> 32,
             BlockKind::Large => 1,
             BlockKind::Free | BlockKind::Continuation => 0,
         }

@@ -84,6 +84,7 @@ fn every_offset_in_a_block_finds_its_cell() {
         assert!(class.cell_size() >= size);
         if class.cell_size() == size {
             block.format_small(class);
+            assert_eq!(block.cell_count(), BLOCK_SIZE / size);
             assert!((0..BLOCK_SIZE).all(|offset| block.cell_at(offset) == offset / size));
         }
     }

@@ -246,7 +246,7 @@ impl<'f> Lowering<'_, 'f> {
             Check(fault) => self.check(fault, inputs[0]),
             CheckCast(ty) => self.check_cast(inputs[0], ty),
             CheckUnbox(ty) => self.check_unbox(inputs[0], ty),
-            CheckStore => self.check_store(inputs),
+            CheckStore(likely) => self.check_store(inputs, likely),
             Allocate(ty) => return Some(self.allocate(ty)),
             AllocateArray(ty) => return Some(self.allocate_array(ty, inputs[0])),
             Literal(literal) => return Some(self.literal(literal.address())),

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder, types};
 use rclr_vm::heap::{Allocator, InlineAllocation, LENGTH_OFFSET};
-use rclr_vm::types::{CacheEntry, KnownType, Method, MethodTable, Ty};
+use rclr_vm::types::{CacheEntry, Method, MethodTable, Ty};
 
 use super::Lowering;
 use crate::backend::WORD;
@@ -184,24 +184,21 @@ impl Lowering<'_, '_> {
         self.ask_unless(is_exact, Helper::Unbox, object, ty);
     }
 
-    /// Most stores put an object in an array of its own type, or of `object`. The rest look at the object's table.
-    pub(super) fn check_store(&mut self, inputs: &[Value]) {
+    /// An array is nearly always of the very type that the code takes it for. If not, it often holds the object's own.
+    pub(super) fn check_store(&mut self, inputs: &[Value], likely: Option<Ty>) {
         let (array, object) = (self.value(inputs[0]), self.value(inputs[1]));
-        let anything = self.graph.vm().known(KnownType::Object);
-        self.unless_null(object, |this| {
-            let (array_table, table) = (this.load_word(array, 0), this.load_word(object, 0));
-            let element = this.load_word(array_table, offset_of!(MethodTable, element));
-            let own_type = this.load_word(table, offset_of!(MethodTable, ty));
-            let base_class = this.load_word(table, offset_of!(MethodTable, ancestors) + 8);
-            let (anything, done) = (this.word(anything.address()), this.new_block());
-            for candidate in [own_type, anything] {
-                let differs = this.ins().icmp(IntCC::NotEqual, element, candidate);
-                this.continue_if(differs, done);
-            }
-            let is_base_class = this.ins().icmp(IntCC::Equal, element, base_class);
-            this.unless(is_base_class, |this| _ = this.call_throwing(Helper::CheckStore, &[array, object]));
-            this.ins().jump(done, &[]);
-            this.builder.switch_to_block(done);
-        });
+        let array_table = self.load_word(array, 0);
+        let check_object = |this: &mut Self| {
+            this.unless_null(object, |this| {
+                let (table, element) =
+                    (this.load_word(object, 0), this.load_word(array_table, offset_of!(MethodTable, element)));
+                let own_type = this.load_word(table, offset_of!(MethodTable, ty));
+                let is_own_type = this.ins().icmp(IntCC::Equal, element, own_type);
+                this.unless(is_own_type, |this| _ = this.call_throwing(Helper::CheckStore, &[array, object]));
+            });
+        };
+        let Some(likely) = likely else { return check_object(self) };
+        let is_likely = self.ins().icmp_imm_u(IntCC::Equal, array_table, layout::method_table(likely).address() as i64);
+        self.unless(is_likely, check_object);
     }
 }

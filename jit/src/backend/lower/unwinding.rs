@@ -25,12 +25,9 @@ impl Lowering<'_, '_> {
         if ops.clone().any(|op| matches!(op, Op::Call(_))) || graph.slots.iter().any(|slot| slot.size > SMALL_FRAME) {
             let (stack_pointer, limit) =
                 (self.ins().get_stack_pointer(WORD), self.load_from_thread(WORD, thread::STACK_LIMIT));
-            let (has_room, overflow) =
-                (self.ins().icmp(IntCC::UnsignedGreaterThan, stack_pointer, limit), self.cold_block());
-            self.branch_off(has_room, overflow, |this| {
-                this.call_helper(Helper::StackOverflow, &[]);
-                this.ins().trap(super::UNREACHABLE);
-            });
+            let has_room = self.ins().icmp(IntCC::UnsignedGreaterThan, stack_pointer, limit);
+            // The VM also raises the limit to stop a thread that recurses without ever looping.
+            self.unless(has_room, |this| _ = this.call_helper(Helper::StackLimit, &[]));
         }
         if ops.any(|op| op == Op::Runtime(Routine::LocalAlloc)) {
             self.saved_scratch_top = Some(self.load_from_thread(WORD, thread::SCRATCH_TOP));

@@ -102,6 +102,10 @@ impl Simplifier<'_> {
             Op::Compare(inner) => {
                 self.emit(Op::Compare(inner.negated(self.graph.number(inputs[0]))), &inputs, Number::I32)
             }
+            Op::Convert { to: Scalar::I64 | Scalar::U64, .. } if self.graph.number(inputs[0]) == Number::I32 => {
+                let zero = self.graph.bits(Number::I32, 0);
+                self.emit(Op::Compare(condition), &[inputs[0], zero], Number::I32)
+            }
             // What `isinst` gives is null just when its test fails.
             Op::Select if self.is_tested_object(value) => {
                 let zero = self.graph.boolean(false);

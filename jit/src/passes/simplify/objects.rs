@@ -28,7 +28,7 @@ impl Simplifier<'_> {
             Op::CheckUnbox(ty) => {
                 return removed_if(self.exact_type(inputs[0]).is_some_and(|exact| exact.unboxes_as(ty)));
             }
-            Op::CheckStore => return removed_if(self.can_hold(inputs[0], inputs[1])),
+            Op::CheckStore(_) => return removed_if(self.can_hold(inputs[0], inputs[1])),
             Op::Dispatch { method, .. } => self.dispatched(inputs[0], method),
             _ => None,
         };

@@ -1,0 +1,283 @@
+//! What each pass removes, and what it must leave. Each test compiles a little C#, and looks at the final graph of `F`.
+
+mod support;
+
+use rclr_vm::Tier;
+
+/// The optimised graph of the method `F`, which is among these members of a class.
+fn graph(members: &str) -> Graph {
+    let source =
+        format!("using System.Runtime.CompilerServices; unsafe class Test {{ static void Main() {{ }} {members} }}");
+    let program = support::load(support::compile(&source), Tier::Interpreter, false);
+    let method = program.find_type("", "Test").unwrap().methods_named("F").next().unwrap();
+    Graph(rclr_jit::listing(method, None, rclr_jit::Target::host()).unwrap().stages.pop().unwrap().1)
+}
+
+struct Graph(String);
+
+impl Graph {
+    #[track_caller]
+    fn has(&self, count: usize, text: &str) -> &Graph {
+        assert_eq!(self.0.matches(text).count(), count, "occurrences of '{text}' in\n{}", self.0);
+        self
+    }
+
+    #[track_caller]
+    fn lacks(&self, text: &str) -> &Graph {
+        self.has(0, text)
+    }
+
+    #[track_caller]
+    fn keeps(&self, text: &str) -> &Graph {
+        assert!(self.0.contains(text), "'{text}' is missing from\n{}", self.0);
+        self
+    }
+
+    /// The one block that branches back to itself.
+    #[track_caller]
+    fn inner_loop(&self) -> Graph {
+        let loops_to_itself = |block: &&str| block.contains(&format!("→ b{}(", block.split('(').next().unwrap()));
+        let blocks: Vec<&str> = self.0.split("\nb").filter(loops_to_itself).collect();
+        assert_eq!(blocks.len(), 1, "loops of one block in\n{}", self.0);
+        Graph(blocks[0].to_owned())
+    }
+}
+
+const BOUNDS_CHECK: &str = "Check(IndexOutOfRange)";
+const NULL_CHECK: &str = "Check(NullReference)";
+const NO_INLINING: &str = "[MethodImpl(MethodImplOptions.NoInlining)]";
+
+mod inlining {
+    use super::*;
+
+    #[test]
+    fn small_callees_are_inlined_and_their_constants_propagate() {
+        graph("static int Scale(int x, bool twice) => twice ? x * 2 : x / x; static int F() => Scale(21, true);")
+            .lacks("Call")
+            .lacks("Branch")
+            .keeps("Return 42");
+    }
+
+    #[test]
+    fn recursion_is_unrolled_only_so_far() {
+        graph("static int F(int n) => n < 2 ? n : F(n - 1) + F(n - 2);").has(8, "Call");
+    }
+
+    #[test]
+    fn methods_that_need_their_own_frame_stay_calls() {
+        graph(&format!("{NO_INLINING} static int G() => 1; static int F() => G();")).has(1, "Call");
+        graph("static int G(int n) { int* p = stackalloc int[n]; return *p; } static int F() => G(3);").has(1, "Call");
+        graph("static int G(int n) { try { return 1 / n; } catch when (n == 0) { return 0; } } static int F(int n) => G(n);")
+            .has(1, "Call");
+    }
+}
+
+mod promotion {
+    use super::*;
+
+    const POINT: &str = "struct P { public int X, Y; public void Move(int d) { X += d; Y -= d; } }";
+
+    #[test]
+    fn a_struct_leaves_memory_once_its_methods_are_inlined() {
+        graph(&format!("{POINT} static int F(P p) {{ p.Move(3); return p.X * p.Y; }}")).lacks("slot");
+    }
+
+    #[test]
+    fn a_struct_whose_address_escapes_stays_in_memory() {
+        graph(&format!(
+            "{POINT} {NO_INLINING} static void G(ref P p) {{ }} static int F(P p) {{ G(ref p); return p.X; }}"
+        ))
+        .keeps("Load(I32 Frame");
+    }
+
+    #[test]
+    fn overlapping_accesses_stay_in_memory() {
+        graph("static byte F(int x) => ((byte*)&x)[1];").keeps("Load(U8 Frame");
+    }
+}
+
+mod value_numbering {
+    use super::*;
+
+    #[test]
+    fn a_repeated_load_and_its_null_check_go() {
+        graph("int a, b; static int F(Test t) { int x = t.a; t.b = 1; return x + t.a; }")
+            .has(1, "Load")
+            .has(1, NULL_CHECK);
+    }
+
+    #[test]
+    fn a_load_stays_after_whatever_may_have_changed_it() {
+        graph("int a; static int F(Test t, Test u) { int x = t.a; u.a = 1; return x + t.a; }").has(2, "Load");
+        graph("int a; static int F(Test t, ref int r) { int x = t.a; r = 1; return x + t.a; }").has(2, "Load");
+        graph("volatile int a; static int F(Test t) => t.a + t.a;").has(2, "Load");
+    }
+
+    #[test]
+    fn a_handler_does_not_learn_from_the_check_that_failed() {
+        graph("int a; static int F(Test t) { try { return t.a; } catch { return t.a; } }").has(2, NULL_CHECK);
+    }
+}
+
+mod devirtualisation {
+    use super::*;
+
+    const SHAPES: &str = "interface I { int M(); } class A : I { public virtual int M() => 7; } class B : A { public override int M() => 8; }";
+
+    #[test]
+    fn a_new_object_has_an_exact_type() {
+        graph(&format!("{SHAPES} static int F() {{ I i = new B(); return i is A ? i.M() : 0; }}")).keeps("Return 8");
+    }
+
+    #[test]
+    fn a_class_that_can_be_extended_does_not() {
+        graph(&format!("{SHAPES} static int F(A a) => a.M();")).has(1, "Dispatch");
+    }
+}
+
+mod bounds_checks {
+    use super::*;
+
+    #[test]
+    fn loops_over_an_array_need_none() {
+        for header in
+            ["int i = 0; i < a.Length; i++", "int i = a.Length - 1; i >= 0; i--", "int i = 1; i < a.Length - 1; i++"]
+        {
+            graph(&format!("static int F(int[] a) {{ int s = 0; for ({header}) s += a[i]; return s; }}"))
+                .lacks(BOUNDS_CHECK);
+        }
+    }
+
+    #[test]
+    fn spans_strings_and_new_arrays_need_none() {
+        graph("static int F(Span<int> a) { int s = 0; foreach (int x in a) s += x; return s; }").lacks(BOUNDS_CHECK);
+        graph("static int F(string a) { int s = 0; foreach (char x in a) s += x; return s; }").lacks(BOUNDS_CHECK);
+        graph("static int[] F(int n) { var a = new int[n]; for (int i = 0; i < n; i++) a[i] = i; return a; }")
+            .lacks(BOUNDS_CHECK);
+        graph("static int F(int x) => (new int[16])[x & 15];").lacks(BOUNDS_CHECK);
+    }
+
+    #[test]
+    fn loops_that_can_leave_the_array_keep_theirs() {
+        for (header, index) in [
+            ("int i = 0; i <= a.Length; i++", "i"),
+            ("int i = n; i < a.Length; i++", "i"),
+            ("int i = 0; i < n; i++", "i"),
+            ("int i = 0; i < a.Length; i++", "i + 1"),
+            ("int i = 0; i < a.Length; i++", "i - 1"),
+            ("int i = 0; i < a.Length; i--", "i"),
+            ("int i = 0; i < a.Length; i += 0x7FFF0000", "i"),
+            ("int i = a.Length; i >= 0; i--", "i"),
+        ] {
+            graph(&format!("static int F(int[] a, int n) {{ int s = 0; for ({header}) s += a[{index}]; return s; }}"))
+                .keeps(BOUNDS_CHECK);
+        }
+    }
+}
+
+mod loops {
+    use super::*;
+
+    #[test]
+    fn invariant_loads_and_checks_leave_the_loop() {
+        let source = "static double F(double[][] a, double[] b, int r, int n) { double s = 0; for (int k = 0; k < n; k++) s += a[r][k] * b[k]; return s; }";
+        graph(source).inner_loop().lacks(NULL_CHECK).has(2, BOUNDS_CHECK).has(2, "Load");
+    }
+
+    #[test]
+    fn a_load_that_the_loop_may_change_stays_in_it() {
+        let source = "int a; static void F(Test t, ref int r, int n) { for (int k = 0; k < n; k++) r = t.a + k; }";
+        graph(source).inner_loop().has(1, "Load");
+    }
+
+    #[test]
+    fn only_a_loop_that_might_not_end_is_polled() {
+        graph("static int F(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }").lacks("Poll");
+        graph("static volatile bool done; static void F() { while (!done) { } }").has(1, "Poll");
+    }
+}
+
+mod escape_analysis {
+    use super::*;
+
+    #[test]
+    fn boxes_closures_and_delegates_that_stay_local_are_not_allocated() {
+        graph("static int Open(object o) => (int)o; static int F(int x) => Open(x);").lacks("Allocate");
+        graph("static int F(int x) { Func<int, int> add = y => x + y; return add(add(1)); }")
+            .lacks("Allocate")
+            .lacks("Call");
+    }
+
+    #[test]
+    fn an_object_that_escapes_or_has_a_finalizer_is() {
+        graph("static object kept; static void F(int x) { kept = x; }").has(1, "Allocate");
+        graph("class R { ~R() { } } static void F() { new R(); }").has(1, "Allocate");
+    }
+}
+
+mod handlers {
+    use super::*;
+
+    #[test]
+    fn a_finally_with_nothing_left_to_do_goes() {
+        graph("struct D : IDisposable { public void Dispose() { } } static int F(int[] a) { using (new D()) return a[0]; }")
+            .lacks("Try")
+            .lacks("Unwind");
+    }
+
+    #[test]
+    fn one_that_does_something_stays() {
+        graph("static int n; static int F(int[] a) { try { return a[0]; } finally { n = 1; } }")
+            .has(1, "SuspendUnwind")
+            .has(2, "Store");
+    }
+}
+
+mod barriers {
+    use super::*;
+
+    #[test]
+    fn a_new_object_needs_none_until_a_safepoint() {
+        graph("object a; static Test F(object o) => new Test { a = o };").lacks("barrier");
+        graph("object a; static Test F() => new Test { a = new object() };").has(1, "barrier");
+    }
+}
+
+mod selects {
+    use super::*;
+
+    #[test]
+    fn a_choice_between_integers_needs_no_branch() {
+        graph("static int F(int a, int b) { int m = a; if (b > a) m = b; return m * 3; }")
+            .has(1, "Select")
+            .lacks("Branch");
+    }
+
+    #[test]
+    fn what_may_throw_stays_behind_its_branch() {
+        graph("static int F(int a, int b) { int q = 0; if (b != 0) q = a / b; return q * 3; }").lacks("Select");
+    }
+}
+
+mod threading {
+    use super::*;
+
+    #[test]
+    fn an_inlined_condition_is_not_tested_twice() {
+        let source = "static int n; static bool Step(int x) { if (x > 0) { n++; return true; } n--; return false; }
+                      static void F(int x) { if (Step(x)) n *= 3; }";
+        graph(source).has(1, "Branch");
+    }
+}
+
+mod isolation {
+    use super::*;
+
+    #[test]
+    fn a_loop_gets_copies_only_in_a_method_that_calls() {
+        let sum = "int s = 0; foreach (int x in a) s += x;";
+        graph(&format!("static int F(int[] a) {{ {sum} return s; }}")).lacks("Isolate");
+        graph(&format!("{NO_INLINING} static void G() {{ }} static int F(int[] a) {{ G(); {sum} G(); return s; }}"))
+            .keeps("Isolate");
+    }
+}
