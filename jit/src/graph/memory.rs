@@ -98,8 +98,8 @@ impl Access {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct AliasSet(u64);
 
-const NUMBER_FIELDS: Range<u32> = 0..24;
-const REFERENCE_FIELDS: Range<u32> = 24..44;
+const NUMBER_FIELDS: Range<u32> = 0..30;
+const REFERENCE_FIELDS: Range<u32> = 30..44;
 const NUMBER_ELEMENTS: Range<u32> = 44..50;
 const REFERENCE_ELEMENTS: Range<u32> = 50..52;
 const STATICS: Range<u32> = 52..63;
@@ -143,15 +143,15 @@ impl BitOrAssign for AliasSet {
 impl Graph {
     /// The classes that an access through `address` may touch.
     pub fn aliases(&self, access: Access, address: Value) -> AliasSet {
-        let words_from = |base: u64| {
+        let units_from = |base: u64, unit: u64| {
             let start = base + u64::from(access.offset);
-            start / 8..=(start + u64::from(access.storage.size()) - 1) / 8
+            start / unit..=(start + u64::from(access.storage.size()) - 1) / unit
         };
         let holds_reference = access.storage == Storage::Reference;
         match (access.place, self.constant(address)) {
             (Place::Immutable, _) => AliasSet::NONE,
-            (Place::Object, _) if holds_reference => AliasSet::of(REFERENCE_FIELDS, words_from(0)),
-            (Place::Object, _) => AliasSet::of(NUMBER_FIELDS, words_from(0)),
+            (Place::Object, _) if holds_reference => AliasSet::of(REFERENCE_FIELDS, units_from(0, 8)),
+            (Place::Object, _) => AliasSet::of(NUMBER_FIELDS, units_from(0, 4)),
             (Place::Element(size), _) => {
                 let (family, key) = if holds_reference {
                     (REFERENCE_ELEMENTS, u32::from(size > 8))
@@ -160,7 +160,7 @@ impl Graph {
                 };
                 AliasSet::of(family, std::iter::once(key.into()))
             }
-            (Place::Static, Some(Constant::Static(address))) => AliasSet::of(STATICS, words_from(address as u64)),
+            (Place::Static, Some(Constant::Static(address))) => AliasSet::of(STATICS, units_from(address as u64, 8)),
             (Place::Frame, _) => AliasSet::of(FRAME, 0..1),
             (Place::Static | Place::Unknown, _) => AliasSet::ALL,
         }

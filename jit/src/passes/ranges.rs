@@ -112,7 +112,9 @@ impl<'a> Prover<'a> {
                 found.extend(prover.fact_of_check(node).map(|fact| (fact, position + 1)));
             }
             for (fact, position) in found {
-                for value in [fact.lesser, fact.greater].into_iter().filter(|&value| graph.constant(value).is_none()) {
+                let under_greater = prover.as_sum(Some(fact.greater)).and_then(|(base, _)| base);
+                let mentioned = [fact.lesser, fact.greater].into_iter().chain(under_greater);
+                for value in mentioned.filter(|&value| graph.constant(value).is_none()) {
                     prover.facts.entry(value).or_default().push((fact, Point { block, position }));
                 }
             }
@@ -249,8 +251,12 @@ impl<'a> Prover<'a> {
             extra.into_iter().chain(recent.filter(|(_, from)| holds(*from)).map(|&(fact, _)| fact)).collect();
         facts.into_iter().any(|fact| {
             let (lesser, greater) = (Some(fact.lesser), Some(fact.greater));
+            // As in `i < a.Length - 1`, which also bounds the length itself from below.
+            let above_right =
+                self.as_sum(greater).filter(|&(x, c)| x == right && self.bounds(x).0 + c >= i32::MIN.into());
             let applies = (lesser == left && self.prove(greater, right, slack - fact.slack, at))
                 || (greater == right && self.prove(left, lesser, slack - fact.slack, at))
+                || above_right.is_some_and(|(_, c)| self.prove(left, lesser, slack - fact.slack - c, at))
                 || (fact.unsigned && lesser == right && self.prove(left, None, slack, at));
             // An unsigned comparison says the same of signed values, and that both are natural, if the greater is.
             applies && (!fact.unsigned || self.prove(None, greater, 0, at))
