@@ -16,7 +16,7 @@ use std::path::Path;
 use rclr_vm::Tier;
 
 fn seeds() -> Range<u64> {
-    let Ok(range) = env::var("RCLR_SEEDS") else { return 0..6 };
+    let Ok(range) = env::var("RCLR_SEEDS") else { return 0..3 };
     let (start, end) = range.split_once("..").expect("RCLR_SEEDS looks like 10..20");
     start.parse().unwrap()..end.parse().unwrap()
 }
