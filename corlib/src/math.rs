@@ -109,7 +109,17 @@ fn split(product: u128, low: ByRef<u64>) -> u64 {
     (product >> 64) as u64
 }
 
+/// The sizes of hash tables, each about a fifth more than the last. Programs see them through `Capacity`.
+const TABLE_SIZES: [i32; 72] = [
+    3, 7, 11, 17, 23, 29, 37, 47, 59, 71, 89, 107, 131, 163, 197, 239, 293, 353, 431, 521, 631, 761, 919, 1103, 1327,
+    1597, 1931, 2333, 2801, 3371, 4049, 4861, 5839, 7013, 8419, 10103, 12143, 14591, 17519, 21023, 25229, 30293, 36353,
+    43627, 52361, 62851, 75431, 90523, 108631, 130363, 156437, 187751, 225307, 270371, 324449, 389357, 467237, 560689,
+    672827, 807403, 968897, 1162687, 1395263, 1674319, 2009191, 2411033, 2893249, 3471899, 4166287, 4999559, 5999471,
+    7199369,
+];
+
 fn prime_at_least(minimum: i32) -> i32 {
     let is_prime = |&n: &i32| (3..=n.isqrt()).step_by(2).all(|divisor| n % divisor != 0);
-    (minimum.max(3) | 1..i32::MAX).step_by(2).find(is_prime).unwrap_or(i32::MAX)
+    let listed = TABLE_SIZES.into_iter().find(|&size| size >= minimum);
+    listed.or_else(|| (minimum | 1..i32::MAX).step_by(2).find(is_prime)).unwrap_or(i32::MAX)
 }

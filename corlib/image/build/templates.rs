@@ -237,6 +237,15 @@ mod tests {
     }
 
     #[test]
+    fn leaves_no_directive_in_the_library() {
+        for (path, text) in sources(Path::new("cs")).unwrap() {
+            let is_directive =
+                |line: &str| ["@for", "@if", "@else", "@end"].iter().any(|it| line.trim().starts_with(it));
+            assert!(!text.lines().any(is_directive), "{}", path.display());
+        }
+    }
+
+    #[test]
     fn names_what_is_wrong() {
         assert_eq!(expanded("$typo$").unwrap_err(), "`typo` has no value");
         assert_eq!(expanded("@for numbers").unwrap_err(), "an `@end` is missing");

@@ -10,3 +10,8 @@ static ALIGNED_IMAGE: &Aligned<[u8]> = &Aligned(*include_bytes!(concat!(env!("OU
 
 /// The PE image of `System.Private.CoreLib`.
 pub static IMAGE: &[u8] = &ALIGNED_IMAGE.0;
+
+// Cargo runs no tests in a build script.
+#[cfg(test)]
+#[path = "../build/templates.rs"]
+mod templates;

@@ -8,6 +8,7 @@ pub mod unicode;
 
 use std::hash::BuildHasher;
 
+use rclr_loader::Primitive;
 use rclr_vm::{Array, ByRef, Native, Result, Span, Str, Thread, natives};
 use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
@@ -24,6 +25,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.String::HaveSameChars" => |left: Str, right: Str| left.chars() == right.chars(),
     "System.String::GetHashCode" => |text: Str| search::hash(text.chars(), false),
     "System.String::WithCase" => with_case,
+    "System.String::SplitAtChar" => split_at_char,
     "System.String::Replaced" => replaced,
     "System.String::Normalized" => normalized,
     "System.String::Intern" => |t: &Thread, text: Str| t.vm().intern(text),
@@ -138,7 +140,10 @@ fn join_all(t: &Thread, separator: Str, parts: Span<Option<Str>>) -> Result<Str>
 }
 
 fn with_case(t: &Thread, text: Str, upper: bool) -> Result<Str> {
-    let source = text.chars();
+    let (source, changed) = (text.chars(), if upper { b'a'..=b'z' } else { b'A'..=b'Z' });
+    if source.iter().all(|&unit| unit < 128 && !changed.contains(&(unit as u8))) {
+        return Ok(text);
+    }
     t.new_string_with(source.len(), |destination| {
         if !source.iter().all(|&unit| unit < 128) {
             return unicode::convert_case(source, destination, if upper { unicode::upper } else { unicode::lower });
@@ -147,6 +152,15 @@ fn with_case(t: &Thread, text: Str, upper: bool) -> Result<Str> {
             *place = if upper { (unit as u8).to_ascii_uppercase() } else { (unit as u8).to_ascii_lowercase() }.into();
         }
     })
+}
+
+fn split_at_char(t: &Thread, text: Str, separator: u16, drop_empty: bool) -> Result<Array<Option<Str>>> {
+    let parts = text.chars().split(|&unit| unit == separator).filter(|part| !(drop_empty && part.is_empty()));
+    let array = t.new_array(t.vm().primitive(Primitive::String), parts.clone().count())?;
+    for (index, part) in parts.enumerate() {
+        array.set(index, Some(t.new_string_utf16(part)?));
+    }
+    Ok(array)
 }
 
 fn replaced(t: &Thread, text: Str, old: Str, new: Str, ignore_case: bool) -> Result<Str> {

@@ -42,7 +42,7 @@ public static partial class Convert
         for (; end < text.Length && DigitValue(text[end]) < radix; end++)
         {
             uint digit = (uint)DigitValue(text[end]);
-            if (value > (limit - digit) / (uint)radix) throw Number.Overflow(typeName);
+            if (value > (limit - digit) / (uint)radix) throw Number.Overflow(radix != 10 && typeName[0] == 'I' && allBits > ushort.MaxValue ? "U" + typeName : typeName);
             value = value * (uint)radix + digit;
         }
         if (end == start) throw new FormatException("Could not find any recognizable digits.");

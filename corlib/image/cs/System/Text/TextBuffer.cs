@@ -9,6 +9,9 @@ internal struct TextBuffer
     internal char[] Chars;
     internal int Length;
 
+    /// <summary>The length past which it may not grow, or 0 if there is none.</summary>
+    internal int Limit;
+
     internal TextBuffer(int capacity) { Chars = new char[capacity]; }
 
     internal Span<char> Text => new Span<char>(Chars, 0, Length);
@@ -25,8 +28,9 @@ internal struct TextBuffer
     private void Grow(int more)
     {
         long needed = (long)Length + more;
+        if (Limit != 0 && needed > Limit) Throw.OutOfRange("valueCount", "The length cannot be greater than the capacity.");
         if (needed > Array.MaxLength) throw new OutOfMemoryException();
-        Array.Resize(ref Chars, (int)Math.Max(needed, Math.Min(2L * Chars.Length, Array.MaxLength)));
+        Array.Resize(ref Chars, (int)Math.Max(needed, Math.Min(2L * Chars.Length, Limit == 0 ? Array.MaxLength : Limit)));
     }
 
     internal void Append(char c)

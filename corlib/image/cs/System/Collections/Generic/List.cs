@@ -166,7 +166,13 @@ public class List<T> : IList<T>, IList, IReadOnlyList<T>
     public bool Contains(T item) => IndexOf(item) >= 0;
     public int IndexOf(T item) => Spans.IndexOf<T>(Items, item);
     public int IndexOf(T item, int index) => IndexOf(item, index, _size - index);
-    public int IndexOf(T item, int index, int count) => Spans.IndexOf<T>(Items, item, index, count);
+
+    public int IndexOf(T item, int index, int count)
+    {
+        if (index > _size) Throw.OutOfRange("index", Throw.IndexMustBeAtMost);
+        return Spans.IndexOf<T>(Items, item, index, count);
+    }
+
     public int LastIndexOf(T item) => Spans.LastIndexOf<T>(Items, item);
     public int LastIndexOf(T item, int index) => LastIndexOf(item, index, index + 1);
     public int LastIndexOf(T item, int index, int count) => Spans.LastIndexOf<T>(Items, item, index, count);
