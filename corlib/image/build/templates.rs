@@ -11,6 +11,8 @@
 //! | `@for integers as To` … `@end`   | The same, with the columns named `$To.Self$` and so on                      |
 //! | `@if a` … `@else` … `@end`       | Keeps lines when `a` is `yes`. Also `a=x`, `a=x,y` (either) and `!a=x`      |
 //! | `$[T$i$]$`, `$[T$i$]{ + }$`      | Repeats inside a line for `$i$` from 1 to `$N$`, joined by `, ` or by ` + ` |
+//!
+//! A line that ends with a backslash goes on in the next.
 
 use std::collections::HashMap;
 use std::fs;
@@ -83,7 +85,7 @@ fn bind<'a>(names: impl Iterator<Item = &'a str>, values: impl Iterator<Item = &
 
 fn expand(template: &str, tables: &Tables) -> Expansion<String> {
     let mut expander = Expander { tables, bindings: Bindings::new(), output: String::new() };
-    expander.block(&template.lines().collect::<Vec<_>>())?;
+    expander.block(&template.replace("\\\n", "").lines().collect::<Vec<_>>())?;
     Ok(expander.output)
 }
 

@@ -19,7 +19,8 @@ public sealed class AppDomain : MarshalByRefObject
     private AppDomain()
     {
         VmHelpers.ExitHook = () => ProcessExit?.Invoke(this, EventArgs.Empty);
-        VmHelpers.UnhandledExceptionHook = thrown => UnhandledException?.Invoke(this, new UnhandledExceptionEventArgs(thrown, true));
+        VmHelpers.UnhandledExceptionHook = thrown =>
+            UnhandledException?.Invoke(this, new UnhandledExceptionEventArgs(thrown, true));
     }
 
     public static AppDomain CurrentDomain { get; } = new AppDomain();

@@ -10,9 +10,14 @@ public abstract partial class Array
     }
 
     public static T[] Empty<T>() => EmptyArray<T>.Value;
-    public static ReadOnlyCollection<T> AsReadOnly<T>(T[] array) => new ReadOnlyCollection<T>(array ?? throw new ArgumentNullException("array"));
 
-    /// <summary>A span over the array, without the test that it is exactly a <c>T[]</c>: only what was read from it may be written to it.</summary>
+    public static ReadOnlyCollection<T> AsReadOnly<T>(T[] array) =>
+        new ReadOnlyCollection<T>(array ?? throw new ArgumentNullException("array"));
+
+    /// <summary>
+    /// A span over the array, without the test that it is exactly a <c>T[]</c>: only what was read from it may be
+    /// written to it.
+    /// </summary>
     private static Span<T> Items<T>(T[] array)
     {
         Throw.IfNull(array);
@@ -30,7 +35,9 @@ public abstract partial class Array
         Throw.IfBelowZero(newSize);
         if (array?.Length == newSize) return;
         var resized = new T[newSize];
-        if (array != null) Buffer.Move(ref MemoryMarshal.GetArrayDataReference(resized), ref MemoryMarshal.GetArrayDataReference(array), Math.Min(newSize, array.Length));
+        if (array != null)
+            Buffer.Move(ref MemoryMarshal.GetArrayDataReference(resized),
+                ref MemoryMarshal.GetArrayDataReference(array), Math.Min(newSize, array.Length));
         array = resized;
     }
 
@@ -42,7 +49,8 @@ public abstract partial class Array
         for (int i = startIndex, end = startIndex + count; i < end; i++) array[i] = value;
     }
 
-    public static TOutput[] ConvertAll<TInput, TOutput>(TInput[] array, Converter<TInput, TOutput> converter) => Spans.ConvertAll<TInput, TOutput>(Items(array), converter);
+    public static TOutput[] ConvertAll<TInput, TOutput>(TInput[] array, Converter<TInput, TOutput> converter) =>
+        Spans.ConvertAll<TInput, TOutput>(Items(array), converter);
 
     public static void ForEach<T>(T[] array, Action<T> action)
     {
@@ -51,28 +59,56 @@ public abstract partial class Array
     }
 
     public static int IndexOf<T>(T[] array, T value) => Spans.IndexOf<T>(Items(array), value);
-    public static int IndexOf<T>(T[] array, T value, int startIndex) => IndexOf(array, value, startIndex, Items(array).Length - startIndex);
-    public static int IndexOf<T>(T[] array, T value, int startIndex, int count) => Spans.IndexOf<T>(Items(array), value, startIndex, count);
+
+    public static int IndexOf<T>(T[] array, T value, int startIndex) =>
+        IndexOf(array, value, startIndex, Items(array).Length - startIndex);
+
+    public static int IndexOf<T>(T[] array, T value, int startIndex, int count) =>
+        Spans.IndexOf<T>(Items(array), value, startIndex, count);
+
     public static int LastIndexOf<T>(T[] array, T value) => Spans.LastIndexOf<T>(Items(array), value);
-    public static int LastIndexOf<T>(T[] array, T value, int startIndex) => LastIndexOf(array, value, startIndex, Items(array).IsEmpty ? 0 : startIndex + 1);
-    public static int LastIndexOf<T>(T[] array, T value, int startIndex, int count) => Spans.LastIndexOf<T>(Items(array), value, startIndex, count);
+
+    public static int LastIndexOf<T>(T[] array, T value, int startIndex) =>
+        LastIndexOf(array, value, startIndex, Items(array).IsEmpty ? 0 : startIndex + 1);
+
+    public static int LastIndexOf<T>(T[] array, T value, int startIndex, int count) =>
+        Spans.LastIndexOf<T>(Items(array), value, startIndex, count);
 
     public static bool Exists<T>(T[] array, Predicate<T> match) => FindIndex(array, match) >= 0;
     public static bool TrueForAll<T>(T[] array, Predicate<T> match) => Spans.TrueForAll<T>(Items(array), match);
     public static T Find<T>(T[] array, Predicate<T> match) => Spans.AtOrDefault<T>(array, FindIndex(array, match));
-    public static T FindLast<T>(T[] array, Predicate<T> match) => Spans.AtOrDefault<T>(array, FindLastIndex(array, match));
+
+    public static T FindLast<T>(T[] array, Predicate<T> match) =>
+        Spans.AtOrDefault<T>(array, FindLastIndex(array, match));
+
     public static T[] FindAll<T>(T[] array, Predicate<T> match) => Spans.FindAll<T>(Items(array), match).ToArray();
     public static int FindIndex<T>(T[] array, Predicate<T> match) => FindIndex(array, 0, match);
-    public static int FindIndex<T>(T[] array, int startIndex, Predicate<T> match) => FindIndex(array, startIndex, Items(array).Length - startIndex, match);
-    public static int FindIndex<T>(T[] array, int startIndex, int count, Predicate<T> match) => Spans.FindIndex<T>(Items(array), startIndex, count, match);
-    public static int FindLastIndex<T>(T[] array, Predicate<T> match) => FindLastIndex(array, Items(array).Length - 1, match);
-    public static int FindLastIndex<T>(T[] array, int startIndex, Predicate<T> match) => FindLastIndex(array, startIndex, startIndex + 1, match);
-    public static int FindLastIndex<T>(T[] array, int startIndex, int count, Predicate<T> match) => Spans.FindLastIndex<T>(Items(array), startIndex, count, match);
+
+    public static int FindIndex<T>(T[] array, int startIndex, Predicate<T> match) =>
+        FindIndex(array, startIndex, Items(array).Length - startIndex, match);
+
+    public static int FindIndex<T>(T[] array, int startIndex, int count, Predicate<T> match) =>
+        Spans.FindIndex<T>(Items(array), startIndex, count, match);
+
+    public static int FindLastIndex<T>(T[] array, Predicate<T> match) =>
+        FindLastIndex(array, Items(array).Length - 1, match);
+
+    public static int FindLastIndex<T>(T[] array, int startIndex, Predicate<T> match) =>
+        FindLastIndex(array, startIndex, startIndex + 1, match);
+
+    public static int FindLastIndex<T>(T[] array, int startIndex, int count, Predicate<T> match) =>
+        Spans.FindLastIndex<T>(Items(array), startIndex, count, match);
 
     public static int BinarySearch<T>(T[] array, T value) => BinarySearch(array, value, null);
-    public static int BinarySearch<T>(T[] array, T value, IComparer<T> comparer) => BinarySearch(array, 0, Items(array).Length, value, comparer);
-    public static int BinarySearch<T>(T[] array, int index, int length, T value) => BinarySearch(array, index, length, value, null);
-    public static int BinarySearch<T>(T[] array, int index, int length, T value, IComparer<T> comparer) => Sorting.Search<T>(Items(array, index, length), index, value, comparer);
+
+    public static int BinarySearch<T>(T[] array, T value, IComparer<T> comparer) =>
+        BinarySearch(array, 0, Items(array).Length, value, comparer);
+
+    public static int BinarySearch<T>(T[] array, int index, int length, T value) =>
+        BinarySearch(array, index, length, value, null);
+
+    public static int BinarySearch<T>(T[] array, int index, int length, T value, IComparer<T> comparer) =>
+        Sorting.Search<T>(Items(array, index, length), index, value, comparer);
 
     public static void Reverse<T>(T[] array) => Items(array).Reverse();
     public static void Reverse<T>(T[] array, int index, int length) => Items(array, index, length).Reverse();
@@ -81,10 +117,17 @@ public abstract partial class Array
     public static void Sort<T>(T[] array, IComparer<T> comparer) => Sorting.Sort(Items(array), comparer);
     public static void Sort<T>(T[] array, Comparison<T> comparison) => Sorting.Sort(Items(array), comparison);
     public static void Sort<T>(T[] array, int index, int length) => Sort(array, index, length, null);
-    public static void Sort<T>(T[] array, int index, int length, IComparer<T> comparer) => Sorting.Sort(Items(array, index, length), comparer);
+
+    public static void Sort<T>(T[] array, int index, int length, IComparer<T> comparer) =>
+        Sorting.Sort(Items(array, index, length), comparer);
+
     public static void Sort<TKey, TValue>(TKey[] keys, TValue[] items) => Sort(keys, items, null);
-    public static void Sort<TKey, TValue>(TKey[] keys, TValue[] items, IComparer<TKey> comparer) => Sort(keys, items, 0, Items(keys).Length, comparer);
-    public static void Sort<TKey, TValue>(TKey[] keys, TValue[] items, int index, int length) => Sort(keys, items, index, length, null);
+
+    public static void Sort<TKey, TValue>(TKey[] keys, TValue[] items, IComparer<TKey> comparer) =>
+        Sort(keys, items, 0, Items(keys).Length, comparer);
+
+    public static void Sort<TKey, TValue>(TKey[] keys, TValue[] items, int index, int length) =>
+        Sort(keys, items, index, length, null);
 
     public static void Sort<TKey, TValue>(TKey[] keys, TValue[] items, int index, int length, IComparer<TKey> comparer)
     {

@@ -28,10 +28,16 @@ public readonly struct ArraySegment<T> : IList<T>, IReadOnlyList<T>
     }
 
     public ArraySegment<T> Slice(int index) => Slice(index, Count - index);
-    public ArraySegment<T> Slice(int index, int count) => new ArraySegment<T>(Array, Offset + index, Items.Slice(index, count).Length);
+
+    public ArraySegment<T> Slice(int index, int count) =>
+        new ArraySegment<T>(Array, Offset + index, Items.Slice(index, count).Length);
+
     public T[] ToArray() => Items.ToArray();
     public void CopyTo(T[] destination) => CopyTo(destination, 0);
-    public void CopyTo(T[] destination, int destinationIndex) => System.Array.Copy(Array, Offset, destination, destinationIndex, Count);
+
+    public void CopyTo(T[] destination, int destinationIndex) =>
+        System.Array.Copy(Array, Offset, destination, destinationIndex, Count);
+
     public void CopyTo(ArraySegment<T> destination) => Items.CopyTo(destination);
     public Enumerator GetEnumerator() => new Enumerator(this);
     public bool Equals(ArraySegment<T> obj) => Array == obj.Array && Offset == obj.Offset && Count == obj.Count;
@@ -40,7 +46,9 @@ public readonly struct ArraySegment<T> : IList<T>, IReadOnlyList<T>
 
     public static bool operator ==(ArraySegment<T> a, ArraySegment<T> b) => a.Equals(b);
     public static bool operator !=(ArraySegment<T> a, ArraySegment<T> b) => !a.Equals(b);
-    public static implicit operator ArraySegment<T>(T[] array) => array == null ? default(ArraySegment<T>) : new ArraySegment<T>(array);
+
+    public static implicit operator ArraySegment<T>(T[] array) =>
+        array == null ? default(ArraySegment<T>) : new ArraySegment<T>(array);
 
     bool ICollection<T>.IsReadOnly => true;
     bool ICollection<T>.Contains(T item) => Spans.IndexOf(Items, item) >= 0;

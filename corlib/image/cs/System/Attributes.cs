@@ -3,8 +3,10 @@ namespace System;
 [Flags]
 public enum AttributeTargets
 {
-    Assembly = 1, Module = 2, Class = 4, Struct = 8, Enum = 16, Constructor = 32, Method = 64, Property = 128, Field = 256,
-    Event = 512, Interface = 1024, Parameter = 2048, Delegate = 4096, ReturnValue = 8192, GenericParameter = 16384, All = 32767,
+    Assembly = 1, Module = 2, Class = 4, Struct = 8, Enum = 16, Constructor = 32, Method = 64, Property = 128,
+        Field = 256,
+    Event = 512, Interface = 1024, Parameter = 2048, Delegate = 4096, ReturnValue = 8192, GenericParameter = 16384,
+        All = 32767,
 }
 
 [AttributeUsage(AttributeTargets.All, Inherited = true, AllowMultiple = false)]
@@ -45,7 +47,8 @@ public sealed class STAThreadAttribute : Attribute { }
 [AttributeUsage(AttributeTargets.Method)]
 public sealed class MTAThreadAttribute : Attribute { }
 
-[AttributeUsage(AttributeTargets.Class | AttributeTargets.Struct | AttributeTargets.Enum | AttributeTargets.Delegate, Inherited = false)]
+[AttributeUsage(AttributeTargets.Class | AttributeTargets.Struct | AttributeTargets.Enum | AttributeTargets.Delegate,
+    Inherited = false)]
 public sealed class SerializableAttribute : Attribute { }
 
 [AttributeUsage(AttributeTargets.All)]

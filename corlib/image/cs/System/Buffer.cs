@@ -14,10 +14,12 @@ public static class Buffer
         from.Slice(srcOffset, count).CopyTo(to.Slice(dstOffset));
     }
 
-    public static unsafe void MemoryCopy(void* source, void* destination, long destinationSizeInBytes, long sourceBytesToCopy) =>
+    public static unsafe void MemoryCopy(void* source, void* destination, long destinationSizeInBytes,
+        long sourceBytesToCopy) =>
         MemoryCopy(source, destination, checked((ulong)destinationSizeInBytes), checked((ulong)sourceBytesToCopy));
 
-    public static unsafe void MemoryCopy(void* source, void* destination, ulong destinationSizeInBytes, ulong sourceBytesToCopy)
+    public static unsafe void MemoryCopy(void* source, void* destination, ulong destinationSizeInBytes,
+        ulong sourceBytesToCopy)
     {
         if (sourceBytesToCopy > destinationSizeInBytes) Throw.OutOfRange("sourceBytesToCopy");
         MoveBytes(ref *(byte*)destination, ref *(byte*)source, (nuint)sourceBytesToCopy);
@@ -27,21 +29,24 @@ public static class Buffer
     internal static void Move<T>(ref T destination, ref T source, int count)
     {
         nuint bytes = (nuint)(uint)count * (nuint)Unsafe.SizeOf<T>();
-        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>()) MoveReferences(ref Unsafe.As<T, byte>(ref destination), ref Unsafe.As<T, byte>(ref source), bytes);
+        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>())
+            MoveReferences(ref Unsafe.As<T, byte>(ref destination), ref Unsafe.As<T, byte>(ref source), bytes);
         else MoveBytes(ref Unsafe.As<T, byte>(ref destination), ref Unsafe.As<T, byte>(ref source), bytes);
     }
 
     private static Span<byte> Bytes(Array array, string name)
     {
         Throw.IfNull(array, name);
-        if (!array.GetType().GetElementType().IsPrimitive) Throw.Argument("Object must be an array of primitives.", name);
+        if (!array.GetType().GetElementType().IsPrimitive)
+            Throw.Argument("Object must be an array of primitives.", name);
         return array.PrimitiveBytes();
     }
 
     [MethodImpl(InternalCall)] private static extern void MoveBytes(ref byte destination, ref byte source, nuint bytes);
 
     /// <summary>Moves whole words, and tells the collector.</summary>
-    [MethodImpl(InternalCall)] private static extern void MoveReferences(ref byte destination, ref byte source, nuint bytes);
+    [MethodImpl(InternalCall)]
+    private static extern void MoveReferences(ref byte destination, ref byte source, nuint bytes);
 
     [MethodImpl(InternalCall)] internal static extern void Zero(ref byte start, nuint bytes);
     [MethodImpl(InternalCall)] internal static extern bool AreEqual(ref byte left, ref byte right, nuint bytes);

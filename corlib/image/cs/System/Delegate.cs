@@ -1,7 +1,8 @@
 namespace System;
 
 /// <summary>
-/// Invoking a delegate calls <c>_code(_target, arguments)</c>. In one that has several methods, the target is their list
+/// Invoking a delegate calls <c>_code(_target, arguments)</c>. In one that has several methods, the target is their
+/// list
 /// and the code is a stub of the VM's that invokes each in turn.
 /// </summary>
 public abstract class Delegate : ICloneable
@@ -23,7 +24,10 @@ public abstract class Delegate : ICloneable
     public virtual object Clone() => MemberwiseClone();
     public virtual Delegate[] GetInvocationList() => (Delegate[])Parts.Clone();
     public object DynamicInvoke(params object[] args) => GetType().GetMethod("Invoke").Invoke(this, args);
-    public override int GetHashCode() => _invocationList == null ? HashCode.Mix(_code.GetHashCode(), RuntimeHelpers.GetHashCode(_target)) : Last.GetHashCode();
+
+    public override int GetHashCode() =>
+        _invocationList == null ? HashCode.Mix(_code.GetHashCode(), RuntimeHelpers.GetHashCode(_target))
+            : Last.GetHashCode();
 
     public override bool Equals(object obj)
     {
@@ -61,12 +65,14 @@ public abstract class Delegate : ICloneable
         Delegate[] removed = value.Parts;
         for (int start = all.Length - removed.Length; start >= 0; start--)
         {
-            if (source.OccursAt(start, removed)) return source.Over(all.Slice(0, start), all.Slice(start + removed.Length));
+            if (source.OccursAt(start, removed))
+                return source.Over(all.Slice(0, start), all.Slice(start + removed.Length));
         }
         return source;
     }
 
-    public static InvocationListEnumerator<TDelegate> EnumerateInvocationList<TDelegate>(TDelegate d) where TDelegate : Delegate =>
+    public static InvocationListEnumerator<TDelegate> EnumerateInvocationList<TDelegate>(TDelegate d)
+        where TDelegate : Delegate =>
         new InvocationListEnumerator<TDelegate>(d?.Parts ?? Array.Empty<Delegate>());
 
     public struct InvocationListEnumerator<TDelegate> where TDelegate : Delegate
@@ -88,35 +94,54 @@ public abstract class Delegate : ICloneable
     }
 
     public static Delegate CreateDelegate(Type type, MethodInfo method) => CreateDelegate(type, null, method, true);
-    public static Delegate CreateDelegate(Type type, MethodInfo method, bool throwOnBindFailure) => CreateDelegate(type, null, method, throwOnBindFailure);
-    public static Delegate CreateDelegate(Type type, object firstArgument, MethodInfo method) => CreateDelegate(type, firstArgument, method, true);
-    public static Delegate CreateDelegate(Type type, object target, string method) => CreateDelegate(type, target, method, false, true);
-    public static Delegate CreateDelegate(Type type, object target, string method, bool ignoreCase) => CreateDelegate(type, target, method, ignoreCase, true);
-    public static Delegate CreateDelegate(Type type, Type target, string method) => CreateDelegate(type, target, method, false, true);
-    public static Delegate CreateDelegate(Type type, Type target, string method, bool ignoreCase) => CreateDelegate(type, target, method, ignoreCase, true);
 
-    public static Delegate CreateDelegate(Type type, object target, string method, bool ignoreCase, bool throwOnBindFailure) =>
-        TryBind(type, target, Find(type, target.GetType(), method, BindingFlags.Instance, ignoreCase), throwOnBindFailure);
+    public static Delegate CreateDelegate(Type type, MethodInfo method, bool throwOnBindFailure) =>
+        CreateDelegate(type, null, method, throwOnBindFailure);
 
-    public static Delegate CreateDelegate(Type type, Type target, string method, bool ignoreCase, bool throwOnBindFailure) =>
+    public static Delegate CreateDelegate(Type type, object firstArgument, MethodInfo method) =>
+        CreateDelegate(type, firstArgument, method, true);
+
+    public static Delegate CreateDelegate(Type type, object target, string method) =>
+        CreateDelegate(type, target, method, false, true);
+
+    public static Delegate CreateDelegate(Type type, object target, string method, bool ignoreCase) =>
+        CreateDelegate(type, target, method, ignoreCase, true);
+
+    public static Delegate CreateDelegate(Type type, Type target, string method) =>
+        CreateDelegate(type, target, method, false, true);
+
+    public static Delegate CreateDelegate(Type type, Type target, string method, bool ignoreCase) =>
+        CreateDelegate(type, target, method, ignoreCase, true);
+
+    public static Delegate CreateDelegate(Type type, object target, string method, bool ignoreCase,
+        bool throwOnBindFailure) =>
+        TryBind(type, target, Find(type, target.GetType(), method, BindingFlags.Instance, ignoreCase),
+            throwOnBindFailure);
+
+    public static Delegate CreateDelegate(Type type, Type target, string method, bool ignoreCase,
+        bool throwOnBindFailure) =>
         TryBind(type, null, Find(type, target, method, BindingFlags.Static, ignoreCase), throwOnBindFailure);
 
-    public static Delegate CreateDelegate(Type type, object firstArgument, MethodInfo method, bool throwOnBindFailure) =>
+    public static Delegate CreateDelegate(Type type, object firstArgument, MethodInfo method,
+        bool throwOnBindFailure) =>
         TryBind(type, firstArgument, method ?? throw new ArgumentNullException("method"), throwOnBindFailure);
 
     private static Delegate TryBind(Type type, object firstArgument, MethodInfo method, bool throwOnFailure)
     {
         Throw.IfNull(type);
         if (type.BaseType != typeof(MulticastDelegate)) Throw.Argument("Type must derive from Delegate.", "type");
-        if (method != null && RuntimeMethodInfo.FitsDelegate(method, type.GetMethod("Invoke"), firstArgument)) return Bind(type.Handle, firstArgument, method.MethodHandle.Value);
+        if (method != null && RuntimeMethodInfo.FitsDelegate(method, type.GetMethod("Invoke"), firstArgument))
+            return Bind(type.Handle, firstArgument, method.MethodHandle.Value);
         return throwOnFailure ? throw CannotBind() : null;
     }
 
     private static MethodInfo Find(Type type, Type owner, string name, BindingFlags kind, bool ignoreCase) =>
-        owner.GetMethod(name, BindingFlags.Public | BindingFlags.NonPublic | kind | (ignoreCase ? BindingFlags.IgnoreCase : 0), type.GetMethod("Invoke").ParameterTypes);
+        owner.GetMethod(name, BindingFlags.Public | BindingFlags.NonPublic | kind
+            | (ignoreCase ? BindingFlags.IgnoreCase : 0), type.GetMethod("Invoke").ParameterTypes);
 
     private static Exception CannotBind() =>
-        new ArgumentException("Cannot bind to the target method because its signature is not compatible with that of the delegate type.");
+        new ArgumentException(
+            "Cannot bind to the target method because its signature is not compatible with that of the delegate type.");
 
     private static void CheckSameType(Delegate a, Delegate b)
     {

@@ -27,7 +27,9 @@ public static partial class Environment
     public static void FailFast(string message, Exception exception) =>
         Abort("Process terminated. " + message + "\n" + (exception == null ? StackTrace : exception.ToString()) + "\n");
 
-    /// <summary>Every iterator asks for this, so it is kept apart from the Thread class. A started thread is given its own.</summary>
+    /// <summary>
+    /// Every iterator asks for this, so it is kept apart from the Thread class. A started thread is given its own.
+    /// </summary>
     [ThreadStatic] internal static int ThreadId;
     private static int _lastThreadId;
 
@@ -37,7 +39,9 @@ public static partial class Environment
 
     private static Dictionary<string, string> _variables;
 
-    /// <summary>As on .NET, a change is seen by this process's managed code and by its children, not by native code.</summary>
+    /// <summary>
+    /// As on .NET, a change is seen by this process's managed code and by its children, not by native code.
+    /// </summary>
     private static Dictionary<string, string> Variables
     {
         get

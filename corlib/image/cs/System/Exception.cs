@@ -27,13 +27,21 @@ public class Exception : ISerializable
     public Exception InnerException { get; }
     public int HResult { get; set; } = unchecked((int)0x80131500);
     public virtual string HelpLink { get; set; }
-    public virtual string Source { get => _source ??= TargetSite?.DeclaringType.Assembly.GetName().Name; set => _source = value; }
+
+    public virtual string Source
+    {
+        get => _source ??= TargetSite?.DeclaringType.Assembly.GetName().Name;
+        set => _source = value;
+    }
+
     public virtual IDictionary Data => _data ??= new Collections.Specialized.ListDictionary();
     public virtual string StackTrace => _trace == null ? _earlierTrace : _earlierTrace + FormatTrace(_trace);
 
     public MethodBase TargetSite => new Diagnostics.StackTrace(this).GetFrame(0)?.GetMethod();
 
-    public virtual void GetObjectData(SerializationInfo info, StreamingContext context) => info.AddValue("Message", _message);
+    public virtual void GetObjectData(SerializationInfo info, StreamingContext context) =>
+        info.AddValue("Message", _message);
+
     public new Type GetType() => base.GetType();
 
     public virtual Exception GetBaseException()
@@ -47,7 +55,8 @@ public class Exception : ISerializable
     {
         string text = GetType().ToString(), message = Message, trace = StackTrace;
         if (!string.IsNullOrEmpty(message)) text += ": " + message;
-        if (InnerException != null) text += "\n ---> " + InnerException.ToString() + "\n   --- End of inner exception stack trace ---";
+        if (InnerException != null)
+            text += "\n ---> " + InnerException.ToString() + "\n   --- End of inner exception stack trace ---";
         return trace == null ? text : text + "\n" + trace;
     }
 
@@ -55,7 +64,8 @@ public class Exception : ISerializable
     internal void ContinueTrace(string earlierText, long[] earlierFrames)
     {
         if (earlierFrames == null) return;
-        _earlierTrace = earlierText + FormatTrace(earlierFrames) + "\n--- End of stack trace from previous location ---\n";
+        _earlierTrace = earlierText + FormatTrace(earlierFrames)
+            + "\n--- End of stack trace from previous location ---\n";
     }
 
     internal string EarlierTrace => _earlierTrace;

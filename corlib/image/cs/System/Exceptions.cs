@@ -15,7 +15,9 @@ public class ObjectDisposedException : InvalidOperationException
     }
 
     public string ObjectName => _objectName ?? "";
-    public override string Message => ObjectName.Length == 0 ? base.Message : base.Message + "\nObject name: '" + _objectName + "'.";
+
+    public override string Message =>
+        ObjectName.Length == 0 ? base.Message : base.Message + "\nObject name: '" + _objectName + "'.";
 
     public static void ThrowIf(bool condition, object instance)
     {

@@ -13,7 +13,9 @@ namespace System
         public override string ToString() => ToString(CultureInfo.CurrentCulture);
         string IFormattable.ToString(string ignored, IFormatProvider formatProvider) => ToString(formatProvider);
 
-        public static string Invariant(FormattableString formattable) => formattable.ToString(CultureInfo.InvariantCulture);
+        public static string Invariant(FormattableString formattable) =>
+            formattable.ToString(CultureInfo.InvariantCulture);
+
         public static string CurrentCulture(FormattableString formattable) => formattable.ToString();
     }
 }
@@ -39,7 +41,9 @@ namespace System.Runtime.CompilerServices
 
             public override object GetArgument(int index) => Arguments[index];
             public override object[] GetArguments() => Arguments;
-            public override string ToString(IFormatProvider formatProvider) => string.Format(formatProvider, Text, Arguments);
+
+            public override string ToString(IFormatProvider formatProvider) =>
+                string.Format(formatProvider, Text, Arguments);
         }
     }
 }

@@ -10,7 +10,9 @@ public static class GC
     public static void Collect() => CollectNow(true);
     public static void Collect(int generation, GCCollectionMode mode) => Collect(generation);
     public static void Collect(int generation, GCCollectionMode mode, bool blocking) => Collect(generation);
-    public static void Collect(int generation, GCCollectionMode mode, bool blocking, bool compacting) => Collect(generation);
+
+    public static void Collect(int generation, GCCollectionMode mode, bool blocking, bool compacting) =>
+        Collect(generation);
 
     public static void Collect(int generation)
     {
@@ -30,8 +32,13 @@ public static class GC
     public static int GetGeneration(WeakReference wo) => GetGeneration(wo.Target);
     public static T[] AllocateArray<T>(int length, bool pinned = false) => new T[length];
     public static T[] AllocateUninitializedArray<T>(int length, bool pinned = false) => new T[length];
-    public static void SuppressFinalize(object obj) => SetFinalization(obj ?? throw new ArgumentNullException("obj"), false);
-    public static void ReRegisterForFinalize(object obj) => SetFinalization(obj ?? throw new ArgumentNullException("obj"), true);
+
+    public static void SuppressFinalize(object obj) =>
+        SetFinalization(obj ?? throw new ArgumentNullException("obj"), false);
+
+    public static void ReRegisterForFinalize(object obj) =>
+        SetFinalization(obj ?? throw new ArgumentNullException("obj"), true);
+
     public static void AddMemoryPressure(long bytesAllocated) => Throw.IfNotPositive(bytesAllocated);
     public static void RemoveMemoryPressure(long bytesAllocated) => Throw.IfNotPositive(bytesAllocated);
 

@@ -47,7 +47,8 @@ public interface ISpanFormattable : IFormattable
 
 public interface IUtf8SpanFormattable
 {
-    bool TryFormat(Span<byte> utf8Destination, out int bytesWritten, ReadOnlySpan<char> format, IFormatProvider provider);
+    bool TryFormat(Span<byte> utf8Destination, out int bytesWritten, ReadOnlySpan<char> format,
+        IFormatProvider provider);
 }
 
 public interface IUtf8SpanParsable<TSelf> where TSelf : IUtf8SpanParsable<TSelf>

@@ -35,17 +35,20 @@ public struct Nullable<T> where T : struct
 public static class Nullable
 {
     public static int Compare<T>(T? n1, T? n2) where T : struct =>
-        n1.HasValue && n2.HasValue ? Comparer<T>.Default.Compare(n1.value, n2.value) : n1.HasValue.CompareTo(n2.HasValue);
+        n1.HasValue && n2.HasValue ? Comparer<T>.Default.Compare(n1.value, n2.value)
+            : n1.HasValue.CompareTo(n2.HasValue);
 
     public static bool Equals<T>(T? n1, T? n2) where T : struct =>
         n1.HasValue == n2.HasValue && (!n1.HasValue || EqualityComparer<T>.Default.Equals(n1.value, n2.value));
 
-    public static ref readonly T GetValueRefOrDefaultRef<T>(ref readonly T? nullable) where T : struct => ref nullable.value;
+    public static ref readonly T GetValueRefOrDefaultRef<T>(ref readonly T? nullable) where T : struct =>
+        ref nullable.value;
 
     public static Type GetUnderlyingType(Type nullableType)
     {
         Throw.IfNull(nullableType);
-        bool isNullable = nullableType.IsConstructedGenericType && nullableType.GetGenericTypeDefinition() == typeof(Nullable<>);
+        bool isNullable = nullableType.IsConstructedGenericType
+            && nullableType.GetGenericTypeDefinition() == typeof(Nullable<>);
         return isNullable ? nullableType.GetGenericArguments()[0] : null;
     }
 }

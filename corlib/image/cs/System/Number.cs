@@ -3,37 +3,71 @@ namespace System;
 /// <summary>An integer type's width in bits, negated if it is signed.</summary>
 internal enum IntegerKind
 {
-    Signed8 = -8, Signed16 = -16, Signed32 = -32, Signed64 = -64, Unsigned8 = 8, Unsigned16 = 16, Unsigned32 = 32, Unsigned64 = 64,
+    Signed8 = -8, Signed16 = -16, Signed32 = -32, Signed64 = -64, Unsigned8 = 8, Unsigned16 = 16, Unsigned32 = 32,
+        Unsigned64 = 64,
     Signed128 = -128, Unsigned128 = 128,
 }
 
 internal enum ParseStatus { Parsed, Malformed, Overflow }
 
-/// <summary>The natives that format and parse numbers. <c>symbols</c> comes from <see cref="NumberFormatInfo.SymbolsOf"/>.</summary>
+/// <summary>
+/// The natives that format and parse numbers. <c>symbols</c> comes from <see cref="NumberFormatInfo.SymbolsOf"/>.
+/// </summary>
 internal static class Number
 {
-    [MethodImpl(InternalCall)] internal static extern string FormatInteger(long value, IntegerKind kind, ReadOnlySpan<char> format, string symbols);
-    [MethodImpl(InternalCall)] internal static extern string FormatWideInteger(UInt128 bits, IntegerKind kind, ReadOnlySpan<char> format, string symbols);
-    [MethodImpl(InternalCall)] internal static extern string FormatSingle(float value, ReadOnlySpan<char> format, string symbols);
-    [MethodImpl(InternalCall)] internal static extern string FormatDouble(double value, ReadOnlySpan<char> format, string symbols);
-    [MethodImpl(InternalCall)] internal static extern string FormatDecimal(decimal value, ReadOnlySpan<char> format, string symbols);
-    [MethodImpl(InternalCall)] internal static extern ParseStatus ParseInteger(ReadOnlySpan<char> s, NumberStyles style, string symbols, IntegerKind kind, out long result);
-    [MethodImpl(InternalCall)] internal static extern ParseStatus ParseWideInteger(ReadOnlySpan<char> s, NumberStyles style, string symbols, IntegerKind kind, out UInt128 bits);
-    [MethodImpl(InternalCall)] internal static extern ParseStatus ParseSingle(ReadOnlySpan<char> s, NumberStyles style, string symbols, out float result);
-    [MethodImpl(InternalCall)] internal static extern ParseStatus ParseDouble(ReadOnlySpan<char> s, NumberStyles style, string symbols, out double result);
-    [MethodImpl(InternalCall)] internal static extern ParseStatus ParseDecimal(ReadOnlySpan<char> s, NumberStyles style, string symbols, out decimal result);
+    [MethodImpl(InternalCall)]
+    internal static extern string FormatInteger(long value, IntegerKind kind, ReadOnlySpan<char> format,
+        string symbols);
+
+    [MethodImpl(InternalCall)]
+    internal static extern string FormatWideInteger(UInt128 bits, IntegerKind kind, ReadOnlySpan<char> format,
+        string symbols);
+
+    [MethodImpl(InternalCall)]
+    internal static extern string FormatSingle(float value, ReadOnlySpan<char> format, string symbols);
+
+    [MethodImpl(InternalCall)]
+    internal static extern string FormatDouble(double value, ReadOnlySpan<char> format, string symbols);
+
+    [MethodImpl(InternalCall)]
+    internal static extern string FormatDecimal(decimal value, ReadOnlySpan<char> format, string symbols);
+
+    [MethodImpl(InternalCall)]
+    internal static extern ParseStatus ParseInteger(ReadOnlySpan<char> s, NumberStyles style, string symbols,
+        IntegerKind kind, out long result);
+
+    [MethodImpl(InternalCall)]
+    internal static extern ParseStatus ParseWideInteger(ReadOnlySpan<char> s, NumberStyles style, string symbols,
+        IntegerKind kind, out UInt128 bits);
+
+    [MethodImpl(InternalCall)]
+    internal static extern ParseStatus ParseSingle(ReadOnlySpan<char> s, NumberStyles style, string symbols,
+        out float result);
+
+    [MethodImpl(InternalCall)]
+    internal static extern ParseStatus ParseDouble(ReadOnlySpan<char> s, NumberStyles style, string symbols,
+        out double result);
+
+    [MethodImpl(InternalCall)]
+    internal static extern ParseStatus ParseDecimal(ReadOnlySpan<char> s, NumberStyles style, string symbols,
+        out decimal result);
 
     internal static string FormatPlain(long value) => FormatDigits(value < 0 ? (ulong)-value : (ulong)value, value < 0);
     internal static string FormatPlain(ulong value) => FormatDigits(value, false);
 
     /// <summary>Returns how many characters it wrote, or 0 if they do not fit.</summary>
-    internal static int WritePlain(long value, Span<char> destination) => WriteDigits(value < 0 ? (ulong)-value : (ulong)value, value < 0, destination);
+    internal static int WritePlain(long value, Span<char> destination) =>
+        WriteDigits(value < 0 ? (ulong)-value : (ulong)value, value < 0, destination);
+
     internal static int WritePlain(ulong value, Span<char> destination) => WriteDigits(value, false, destination);
 
     [MethodImpl(InternalCall)] private static extern string FormatDigits(ulong magnitude, bool negative);
-    [MethodImpl(InternalCall)] private static extern int WriteDigits(ulong magnitude, bool negative, Span<char> destination);
 
-    internal static Exception ParseFailure(ParseStatus status, ReadOnlySpan<char> input, string typeName) => status == ParseStatus.Overflow
+    [MethodImpl(InternalCall)]
+    private static extern int WriteDigits(ulong magnitude, bool negative, Span<char> destination);
+
+    internal static Exception ParseFailure(ParseStatus status, ReadOnlySpan<char> input, string typeName) =>
+        status == ParseStatus.Overflow
         ? Overflow(typeName)
         : new FormatException("The input string '" + input.ToString() + "' was not in a correct format.");
 

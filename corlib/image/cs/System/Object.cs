@@ -13,7 +13,9 @@ public class Object
     public virtual bool Equals(object obj) => this == obj;
     public virtual int GetHashCode() => RuntimeHelpers.GetHashCode(this);
 
-    public static bool Equals(object objA, object objB) => objA == objB || (objA != null && objB != null && objA.Equals(objB));
+    public static bool Equals(object objA, object objB) =>
+        objA == objB || (objA != null && objB != null && objA.Equals(objB));
+
     public static bool ReferenceEquals(object objA, object objB) => objA == objB;
 }
 

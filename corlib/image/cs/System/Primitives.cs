@@ -21,5 +21,6 @@ internal static class Primitives
         return Convert.ChangeType(value is char ? (ushort)(char)value : value, Type.GetTypeCode(to));
     }
 
-    internal static bool IsSignedInteger(TypeCode code) => code == TypeCode.SByte || code == TypeCode.Int16 || code == TypeCode.Int32 || code == TypeCode.Int64;
+    internal static bool IsSignedInteger(TypeCode code) =>
+        code == TypeCode.SByte || code == TypeCode.Int16 || code == TypeCode.Int32 || code == TypeCode.Int64;
 }

@@ -57,7 +57,8 @@ public class Random
 
     private ulong Bits64()
     {
-        if (_table != null) return (uint)Next(1 << 22) | ((ulong)(uint)Next(1 << 22) << 22) | ((ulong)(uint)Next(1 << 20) << 44);
+        if (_table != null)
+            return (uint)Next(1 << 22) | ((ulong)(uint)Next(1 << 22) << 22) | ((ulong)(uint)Next(1 << 20) << 44);
         ulong bits = (ulong)Interlocked.Add(ref _counter, unchecked((long)0x9E3779B97F4A7C15));
         bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
         bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
@@ -74,7 +75,8 @@ public class Random
         return value;
     }
 
-    protected virtual double Sample() => _table == null ? (Bits64() >> 11) * (1.0 / (1L << 53)) : Step() * (1.0 / int.MaxValue);
+    protected virtual double Sample() =>
+        _table == null ? (Bits64() >> 11) * (1.0 / (1L << 53)) : Step() * (1.0 / int.MaxValue);
 
     public virtual double NextDouble() => Sample();
     public virtual int Next() => Step();
@@ -112,14 +114,16 @@ public class Random
         return (long)Below((ulong)maxValue);
     }
 
-    public virtual void NextBytes(byte[] buffer) => NextBytes(new Span<byte>(buffer ?? throw new ArgumentNullException("buffer")));
+    public virtual void NextBytes(byte[] buffer) =>
+        NextBytes(new Span<byte>(buffer ?? throw new ArgumentNullException("buffer")));
 
     public virtual void NextBytes(Span<byte> buffer)
     {
         for (int i = 0; i < buffer.Length; i++) buffer[i] = (byte)Step();
     }
 
-    public void Shuffle<T>(T[] values) => Shuffle(new Span<T>(ref MemoryMarshal.GetArrayDataReference(values), values.Length));
+    public void Shuffle<T>(T[] values) =>
+        Shuffle(new Span<T>(ref MemoryMarshal.GetArrayDataReference(values), values.Length));
 
     public void Shuffle<T>(Span<T> values)
     {
@@ -131,8 +135,13 @@ public class Random
     }
 
     public T[] GetItems<T>(T[] choices, int length) => GetItems(new ReadOnlySpan<T>(choices), length);
-    public string GetHexString(int stringLength, bool lowercase = false) => GetString(HexDigits(lowercase), stringLength);
-    public void GetHexString(Span<char> destination, bool lowercase = false) => GetItems<char>(HexDigits(lowercase), destination);
+
+    public string GetHexString(int stringLength, bool lowercase = false) =>
+        GetString(HexDigits(lowercase), stringLength);
+
+    public void GetHexString(Span<char> destination, bool lowercase = false) =>
+        GetItems<char>(HexDigits(lowercase), destination);
+
     private static string HexDigits(bool lowercase) => lowercase ? "0123456789abcdef" : "0123456789ABCDEF";
     public string GetString(ReadOnlySpan<char> choices, int length) => new string(GetItems(choices, length));
 

@@ -29,11 +29,15 @@ internal static class Spans
     internal static int LastIndexOf<T>(ReadOnlySpan<T> items, T value, int startIndex, int count)
     {
         Throw.IfNotSearchableBackwards(items.Length, startIndex, count);
-        return items.IsEmpty ? -1 : Shift(LastIndexOf(items.Slice(startIndex - count + 1, count), value), startIndex - count + 1);
+        return items.IsEmpty ? -1 : Shift(LastIndexOf(items.Slice(startIndex - count + 1, count), value),
+            startIndex - count + 1);
     }
 
-    internal static int FindIndex<T>(ReadOnlySpan<T> items, Predicate<T> match) => FindIndex(items, 0, items.Length, match);
-    internal static int FindLastIndex<T>(ReadOnlySpan<T> items, Predicate<T> match) => FindLastIndex(items, items.Length - 1, items.Length, match);
+    internal static int FindIndex<T>(ReadOnlySpan<T> items, Predicate<T> match) =>
+        FindIndex(items, 0, items.Length, match);
+
+    internal static int FindLastIndex<T>(ReadOnlySpan<T> items, Predicate<T> match) =>
+        FindLastIndex(items, items.Length - 1, items.Length, match);
 
     internal static int FindIndex<T>(ReadOnlySpan<T> items, int startIndex, int count, Predicate<T> match)
     {
@@ -87,7 +91,8 @@ internal static class Spans
     }
 
     /// <summary>The first item that is among <c>values</c>, or the first that is not.</summary>
-    internal static int IndexOfAny<T>(ReadOnlySpan<T> items, ReadOnlySpan<T> values, bool among, IEqualityComparer<T> comparer = null)
+    internal static int IndexOfAny<T>(ReadOnlySpan<T> items, ReadOnlySpan<T> values, bool among,
+        IEqualityComparer<T> comparer = null)
     {
         for (int i = 0; i < items.Length; i++)
         {
@@ -96,7 +101,8 @@ internal static class Spans
         return -1;
     }
 
-    internal static int LastIndexOfAny<T>(ReadOnlySpan<T> items, ReadOnlySpan<T> values, bool among, IEqualityComparer<T> comparer = null)
+    internal static int LastIndexOfAny<T>(ReadOnlySpan<T> items, ReadOnlySpan<T> values, bool among,
+        IEqualityComparer<T> comparer = null)
     {
         int i = items.Length - 1;
         while (i >= 0 && Holds(values, items[i], comparer) != among) i--;
@@ -117,7 +123,8 @@ internal static class Spans
     {
         if (left.Length != right.Length) return false;
         if (RuntimeHelpers.IsBitwiseEquatable<T>() && comparer == null)
-            return Buffer.AreEqual(ref Unsafe.As<T, byte>(ref left._reference), ref Unsafe.As<T, byte>(ref right._reference), (nuint)left.Length * (nuint)Unsafe.SizeOf<T>());
+            return Buffer.AreEqual(ref Unsafe.As<T, byte>(ref left._reference),
+                ref Unsafe.As<T, byte>(ref right._reference), (nuint)left.Length * (nuint)Unsafe.SizeOf<T>());
         for (int i = 0; i < left.Length; i++)
         {
             if (!EqualityComparer<T>.AreEqual(left[i], right[i], comparer)) return false;
@@ -130,5 +137,6 @@ internal static class Spans
     /// <summary>Turns a search's result in a slice into one in the whole.</summary>
     internal static int Shift(int found, int sliceStart) => found < 0 ? -1 : found + sliceStart;
 
-    internal static ReadOnlySpan<char> AsChars<T>(ReadOnlySpan<T> items) => new ReadOnlySpan<char>(ref Unsafe.As<T, char>(ref items._reference), items.Length);
+    internal static ReadOnlySpan<char> AsChars<T>(ReadOnlySpan<T> items) =>
+        new ReadOnlySpan<char>(ref Unsafe.As<T, char>(ref items._reference), items.Length);
 }

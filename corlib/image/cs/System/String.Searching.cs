@@ -9,12 +9,23 @@ public sealed partial class String
 
     public bool StartsWith(char value) => Length > 0 && this[0] == value;
     public bool StartsWith(string value) => StartsWith(value, StringComparison.CurrentCulture);
-    public bool StartsWith(string value, bool ignoreCase, CultureInfo culture) => (culture ?? CultureInfo.CurrentCulture).CompareInfo.IsPrefix(this, Sought(value), CompareInfo.OptionsOf(ignoreCase));
-    public bool StartsWith(string value, StringComparison comparisonType) => this.AsSpan().StartsWith(Sought(value), comparisonType);
+
+    public bool StartsWith(string value, bool ignoreCase, CultureInfo culture) =>
+        (culture ?? CultureInfo.CurrentCulture).CompareInfo.IsPrefix(this, Sought(value),
+            CompareInfo.OptionsOf(ignoreCase));
+
+    public bool StartsWith(string value, StringComparison comparisonType) =>
+        this.AsSpan().StartsWith(Sought(value), comparisonType);
+
     public bool EndsWith(char value) => Length > 0 && this[Length - 1] == value;
     public bool EndsWith(string value) => EndsWith(value, StringComparison.CurrentCulture);
-    public bool EndsWith(string value, bool ignoreCase, CultureInfo culture) => (culture ?? CultureInfo.CurrentCulture).CompareInfo.IsSuffix(this, Sought(value), CompareInfo.OptionsOf(ignoreCase));
-    public bool EndsWith(string value, StringComparison comparisonType) => this.AsSpan().EndsWith(Sought(value), comparisonType);
+
+    public bool EndsWith(string value, bool ignoreCase, CultureInfo culture) =>
+        (culture ?? CultureInfo.CurrentCulture).CompareInfo.IsSuffix(this, Sought(value),
+            CompareInfo.OptionsOf(ignoreCase));
+
+    public bool EndsWith(string value, StringComparison comparisonType) =>
+        this.AsSpan().EndsWith(Sought(value), comparisonType);
 
     public int IndexOf(char value) => System.Chars.IndexOf(this, value);
     public int IndexOf(char value, int startIndex) => IndexOf(value, startIndex, Length - startIndex);
@@ -22,9 +33,15 @@ public sealed partial class String
     public int IndexOf(char value, StringComparison comparisonType) => IndexOf(value.ToString(), comparisonType);
     public int IndexOf(string value) => IndexOf(value, StringComparison.CurrentCulture);
     public int IndexOf(string value, int startIndex) => IndexOf(value, startIndex, StringComparison.CurrentCulture);
-    public int IndexOf(string value, int startIndex, int count) => IndexOf(value, startIndex, count, StringComparison.CurrentCulture);
-    public int IndexOf(string value, StringComparison comparisonType) => this.AsSpan().IndexOf(Sought(value), comparisonType);
-    public int IndexOf(string value, int startIndex, StringComparison comparisonType) => IndexOf(value, startIndex, Length - startIndex, comparisonType);
+
+    public int IndexOf(string value, int startIndex, int count) =>
+        IndexOf(value, startIndex, count, StringComparison.CurrentCulture);
+
+    public int IndexOf(string value, StringComparison comparisonType) =>
+        this.AsSpan().IndexOf(Sought(value), comparisonType);
+
+    public int IndexOf(string value, int startIndex, StringComparison comparisonType) =>
+        IndexOf(value, startIndex, Length - startIndex, comparisonType);
 
     public int IndexOf(string value, int startIndex, int count, StringComparison comparisonType)
     {
@@ -44,12 +61,23 @@ public sealed partial class String
 
     public int LastIndexOf(char value) => Spans.LastIndexOf<char>(this, value);
     public int LastIndexOf(char value, int startIndex) => LastIndexOf(value, startIndex, startIndex + 1);
-    public int LastIndexOf(char value, int startIndex, int count) => Length == 0 ? -1 : Spans.LastIndexOf<char>(this, value, startIndex, count);
+
+    public int LastIndexOf(char value, int startIndex, int count) =>
+        Length == 0 ? -1 : Spans.LastIndexOf<char>(this, value, startIndex, count);
+
     public int LastIndexOf(string value) => LastIndexOf(value, StringComparison.CurrentCulture);
-    public int LastIndexOf(string value, int startIndex) => LastIndexOf(value, startIndex, StringComparison.CurrentCulture);
-    public int LastIndexOf(string value, int startIndex, int count) => LastIndexOf(value, startIndex, count, StringComparison.CurrentCulture);
-    public int LastIndexOf(string value, StringComparison comparisonType) => this.AsSpan().LastIndexOf(Sought(value), comparisonType);
-    public int LastIndexOf(string value, int startIndex, StringComparison comparisonType) => LastIndexOf(value, startIndex, startIndex + 1, comparisonType);
+
+    public int LastIndexOf(string value, int startIndex) =>
+        LastIndexOf(value, startIndex, StringComparison.CurrentCulture);
+
+    public int LastIndexOf(string value, int startIndex, int count) =>
+        LastIndexOf(value, startIndex, count, StringComparison.CurrentCulture);
+
+    public int LastIndexOf(string value, StringComparison comparisonType) =>
+        this.AsSpan().LastIndexOf(Sought(value), comparisonType);
+
+    public int LastIndexOf(string value, int startIndex, StringComparison comparisonType) =>
+        LastIndexOf(value, startIndex, startIndex + 1, comparisonType);
 
     public int LastIndexOf(string value, int startIndex, int count, StringComparison comparisonType)
     {

@@ -21,7 +21,8 @@ public abstract class ValueType
     internal static int HashOfFields(object value)
     {
         int hash = value.GetType().GetHashCode();
-        for (int field = FieldCount(value) - 1; field >= 0; field--) hash = HashCode.Mix(hash, FieldValue(value, field)?.GetHashCode() ?? 0);
+        for (int field = FieldCount(value) - 1; field >= 0; field--)
+            hash = HashCode.Mix(hash, FieldValue(value, field)?.GetHashCode() ?? 0);
         return hash;
     }
 

@@ -38,7 +38,11 @@ namespace System
         private readonly WeakReference _reference;
 
         public WeakReference(T target) : this(target, false) { }
-        public WeakReference(T target, bool trackResurrection) { _reference = new WeakReference(target, trackResurrection); }
+
+        public WeakReference(T target, bool trackResurrection)
+        {
+            _reference = new WeakReference(target, trackResurrection);
+        }
 
         public void SetTarget(T target) => _reference.Target = target;
         public bool TryGetTarget(out T target) => (target = (T)_reference.Target) != null;
@@ -47,8 +51,12 @@ namespace System
 
 namespace System.Runtime.CompilerServices
 {
-    /// <summary>Each entry is a dependent handle. Objects never move, so a key's hash stays good, and finds the handles that may be its.</summary>
-    public sealed class ConditionalWeakTable<TKey, TValue> : IEnumerable<KeyValuePair<TKey, TValue>> where TKey : class where TValue : class
+    /// <summary>
+    /// Each entry is a dependent handle. Objects never move, so a key's hash stays good, and finds the handles that may
+    /// be its.
+    /// </summary>
+    public sealed class ConditionalWeakTable<TKey, TValue> : IEnumerable<KeyValuePair<TKey, TValue>>
+        where TKey : class where TValue : class
     {
         public delegate TValue CreateValueCallback(TKey key);
 
@@ -62,7 +70,8 @@ namespace System.Runtime.CompilerServices
             Throw.IfNull(key);
             lock (_handles)
             {
-                IntPtr handle = _handles.GetValueOrDefault(RuntimeHelpers.GetHashCode(key))?.Find(each => Handles.Target(each) == key) ?? 0;
+                IntPtr handle = _handles.GetValueOrDefault(RuntimeHelpers.GetHashCode(key))?.Find(each =>
+                    Handles.Target(each) == key) ?? 0;
                 value = (TValue)Handles.Dependent(handle);
                 return handle != 0;
             }
@@ -74,7 +83,8 @@ namespace System.Runtime.CompilerServices
             {
                 if (TryGetValue(key, out _)) return false;
                 if (_handles.Count >= _sweepAt) _sweepAt = 16 + 2 * Sweep(target => target == null);
-                (_handles.ValueOrAdded(RuntimeHelpers.GetHashCode(key), out _) ??= new List<IntPtr>()).Add(Handles.NewDependent(key, value));
+                (_handles.ValueOrAdded(RuntimeHelpers.GetHashCode(key),
+                    out _) ??= new List<IntPtr>()).Add(Handles.NewDependent(key, value));
                 return true;
             }
         }
@@ -97,14 +107,22 @@ namespace System.Runtime.CompilerServices
 
         public bool Remove(TKey key, out TValue value)
         {
-            lock (_handles) return TryGetValue(key, out value) && Release(_handles[RuntimeHelpers.GetHashCode(key)], target => target == key) > 0;
+            lock (_handles)
+                return TryGetValue(key, out value) && Release(_handles[RuntimeHelpers.GetHashCode(key)], target =>
+                    target == key) > 0;
         }
 
         public void Clear() => Sweep(target => true);
         public TValue GetOrCreateValue(TKey key) => GetOrAdd(key, _ => Activator.CreateInstance<TValue>());
-        public TValue GetValue(TKey key, CreateValueCallback createValueCallback) => GetOrAdd(key, createValueCallback.Invoke);
-        public TValue GetOrAdd(TKey key, Func<TKey, TValue> valueFactory) => TryGetValue(key, out TValue value) ? value : GetOrAdd(key, valueFactory(key));
-        public TValue GetOrAdd(TKey key, TValue value) => TryAdd(key, value) || !TryGetValue(key, out TValue existing) ? value : existing;
+
+        public TValue GetValue(TKey key, CreateValueCallback createValueCallback) =>
+            GetOrAdd(key, createValueCallback.Invoke);
+
+        public TValue GetOrAdd(TKey key, Func<TKey, TValue> valueFactory) =>
+            TryGetValue(key, out TValue value) ? value : GetOrAdd(key, valueFactory(key));
+
+        public TValue GetOrAdd(TKey key, TValue value) =>
+            TryAdd(key, value) || !TryGetValue(key, out TValue existing) ? value : existing;
 
         /// <summary>Returns how many hashes are still in use.</summary>
         private int Sweep(Predicate<object> isUnwanted)
@@ -135,7 +153,8 @@ namespace System.Runtime.CompilerServices
             lock (_handles)
             {
                 foreach (List<IntPtr> handles in _handles.Values)
-                    pairs.AddRange(handles.ConvertAll(each => KeyValuePair.Create((TKey)Handles.Target(each), (TValue)Handles.Dependent(each))));
+                    pairs.AddRange(handles.ConvertAll(each =>
+                        KeyValuePair.Create((TKey)Handles.Target(each), (TValue)Handles.Dependent(each))));
             }
             return pairs.FindAll(pair => pair.Key != null).GetEnumerator();
         }

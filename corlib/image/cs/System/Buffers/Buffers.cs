@@ -31,15 +31,19 @@ public abstract class ArrayPool<T>
         {
             Throw.IfNull(array);
             if (clearArray) Array.Clear(array);
-            if (BitOperations.IsPow2(array.Length)) Volatile.Write(ref _spares[BitOperations.Log2((uint)array.Length)], array);
+            if (BitOperations.IsPow2(array.Length))
+                Volatile.Write(ref _spares[BitOperations.Log2((uint)array.Length)], array);
         }
     }
 }
 
 public static class SearchValues
 {
-    public static SearchValues<byte> Create(params ReadOnlySpan<byte> values) => new SearchValues<byte>(values.ToArray());
-    public static SearchValues<char> Create(params ReadOnlySpan<char> values) => new SearchValues<char>(values.ToArray());
+    public static SearchValues<byte> Create(params ReadOnlySpan<byte> values) =>
+        new SearchValues<byte>(values.ToArray());
+
+    public static SearchValues<char> Create(params ReadOnlySpan<char> values) =>
+        new SearchValues<char>(values.ToArray());
 }
 
 public class SearchValues<T> where T : IEquatable<T>

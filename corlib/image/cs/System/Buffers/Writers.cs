@@ -16,7 +16,11 @@ public sealed class ArrayBufferWriter<T> : IBufferWriter<T>
     private T[] _items = Array.Empty<T>();
 
     public ArrayBufferWriter() { }
-    public ArrayBufferWriter(int initialCapacity) { _items = initialCapacity > 0 ? new T[initialCapacity] : throw new ArgumentException(null, "initialCapacity"); }
+
+    public ArrayBufferWriter(int initialCapacity)
+    {
+        _items = initialCapacity > 0 ? new T[initialCapacity] : throw new ArgumentException(null, "initialCapacity");
+    }
 
     public int WrittenCount { get; private set; }
     public int Capacity => _items.Length;
@@ -34,7 +38,8 @@ public sealed class ArrayBufferWriter<T> : IBufferWriter<T>
 
     public void Advance(int count)
     {
-        if ((uint)count > (uint)FreeCapacity) Throw.InvalidOperation("Cannot advance past the end of the buffer, which has a size of " + Capacity + ".");
+        if ((uint)count > (uint)FreeCapacity)
+            Throw.InvalidOperation("Cannot advance past the end of the buffer, which has a size of " + Capacity + ".");
         WrittenCount += count;
     }
 
@@ -42,7 +47,8 @@ public sealed class ArrayBufferWriter<T> : IBufferWriter<T>
 
     public Memory<T> GetMemory(int sizeHint = 0)
     {
-        if (Math.Max(sizeHint, 1) > FreeCapacity) Array.Resize(ref _items, Capacity + Math.Max(sizeHint, Capacity == 0 ? FirstCapacity : Capacity));
+        if (Math.Max(sizeHint, 1) > FreeCapacity)
+            Array.Resize(ref _items, Capacity + Math.Max(sizeHint, Capacity == 0 ? FirstCapacity : Capacity));
         return _items.AsMemory(WrittenCount);
     }
 }
@@ -78,7 +84,9 @@ public abstract class MemoryPool<T> : IDisposable
     {
         public override int MaxBufferSize => Array.MaxLength;
 
-        public override IMemoryOwner<T> Rent(int minBufferSize = -1) => new Loan(ArrayPool<T>.Shared.Rent(minBufferSize == -1 ? 1 + 4095 / Unsafe.SizeOf<T>() : minBufferSize));
+        public override IMemoryOwner<T> Rent(int minBufferSize = -1) =>
+            new Loan(ArrayPool<T>.Shared.Rent(minBufferSize == -1 ? 1 + 4095 / Unsafe.SizeOf<T>() : minBufferSize));
+
         protected override void Dispose(bool disposing) { }
     }
 

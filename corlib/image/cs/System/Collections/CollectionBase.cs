@@ -48,7 +48,8 @@ public abstract class CollectionBase : IList
     int IList.IndexOf(object value) => InnerList.IndexOf(value);
 
     void IList.Remove(object value) => RemoveAt(InnerList.IndexOf(value) is >= 0 and int index ? index
-        : throw new ArgumentException("Cannot remove the specified item because it was not found in the specified Collection."));
+        : throw new ArgumentException(
+        "Cannot remove the specified item because it was not found in the specified Collection."));
 
     object IList.this[int index]
     {

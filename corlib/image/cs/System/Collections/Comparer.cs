@@ -12,7 +12,8 @@ public sealed class Comparer : IComparer
         if (a == b) return 0;
         if (a == null || b == null) return a == null ? -1 : 1;
         if (a is IComparable comparable) return comparable.CompareTo(b);
-        return b is IComparable other ? -other.CompareTo(a) : throw new ArgumentException("At least one object must implement IComparable.");
+        return b is IComparable other ? -other.CompareTo(a)
+            : throw new ArgumentException("At least one object must implement IComparable.");
     }
 }
 
@@ -26,8 +27,13 @@ public static class StructuralComparisons
     {
         internal static readonly Structural Instance = new Structural();
 
-        public int Compare(object x, object y) => x is IStructuralComparable parts ? parts.CompareTo(y, this) : Comparer.Default.Compare(x, y);
-        public new bool Equals(object x, object y) => x is IStructuralEquatable parts ? parts.Equals(y, this) : object.Equals(x, y);
-        public int GetHashCode(object obj) => obj is IStructuralEquatable parts ? parts.GetHashCode(this) : HashCode.Of(obj);
+        public int Compare(object x, object y) =>
+            x is IStructuralComparable parts ? parts.CompareTo(y, this) : Comparer.Default.Compare(x, y);
+
+        public new bool Equals(object x, object y) =>
+            x is IStructuralEquatable parts ? parts.Equals(y, this) : object.Equals(x, y);
+
+        public int GetHashCode(object obj) =>
+            obj is IStructuralEquatable parts ? parts.GetHashCode(this) : HashCode.Of(obj);
     }
 }

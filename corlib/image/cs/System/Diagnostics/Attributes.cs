@@ -16,7 +16,8 @@ namespace System.Diagnostics
     public sealed class DebuggableAttribute : Attribute
     {
         [Flags]
-        public enum DebuggingModes { None = 0, Default = 1, IgnoreSymbolStoreSequencePoints = 2, EnableEditAndContinue = 4, DisableOptimizations = 256 }
+        public enum DebuggingModes { None = 0, Default = 1, IgnoreSymbolStoreSequencePoints = 2,
+            EnableEditAndContinue = 4, DisableOptimizations = 256 }
 
         public DebuggableAttribute(DebuggingModes modes) { DebuggingFlags = modes; }
 
@@ -55,7 +56,8 @@ namespace System.Diagnostics.CodeAnalysis
     [AttributeUsage(AttributeTargets.Method | AttributeTargets.Property, AllowMultiple = true, Inherited = false)]
     public sealed class MemberNotNullWhenAttribute : Attribute
     {
-        public MemberNotNullWhenAttribute(bool returnValue, string member) : this(returnValue, new string[] { member }) { }
+        public MemberNotNullWhenAttribute(bool returnValue, string member)
+            : this(returnValue, new string[] { member }) { }
 
         public MemberNotNullWhenAttribute(bool returnValue, params string[] members)
         {

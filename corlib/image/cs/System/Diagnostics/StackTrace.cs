@@ -8,11 +8,18 @@ public class StackTrace
     [MethodImpl(NoInlining)] public StackTrace() : this(0, false) { }
     [MethodImpl(NoInlining)] public StackTrace(bool fNeedFileInfo) : this(0, fNeedFileInfo) { }
     [MethodImpl(NoInlining)] public StackTrace(int skipFrames) : this(skipFrames, false) { }
-    [MethodImpl(NoInlining)] public StackTrace(int skipFrames, bool fNeedFileInfo) : this(Environment.CaptureTrace(), skipFrames, fNeedFileInfo) { }
+
+    [MethodImpl(NoInlining)]
+    public StackTrace(int skipFrames, bool fNeedFileInfo)
+        : this(Environment.CaptureTrace(), skipFrames, fNeedFileInfo) { }
+
     public StackTrace(Exception e) : this(e, 0, false) { }
     public StackTrace(Exception e, bool fNeedFileInfo) : this(e, 0, fNeedFileInfo) { }
     public StackTrace(Exception e, int skipFrames) : this(e, skipFrames, false) { }
-    public StackTrace(Exception e, int skipFrames, bool fNeedFileInfo) : this(e._trace ?? Array.Empty<long>(), skipFrames, fNeedFileInfo) { }
+
+    public StackTrace(Exception e, int skipFrames, bool fNeedFileInfo)
+        : this(e._trace ?? Array.Empty<long>(), skipFrames, fNeedFileInfo) { }
+
     public StackTrace(StackFrame frame) { _frames = new[] { frame }; }
 
     private StackTrace(long[] trace, int skipFrames, bool withSource)
@@ -23,7 +30,8 @@ public class StackTrace
         for (int i = 0; i < methodsAndOffsets.Length; i += 2)
         {
             MethodBase method = MethodBase.Of((IntPtr)methodsAndOffsets[i]);
-            bool isOwn = frames.Count == 0 && (method.DeclaringType == typeof(StackTrace) || method.DeclaringType == typeof(StackFrame));
+            bool isOwn = frames.Count == 0 && (method.DeclaringType == typeof(StackTrace)
+                || method.DeclaringType == typeof(StackFrame));
             if (!isOwn) frames.Add(new StackFrame(method, (int)methodsAndOffsets[i + 1], withSource));
         }
         _frames = frames.Items.Slice(Math.Min(skipFrames, frames.Count)).ToArray();
@@ -54,7 +62,8 @@ public class StackFrame
     [MethodImpl(NoInlining)]
     public StackFrame(int skipFrames, bool needFileInfo)
     {
-        if (new StackTrace(skipFrames, needFileInfo).GetFrame(0) is StackFrame frame) (_method, _offset, _file, _line) = (frame._method, frame._offset, frame._file, frame._line);
+        if (new StackTrace(skipFrames, needFileInfo).GetFrame(0) is StackFrame frame)
+            (_method, _offset, _file, _line) = (frame._method, frame._offset, frame._file, frame._line);
     }
 
     internal StackFrame(MethodBase method, int offset, bool withSource)
@@ -67,10 +76,15 @@ public class StackFrame
     public virtual int GetILOffset() => _offset;
     public virtual string GetFileName() => _file;
     public virtual int GetFileLineNumber() => _line;
-    public override string ToString() => _method?.Name + " at offset " + _offset + " in file:line:column " + (_file ?? "<filename unknown>") + ":" + _line + ":0\n";
 
-    internal string AsLine() => "   at " + _method.DeclaringType.ToString().Split('[')[0].Replace('+', '.') + "." + _method.Name
-        + "(" + string.Join(", ", Array.ConvertAll(_method.GetParameters(), each => each.ParameterType.Name + " " + each.Name)) + ")"
+    public override string ToString() =>
+        _method?.Name + " at offset " + _offset + " in file:line:column " + (_file ?? "<filename unknown>") + ":"
+            + _line + ":0\n";
+
+    internal string AsLine() =>
+        "   at " + _method.DeclaringType.ToString().Split('[')[0].Replace('+', '.') + "." + _method.Name
+        + "(" + string.Join(", ", Array.ConvertAll(_method.GetParameters(), each =>
+        each.ParameterType.Name + " " + each.Name)) + ")"
         + (_file == null ? "" : " in " + _file + ":line " + _line);
 
     [MethodImpl(InternalCall)] private static extern string SourceOf(IntPtr method, int offset, out int line);

@@ -14,7 +14,9 @@ public class Stopwatch
 
     public static long GetTimestamp() => Clock.Nanoseconds();
     public static TimeSpan GetElapsedTime(long startingTimestamp) => GetElapsedTime(startingTimestamp, GetTimestamp());
-    public static TimeSpan GetElapsedTime(long startingTimestamp, long endingTimestamp) => new TimeSpan((endingTimestamp - startingTimestamp) / TimeSpan.NanosecondsPerTick);
+
+    public static TimeSpan GetElapsedTime(long startingTimestamp, long endingTimestamp) =>
+        new TimeSpan((endingTimestamp - startingTimestamp) / TimeSpan.NanosecondsPerTick);
 
     public static Stopwatch StartNew()
     {

@@ -81,7 +81,8 @@ public class StringReader : TextReader
     {
         ReadOnlySpan<char> rest = Open.AsSpan(_position);
         int length = rest.IndexOfAny('\r', '\n');
-        return rest.IsEmpty ? null : length < 0 ? ReadToEnd() : Take(length, rest.Slice(length) is ['\r', '\n', ..] ? 2 : 1);
+        return rest.IsEmpty ? null : length < 0 ? ReadToEnd()
+            : Take(length, rest.Slice(length) is ['\r', '\n', ..] ? 2 : 1);
     }
 
     private string Take(int length, int skipped)

@@ -13,7 +13,10 @@ internal ref struct CompositeFormatting
         while (reader.CopyToItem(ref text))
         {
             int index = reader.ReadItem(out int alignment, out string itemFormat), start = text.Length;
-            if (index >= args.Length) throw new FormatException("Index (zero based) must be greater than or equal to zero and less than the size of the argument list.");
+            if (index >= args.Length)
+                throw new FormatException(
+                    "Index (zero based) must be greater than or equal to zero and less than the size of the argument "
+                    + "list.");
             text.AppendFormatted(args[index], itemFormat, provider);
             text.Align(start, alignment);
         }
@@ -37,7 +40,8 @@ internal ref struct CompositeFormatting
             char c = _format[_position++];
             if ((c != '{' && c != '}') || Skip(c)) text.Append(c);
             else if (c == '{') return true;
-            else throw Malformed(_position == _format.Length ? "Format item ends prematurely." : "Unexpected closing brace without a corresponding opening brace.");
+            else throw Malformed(_position == _format.Length ? "Format item ends prematurely."
+                : "Unexpected closing brace without a corresponding opening brace.");
         }
         return false;
     }
@@ -85,5 +89,6 @@ internal ref struct CompositeFormatting
     }
 
     private Exception Malformed(string reason) =>
-        new FormatException("Input string was not in a correct format. Failure to parse near offset " + _position + ". " + reason);
+        new FormatException("Input string was not in a correct format. Failure to parse near offset " + _position + ". "
+            + reason);
 }

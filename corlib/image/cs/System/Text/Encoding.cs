@@ -24,19 +24,24 @@ public abstract class Encoding
     public static Encoding BigEndianUnicode { get; } = new UnicodeEncoding(true, true);
     public static Encoding UTF32 { get; } = new UTF32Encoding();
 
-    private static Encoding[] All => new[] { UTF8, ASCII, Latin1, Unicode, BigEndianUnicode, UTF32, new UTF32Encoding(true, true) };
+    private static Encoding[] All =>
+        new[] { UTF8, ASCII, Latin1, Unicode, BigEndianUnicode, UTF32, new UTF32Encoding(true, true) };
 
     public static Encoding GetEncoding(int codepage) =>
-        Array.Find(All, each => each.CodePage == codepage) ?? throw new NotSupportedException("No data is available for encoding " + codepage + ".");
+        Array.Find(All, each => each.CodePage == codepage)
+            ?? throw new NotSupportedException("No data is available for encoding " + codepage + ".");
 
     public static Encoding GetEncoding(string name)
     {
         string wanted = name.ToLowerInvariant();
-        wanted = wanted == "ascii" ? "us-ascii" : wanted == "latin1" ? "iso-8859-1" : wanted == "unicode" || wanted == "utf-16le" ? "utf-16" : wanted;
-        return Array.Find(All, each => each.WebName.ToLowerInvariant() == wanted) ?? throw new ArgumentException("'" + name + "' is not a supported encoding name.", "name");
+        wanted = wanted == "ascii" ? "us-ascii" : wanted == "latin1" ? "iso-8859-1"
+            : wanted == "unicode" || wanted == "utf-16le" ? "utf-16" : wanted;
+        return Array.Find(All, each => each.WebName.ToLowerInvariant() == wanted)
+            ?? throw new ArgumentException("'" + name + "' is not a supported encoding name.", "name");
     }
 
-    public static byte[] Convert(Encoding srcEncoding, Encoding dstEncoding, byte[] bytes) => dstEncoding.GetBytes(srcEncoding.GetString(bytes));
+    public static byte[] Convert(Encoding srcEncoding, Encoding dstEncoding, byte[] bytes) =>
+        dstEncoding.GetBytes(srcEncoding.GetString(bytes));
 
     public virtual int CodePage => _codePage;
     public virtual bool IsSingleByte => CodePage == 20127 || CodePage == 28591;
@@ -66,22 +71,39 @@ public abstract class Encoding
     public virtual byte[] GetBytes(char[] chars) => Encode(chars ?? throw new ArgumentNullException("chars"), CodePage);
     public byte[] GetBytes(string s, int index, int count) => Encode(s.AsSpan(index, count), CodePage);
     public virtual byte[] GetBytes(char[] chars, int index, int count) => Encode(chars.AsSpan(index, count), CodePage);
-    public virtual int GetBytes(string s, int charIndex, int charCount, byte[] bytes, int byteIndex) => GetBytes(s.AsSpan(charIndex, charCount), bytes.AsSpan(byteIndex));
-    public virtual int GetBytes(char[] chars, int charIndex, int charCount, byte[] bytes, int byteIndex) => GetBytes(chars.AsSpan(charIndex, charCount), bytes.AsSpan(byteIndex));
-    public virtual int GetBytes(ReadOnlySpan<char> chars, Span<byte> bytes) => CopyOut<byte>(Encode(chars, CodePage), bytes);
+
+    public virtual int GetBytes(string s, int charIndex, int charCount, byte[] bytes, int byteIndex) =>
+        GetBytes(s.AsSpan(charIndex, charCount), bytes.AsSpan(byteIndex));
+
+    public virtual int GetBytes(char[] chars, int charIndex, int charCount, byte[] bytes, int byteIndex) =>
+        GetBytes(chars.AsSpan(charIndex, charCount), bytes.AsSpan(byteIndex));
+
+    public virtual int GetBytes(ReadOnlySpan<char> chars, Span<byte> bytes) =>
+        CopyOut<byte>(Encode(chars, CodePage), bytes);
+
     public virtual int GetByteCount(string s) => GetBytes(s).Length;
     public virtual int GetByteCount(char[] chars) => GetBytes(chars).Length;
     public int GetByteCount(string s, int index, int count) => GetBytes(s, index, count).Length;
     public virtual int GetByteCount(char[] chars, int index, int count) => GetBytes(chars, index, count).Length;
     public virtual int GetByteCount(ReadOnlySpan<char> chars) => Encode(chars, CodePage).Length;
 
-    public string GetString(ReadOnlySpan<byte> bytes) => Decode(bytes, CodePage, _isStrict) ?? throw new DecoderFallbackException("Unable to translate bytes from specified code page to Unicode.");
-    public virtual string GetString(byte[] bytes) => GetString(new ReadOnlySpan<byte>(bytes ?? throw new ArgumentNullException("bytes")));
-    public virtual string GetString(byte[] bytes, int index, int count) => GetString(new ReadOnlySpan<byte>(bytes, index, count));
+    public string GetString(ReadOnlySpan<byte> bytes) =>
+        Decode(bytes, CodePage, _isStrict)
+            ?? throw new DecoderFallbackException("Unable to translate bytes from specified code page to Unicode.");
+
+    public virtual string GetString(byte[] bytes) =>
+        GetString(new ReadOnlySpan<byte>(bytes ?? throw new ArgumentNullException("bytes")));
+
+    public virtual string GetString(byte[] bytes, int index, int count) =>
+        GetString(new ReadOnlySpan<byte>(bytes, index, count));
+
     public unsafe string GetString(byte* bytes, int byteCount) => GetString(new ReadOnlySpan<byte>(bytes, byteCount));
     public virtual char[] GetChars(byte[] bytes) => GetString(bytes).ToCharArray();
     public virtual char[] GetChars(byte[] bytes, int index, int count) => GetString(bytes, index, count).ToCharArray();
-    public virtual int GetChars(byte[] bytes, int byteIndex, int byteCount, char[] chars, int charIndex) => GetChars(bytes.AsSpan(byteIndex, byteCount), chars.AsSpan(charIndex));
+
+    public virtual int GetChars(byte[] bytes, int byteIndex, int byteCount, char[] chars, int charIndex) =>
+        GetChars(bytes.AsSpan(byteIndex, byteCount), chars.AsSpan(charIndex));
+
     public virtual int GetChars(ReadOnlySpan<byte> bytes, Span<char> chars) => CopyOut<char>(GetString(bytes), chars);
     public virtual int GetCharCount(byte[] bytes) => GetString(bytes).Length;
     public virtual int GetCharCount(byte[] bytes, int index, int count) => GetString(bytes, index, count).Length;
@@ -90,9 +112,12 @@ public abstract class Encoding
     public virtual bool TryGetBytes(ReadOnlySpan<char> chars, Span<byte> bytes, out int bytesWritten) =>
         (bytesWritten = GetByteCount(chars) <= bytes.Length ? GetBytes(chars, bytes) : 0) > 0 || chars.IsEmpty;
 
-    public virtual bool TryGetChars(ReadOnlySpan<byte> bytes, Span<char> chars, out int charsWritten) => GetString(bytes).TryCopyTo(chars, out charsWritten);
+    public virtual bool TryGetChars(ReadOnlySpan<byte> bytes, Span<char> chars, out int charsWritten) =>
+        GetString(bytes).TryCopyTo(chars, out charsWritten);
 
-    public override bool Equals(object value) => value is Encoding other && other.CodePage == CodePage && other._hasPreamble == _hasPreamble;
+    public override bool Equals(object value) =>
+        value is Encoding other && other.CodePage == CodePage && other._hasPreamble == _hasPreamble;
+
     public override int GetHashCode() => CodePage;
 
     private static int CopyOut<T>(ReadOnlySpan<T> result, Span<T> destination)
@@ -123,7 +148,9 @@ public class UTF8Encoding : Encoding
 {
     public UTF8Encoding() : this(false) { }
     public UTF8Encoding(bool encoderShouldEmitUTF8Identifier) : this(encoderShouldEmitUTF8Identifier, false) { }
-    public UTF8Encoding(bool encoderShouldEmitUTF8Identifier, bool throwOnInvalidBytes) : base(65001, encoderShouldEmitUTF8Identifier, throwOnInvalidBytes) { }
+
+    public UTF8Encoding(bool encoderShouldEmitUTF8Identifier, bool throwOnInvalidBytes)
+        : base(65001, encoderShouldEmitUTF8Identifier, throwOnInvalidBytes) { }
 }
 
 [HomeAssembly("System.Text.Encoding.Extensions")]
@@ -131,7 +158,9 @@ public class UnicodeEncoding : Encoding
 {
     public UnicodeEncoding() : this(false, true) { }
     public UnicodeEncoding(bool bigEndian, bool byteOrderMark) : this(bigEndian, byteOrderMark, false) { }
-    public UnicodeEncoding(bool bigEndian, bool byteOrderMark, bool throwOnInvalidBytes) : base(bigEndian ? 1201 : 1200, byteOrderMark, throwOnInvalidBytes) { }
+
+    public UnicodeEncoding(bool bigEndian, bool byteOrderMark, bool throwOnInvalidBytes)
+        : base(bigEndian ? 1201 : 1200, byteOrderMark, throwOnInvalidBytes) { }
 }
 
 [HomeAssembly("System.Text.Encoding.Extensions")]
@@ -139,7 +168,9 @@ public sealed class UTF32Encoding : Encoding
 {
     public UTF32Encoding() : this(false, true) { }
     public UTF32Encoding(bool bigEndian, bool byteOrderMark) : this(bigEndian, byteOrderMark, false) { }
-    public UTF32Encoding(bool bigEndian, bool byteOrderMark, bool throwOnInvalidCharacters) : base(bigEndian ? 12001 : 12000, byteOrderMark, throwOnInvalidCharacters) { }
+
+    public UTF32Encoding(bool bigEndian, bool byteOrderMark, bool throwOnInvalidCharacters)
+        : base(bigEndian ? 12001 : 12000, byteOrderMark, throwOnInvalidCharacters) { }
 }
 
 public sealed class DecoderFallbackException : ArgumentException

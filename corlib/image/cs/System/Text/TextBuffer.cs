@@ -1,6 +1,8 @@
 namespace System.Text;
 
-/// <summary>A growing run of characters: the inside of StringBuilder, of interpolated strings and of string.Format.</summary>
+/// <summary>
+/// A growing run of characters: the inside of StringBuilder, of interpolated strings and of string.Format.
+/// </summary>
 internal struct TextBuffer
 {
     /// <summary>Room for any integer, and for most other numbers.</summary>
@@ -28,9 +30,11 @@ internal struct TextBuffer
     private void Grow(int more)
     {
         long needed = (long)Length + more;
-        if (Limit != 0 && needed > Limit) Throw.OutOfRange("valueCount", "The length cannot be greater than the capacity.");
+        if (Limit != 0 && needed > Limit)
+            Throw.OutOfRange("valueCount", "The length cannot be greater than the capacity.");
         if (needed > Array.MaxLength) throw new OutOfMemoryException();
-        Array.Resize(ref Chars, (int)Math.Max(needed, Math.Min(2L * Chars.Length, Limit == 0 ? Array.MaxLength : Limit)));
+        Array.Resize(ref Chars, (int)Math.Max(needed,
+            Math.Min(2L * Chars.Length, Limit == 0 ? Array.MaxLength : Limit)));
     }
 
     internal void Append(char c)
@@ -43,7 +47,8 @@ internal struct TextBuffer
     {
         Reserve(text.Length);
         if (text.Length == 1) Chars[Length] = text[0];
-        else Buffer.Move(ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(Chars), Length), ref text._reference, text.Length);
+        else Buffer.Move(ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(Chars), Length), ref text._reference,
+            text.Length);
         Length += text.Length;
     }
 
@@ -75,7 +80,8 @@ internal struct TextBuffer
 
     private void AppendAsDirected<T>(T value, string format, IFormatProvider provider)
     {
-        if (provider != null && provider.GetFormat(typeof(ICustomFormatter)) is ICustomFormatter custom && custom.Format(format, value, provider) is string text)
+        if (provider != null && provider.GetFormat(typeof(ICustomFormatter)) is ICustomFormatter custom
+            && custom.Format(format, value, provider) is string text)
             Append(text);
         else if (value is ISpanFormattable) AppendInPlace((ISpanFormattable)value, format, provider);
         else if (value is IFormattable) Append(((IFormattable)value).ToString(format, provider));
@@ -90,7 +96,9 @@ internal struct TextBuffer
         Length += written;
     }
 
-    /// <summary>Pads what was appended since <c>start</c> to a width: on its left if that is positive, on its right if negative.</summary>
+    /// <summary>
+    /// Pads what was appended since <c>start</c> to a width: on its left if that is positive, on its right if negative.
+    /// </summary>
     internal void Align(int start, int alignment)
     {
         int padding = Math.Abs(alignment) - (Length - start);

@@ -24,7 +24,9 @@ public static class Monitor
     public static bool TryEnter(object obj, TimeSpan timeout) => TryEnter(obj, Timeout.ToMilliseconds(timeout));
     public static bool TryEnter(object obj, int millisecondsTimeout) => Acquire(NotNull(obj), millisecondsTimeout);
     public static void TryEnter(object obj, ref bool lockTaken) => TryEnter(obj, 0, ref lockTaken);
-    public static void TryEnter(object obj, TimeSpan timeout, ref bool lockTaken) => TryEnter(obj, Timeout.ToMilliseconds(timeout), ref lockTaken);
+
+    public static void TryEnter(object obj, TimeSpan timeout, ref bool lockTaken) =>
+        TryEnter(obj, Timeout.ToMilliseconds(timeout), ref lockTaken);
 
     public static void TryEnter(object obj, int millisecondsTimeout, ref bool lockTaken)
     {
@@ -36,7 +38,10 @@ public static class Monitor
     public static bool IsEntered(object obj) => IsHeld(NotNull(obj));
     public static bool Wait(object obj) => Wait(obj, Timeout.Infinite);
     public static bool Wait(object obj, TimeSpan timeout) => Wait(obj, Timeout.ToMilliseconds(timeout));
-    public static bool Wait(object obj, int millisecondsTimeout) => Await(NotNull(obj), Timeout.Checked(millisecondsTimeout));
+
+    public static bool Wait(object obj, int millisecondsTimeout) =>
+        Await(NotNull(obj), Timeout.Checked(millisecondsTimeout));
+
     public static bool Wait(object obj, TimeSpan timeout, bool exitContext) => Wait(obj, timeout);
     public static bool Wait(object obj, int millisecondsTimeout, bool exitContext) => Wait(obj, millisecondsTimeout);
     public static void Pulse(object obj) => Wake(NotNull(obj), false);
@@ -68,7 +73,8 @@ public sealed class Lock
 
     public void Exit()
     {
-        if (!IsHeldByCurrentThread) throw new SynchronizationLockException("The calling thread does not hold the lock.");
+        if (!IsHeldByCurrentThread)
+            throw new SynchronizationLockException("The calling thread does not hold the lock.");
         Monitor.Exit(_gate);
     }
 

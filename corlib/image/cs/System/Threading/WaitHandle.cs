@@ -23,13 +23,26 @@ public abstract class WaitHandle : MarshalByRefObject, IDisposable
     public virtual bool WaitOne(int millisecondsTimeout, bool exitContext) => WaitOne(millisecondsTimeout);
     public virtual bool WaitOne(TimeSpan timeout, bool exitContext) => WaitOne(timeout);
     public static bool WaitAll(WaitHandle[] waitHandles) => WaitAll(waitHandles, Timeout.Infinite);
-    public static bool WaitAll(WaitHandle[] waitHandles, TimeSpan timeout) => WaitAll(waitHandles, Timeout.ToMilliseconds(timeout));
-    public static bool WaitAll(WaitHandle[] waitHandles, TimeSpan timeout, bool exitContext) => WaitAll(waitHandles, timeout);
-    public static bool WaitAll(WaitHandle[] waitHandles, int millisecondsTimeout, bool exitContext) => WaitAll(waitHandles, millisecondsTimeout);
-    public static int WaitAny(WaitHandle[] waitHandles, TimeSpan timeout, bool exitContext) => WaitAny(waitHandles, timeout);
-    public static int WaitAny(WaitHandle[] waitHandles, int millisecondsTimeout, bool exitContext) => WaitAny(waitHandles, millisecondsTimeout);
+
+    public static bool WaitAll(WaitHandle[] waitHandles, TimeSpan timeout) =>
+        WaitAll(waitHandles, Timeout.ToMilliseconds(timeout));
+
+    public static bool WaitAll(WaitHandle[] waitHandles, TimeSpan timeout, bool exitContext) =>
+        WaitAll(waitHandles, timeout);
+
+    public static bool WaitAll(WaitHandle[] waitHandles, int millisecondsTimeout, bool exitContext) =>
+        WaitAll(waitHandles, millisecondsTimeout);
+
+    public static int WaitAny(WaitHandle[] waitHandles, TimeSpan timeout, bool exitContext) =>
+        WaitAny(waitHandles, timeout);
+
+    public static int WaitAny(WaitHandle[] waitHandles, int millisecondsTimeout, bool exitContext) =>
+        WaitAny(waitHandles, millisecondsTimeout);
+
     public static int WaitAny(WaitHandle[] waitHandles) => WaitAny(waitHandles, Timeout.Infinite);
-    public static int WaitAny(WaitHandle[] waitHandles, TimeSpan timeout) => WaitAny(waitHandles, Timeout.ToMilliseconds(timeout));
+
+    public static int WaitAny(WaitHandle[] waitHandles, TimeSpan timeout) =>
+        WaitAny(waitHandles, Timeout.ToMilliseconds(timeout));
 
     public static bool WaitAll(WaitHandle[] waitHandles, int millisecondsTimeout)
     {
@@ -115,7 +128,9 @@ public sealed class Semaphore : WaitHandle
     {
         Throw.IfNegative(initialCount);
         Throw.IfNotPositive(maximumCount);
-        if (initialCount > maximumCount) Throw.Argument("The initial count for the semaphore must be greater than or equal to zero and less than the maximum count.");
+        if (initialCount > maximumCount)
+            Throw.Argument("The initial count for the semaphore must be greater than or equal to zero and less than "
+                + "the maximum count.");
         _count = initialCount;
         _maximum = maximumCount;
     }
@@ -161,7 +176,9 @@ public sealed class Mutex : WaitHandle
     {
         lock (Gate)
         {
-            if (_depth == 0 || !IsSignalled) throw new ApplicationException("Object synchronization method was called from an unsynchronized block of code.");
+            if (_depth == 0 || !IsSignalled)
+                throw new ApplicationException(
+                    "Object synchronization method was called from an unsynchronized block of code.");
             _depth--;
             Monitor.PulseAll(Gate);
         }

@@ -6,7 +6,8 @@ public abstract class EqualityComparer<T> : IEqualityComparer<T>, IEqualityCompa
     protected EqualityComparer() { }
 
     public static EqualityComparer<T> Default { get; } = (EqualityComparer<T>)DefaultComparers.Choose(
-        typeof(T), typeof(IEquatable<>), typeof(EquatableComparer<>), typeof(NullableEqualityComparer<>), typeof(ObjectEqualityComparer<>));
+        typeof(T), typeof(IEquatable<>), typeof(EquatableComparer<>), typeof(NullableEqualityComparer<>),
+            typeof(ObjectEqualityComparer<>));
 
     public abstract bool Equals(T x, T y);
     public abstract int GetHashCode(T obj);
@@ -17,7 +18,9 @@ public abstract class EqualityComparer<T> : IEqualityComparer<T>, IEqualityCompa
         return new DelegateEqualityComparer<T> { Test = equals, Hash = getHashCode };
     }
 
-    bool IEqualityComparer.Equals(object x, object y) => x == y || (x != null && y != null && Equals(DefaultComparers.Cast<T>(x), DefaultComparers.Cast<T>(y)));
+    bool IEqualityComparer.Equals(object x, object y) =>
+        x == y || (x != null && y != null && Equals(DefaultComparers.Cast<T>(x), DefaultComparers.Cast<T>(y)));
+
     int IEqualityComparer.GetHashCode(object obj) => obj == null ? 0 : GetHashCode(DefaultComparers.Cast<T>(obj));
 
     /// <summary>What <see cref="Default"/> says, with no call at all for the commonest types.</summary>
@@ -32,7 +35,8 @@ public abstract class EqualityComparer<T> : IEqualityComparer<T>, IEqualityCompa
     }
 
     [MethodImpl(AggressiveInlining)]
-    internal static bool AreEqual(T x, T y, IEqualityComparer<T> comparer) => comparer == null ? AreEqual(x, y) : comparer.Equals(x, y);
+    internal static bool AreEqual(T x, T y, IEqualityComparer<T> comparer) =>
+        comparer == null ? AreEqual(x, y) : comparer.Equals(x, y);
 }
 
 [HomeAssembly("System.Collections")]
@@ -41,7 +45,8 @@ public abstract class Comparer<T> : IComparer<T>, IComparer
     protected Comparer() { }
 
     public static Comparer<T> Default { get; } = (Comparer<T>)DefaultComparers.Choose(
-        typeof(T), typeof(IComparable<>), typeof(GenericComparer<>), typeof(NullableComparer<>), typeof(ObjectComparer<>));
+        typeof(T), typeof(IComparable<>), typeof(GenericComparer<>), typeof(NullableComparer<>),
+            typeof(ObjectComparer<>));
 
     public abstract int Compare(T x, T y);
 
@@ -51,7 +56,9 @@ public abstract class Comparer<T> : IComparer<T>, IComparer
         return new ComparisonComparer<T> { Comparison = comparison };
     }
 
-    int IComparer.Compare(object x, object y) => x == null ? (y == null ? 0 : -1) : y == null ? 1 : Compare(DefaultComparers.Cast<T>(x), DefaultComparers.Cast<T>(y));
+    int IComparer.Compare(object x, object y) =>
+        x == null ? (y == null ? 0 : -1) : y == null ? 1
+            : Compare(DefaultComparers.Cast<T>(x), DefaultComparers.Cast<T>(y));
 
     /// <summary>What <see cref="Default"/> says, with no virtual call for the commonest types.</summary>
     [MethodImpl(AggressiveInlining)]
@@ -64,19 +71,29 @@ public abstract class Comparer<T> : IComparer<T>, IComparer
     }
 
     [MethodImpl(AggressiveInlining)]
-    internal static int Order(T x, T y, IComparer<T> comparer) => comparer == null ? Order(x, y) : comparer.Compare(x, y);
+    internal static int Order(T x, T y, IComparer<T> comparer) =>
+        comparer == null ? Order(x, y) : comparer.Compare(x, y);
 }
 
-/// <summary>C# cannot name <c>EquatableComparer&lt;T&gt;</c> for an unconstrained <c>T</c>, so the VM is asked to make it.</summary>
+/// <summary>
+/// C# cannot name <c>EquatableComparer&lt;T&gt;</c> for an unconstrained <c>T</c>, so the VM is asked to make it.
+/// </summary>
 internal static class DefaultComparers
 {
-    /// <summary>Takes generic definitions: the interface that suits, and the comparers for a type that has it, for a nullable, and for any other.</summary>
+    /// <summary>
+    /// Takes generic definitions: the interface that suits, and the comparers for a type that has it, for a nullable,
+    /// and for any other.
+    /// </summary>
     internal static object Choose(Type type, Type ability, Type withAbility, Type forNullable, Type otherwise) =>
         Create(type.Handle, ability.Handle, withAbility.Handle, forNullable.Handle, otherwise.Handle);
 
-    internal static T Cast<T>(object value) => value is T ? (T)value : throw new ArgumentException("Type of argument is not compatible with the generic comparer.");
+    internal static T Cast<T>(object value) =>
+        value is T ? (T)value
+            : throw new ArgumentException("Type of argument is not compatible with the generic comparer.");
 
-    [MethodImpl(InternalCall)] private static extern object Create(IntPtr type, IntPtr ability, IntPtr withAbility, IntPtr forNullable, IntPtr otherwise);
+    [MethodImpl(InternalCall)]
+    private static extern object Create(IntPtr type, IntPtr ability, IntPtr withAbility, IntPtr forNullable,
+        IntPtr otherwise);
 }
 
 internal sealed class EquatableComparer<T> : EqualityComparer<T> where T : IEquatable<T>
@@ -93,7 +110,10 @@ internal sealed class NullableEqualityComparer<T> : EqualityComparer<T?> where T
 
 internal sealed class ObjectEqualityComparer<T> : EqualityComparer<T>
 {
-    public override bool Equals(T x, T y) => RuntimeHelpers.IsEnum<T>() ? Enum.BitsOf(x) == Enum.BitsOf(y) : x == null ? y == null : y != null && x.Equals(y);
+    public override bool Equals(T x, T y) =>
+        RuntimeHelpers.IsEnum<T>() ? Enum.BitsOf(x) == Enum.BitsOf(y) : x == null ? y == null
+            : y != null && x.Equals(y);
+
     public override int GetHashCode(T obj) => HashCode.Of(obj);
 }
 

@@ -9,12 +9,18 @@ public partial class Dictionary<TKey, TValue>
     public Dictionary() { }
     public Dictionary(int capacity) : this(capacity, null) { }
     public Dictionary(IEqualityComparer<TKey> comparer) : this(0, comparer) { }
-    public Dictionary(int capacity, IEqualityComparer<TKey> comparer) { _table = new HashTable<TKey, TValue>(capacity, comparer); }
+
+    public Dictionary(int capacity, IEqualityComparer<TKey> comparer)
+    {
+        _table = new HashTable<TKey, TValue>(capacity, comparer);
+    }
+
     public Dictionary(IDictionary<TKey, TValue> dictionary) : this(dictionary, null) { }
     public Dictionary(IEnumerable<KeyValuePair<TKey, TValue>> collection) : this(collection, null) { }
 
     public Dictionary(IDictionary<TKey, TValue> dictionary, IEqualityComparer<TKey> comparer)
-        : this((IEnumerable<KeyValuePair<TKey, TValue>>)dictionary ?? throw new ArgumentNullException("dictionary"), comparer) { }
+        : this((IEnumerable<KeyValuePair<TKey, TValue>>)dictionary ?? throw new ArgumentNullException("dictionary"),
+        comparer) { }
 
     public Dictionary(IEnumerable<KeyValuePair<TKey, TValue>> collection, IEqualityComparer<TKey> comparer)
         : this((collection as ICollection<KeyValuePair<TKey, TValue>>)?.Count ?? 0, comparer)

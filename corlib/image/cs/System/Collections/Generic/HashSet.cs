@@ -8,10 +8,16 @@ public partial class HashSet<T> : ISet<T>, IReadOnlySet<T>
     public HashSet() { }
     public HashSet(int capacity) : this(capacity, null) { }
     public HashSet(IEqualityComparer<T> comparer) : this(0, comparer) { }
-    public HashSet(int capacity, IEqualityComparer<T> comparer) { _table = new HashTable<T, Nothing>(capacity, comparer); }
+
+    public HashSet(int capacity, IEqualityComparer<T> comparer)
+    {
+        _table = new HashTable<T, Nothing>(capacity, comparer);
+    }
+
     public HashSet(IEnumerable<T> collection) : this(collection, null) { }
 
-    public HashSet(IEnumerable<T> collection, IEqualityComparer<T> comparer) : this((collection as ICollection<T>)?.Count ?? 0, comparer)
+    public HashSet(IEnumerable<T> collection, IEqualityComparer<T> comparer)
+        : this((collection as ICollection<T>)?.Count ?? 0, comparer)
     {
         Throw.IfNull(collection);
         UnionWith(collection);
@@ -86,8 +92,13 @@ public partial class HashSet<T> : ISet<T>, IReadOnlySet<T>
     }
 
     public bool IsSubsetOf(IEnumerable<T> other) => AsSet(other).IsSupersetOf(this);
-    public bool IsProperSubsetOf(IEnumerable<T> other) => AsSet(other) is var set && set.Count > Count && set.IsSupersetOf(this);
-    public bool IsProperSupersetOf(IEnumerable<T> other) => AsSet(other) is var set && set.Count < Count && IsSupersetOf(set);
+
+    public bool IsProperSubsetOf(IEnumerable<T> other) =>
+        AsSet(other) is var set && set.Count > Count && set.IsSupersetOf(this);
+
+    public bool IsProperSupersetOf(IEnumerable<T> other) =>
+        AsSet(other) is var set && set.Count < Count && IsSupersetOf(set);
+
     public bool SetEquals(IEnumerable<T> other) => AsSet(other) is var set && set.Count == Count && IsSupersetOf(set);
     public bool IsSupersetOf(IEnumerable<T> other) => !HasAny(other, contained: false);
     public bool Overlaps(IEnumerable<T> other) => HasAny(other, contained: true);
@@ -125,7 +136,8 @@ public partial class HashSet<T> : ISet<T>, IReadOnlySet<T>
     {
         Throw.IfNegative(count);
         Throw.IfNoRoom(array, arrayIndex, count);
-        for (int i = _table.NextInUse(0); i < _table.Used && count-- > 0; i = _table.NextInUse(i + 1)) array[arrayIndex++] = _table.Entries[i].Key;
+        for (int i = _table.NextInUse(0); i < _table.Used && count-- > 0; i = _table.NextInUse(i + 1))
+            array[arrayIndex++] = _table.Entries[i].Key;
     }
 
     public Enumerator GetEnumerator() => new Enumerator(this);

@@ -1,8 +1,10 @@
 namespace System.Collections.Generic;
 
 /// <summary>
-/// The table inside Dictionary, HashSet and LINQ's groupings. Entries lie in one array in the order they were added, chained
-/// from an array of buckets. A new entry takes the place most lately freed, if there is one: programs see that in the order of enumeration.
+/// The table inside Dictionary, HashSet and LINQ's groupings. Entries lie in one array in the order they were added,
+/// chained
+/// from an array of buckets. A new entry takes the place most lately freed, if there is one: programs see that in the
+/// order of enumeration.
 /// </summary>
 internal struct HashTable<TKey, TValue>
 {
@@ -10,16 +12,23 @@ internal struct HashTable<TKey, TValue>
     {
         internal uint Hash;
 
-        /// <summary>One more than the index of the next in the chain, or 0 at its end. In a free entry, the same for the free list, complemented.</summary>
+        /// <summary>
+        /// One more than the index of the next in the chain, or 0 at its end. In a free entry, the same for the free
+        /// list, complemented.
+        /// </summary>
         internal int Next;
         internal TKey Key;
         internal TValue Value;
     }
 
-    /// <summary>Each holds one more than the index of its chain's first entry. There is a prime number of them.</summary>
+    /// <summary>
+    /// Each holds one more than the index of its chain's first entry. There is a prime number of them.
+    /// </summary>
     private int[] _buckets;
 
-    /// <summary>2^64 over the number of buckets, which turns the remainder into two multiplications (Lemire's method).</summary>
+    /// <summary>
+    /// 2^64 over the number of buckets, which turns the remainder into two multiplications (Lemire's method).
+    /// </summary>
     private ulong _reciprocal;
     private int _firstFree;
 
@@ -45,10 +54,12 @@ internal struct HashTable<TKey, TValue>
     internal int Capacity => Entries == null ? 0 : Entries.Length;
 
     [MethodImpl(AggressiveInlining)]
-    private uint HashOf(TKey key) => (uint)(key == null ? 0 : Comparer == null ? HashCode.Of(key) : Comparer.GetHashCode(key));
+    private uint HashOf(TKey key) =>
+        (uint)(key == null ? 0 : Comparer == null ? HashCode.Of(key) : Comparer.GetHashCode(key));
 
     [MethodImpl(AggressiveInlining)]
-    private ref int BucketOf(uint hash) => ref _buckets[(int)((((_reciprocal * hash) >> 32) + 1) * (uint)_buckets.Length >> 32)];
+    private ref int BucketOf(uint hash) =>
+        ref _buckets[(int)((((_reciprocal * hash) >> 32) + 1) * (uint)_buckets.Length >> 32)];
 
     /// <summary>The index of the key's entry, or -1.</summary>
     internal int Find(TKey key) => _buckets == null ? -1 : Find(key, HashOf(key));
@@ -125,7 +136,9 @@ internal struct HashTable<TKey, TValue>
         Used = Count = _firstFree = 0;
     }
 
-    /// <summary>The first index from <c>index</c> on whose entry is in use, or <see cref="Used"/> or more if there is none.</summary>
+    /// <summary>
+    /// The first index from <c>index</c> on whose entry is in use, or <see cref="Used"/> or more if there is none.
+    /// </summary>
     internal int NextInUse(int index)
     {
         while (index < Used && Entries[index].Next < 0) index++;
@@ -168,8 +181,10 @@ internal struct HashTable<TKey, TValue>
         }
     }
 
-    private static void ThrowCorrupted() => Throw.InvalidOperation("Operations that change non-concurrent collections must have exclusive access. "
-        + "A concurrent update was performed on this collection and corrupted its state. The collection's state is no longer correct.");
+    private static void ThrowCorrupted() =>
+        Throw.InvalidOperation("Operations that change non-concurrent collections must have exclusive access. "
+        + "A concurrent update was performed on this collection and corrupted its state. The collection's state is no "
+        + "longer correct.");
 }
 
 internal static class Primes

@@ -2,7 +2,8 @@ namespace System.Collections.Generic;
 
 public static class KeyValuePair
 {
-    public static KeyValuePair<TKey, TValue> Create<TKey, TValue>(TKey key, TValue value) => new KeyValuePair<TKey, TValue>(key, value);
+    public static KeyValuePair<TKey, TValue> Create<TKey, TValue>(TKey key, TValue value) =>
+        new KeyValuePair<TKey, TValue>(key, value);
 }
 
 public readonly struct KeyValuePair<TKey, TValue>

@@ -67,7 +67,9 @@ public class List<T> : IList<T>, IList, IReadOnlyList<T>
     }
 
     [MethodImpl(NoInlining)]
-    private void Grow(int needed) => Capacity = Math.Max(needed, _items.Length == 0 ? FirstCapacity : (int)Math.Min(2L * _items.Length, Array.MaxLength));
+    private void Grow(int needed) =>
+        Capacity = Math.Max(needed, _items.Length == 0 ? FirstCapacity
+            : (int)Math.Min(2L * _items.Length, Array.MaxLength));
 
     public int EnsureCapacity(int capacity)
     {
@@ -184,14 +186,21 @@ public class List<T> : IList<T>, IList, IReadOnlyList<T>
     public List<T> FindAll(Predicate<T> match) => Spans.FindAll<T>(Items, match);
     public int FindIndex(Predicate<T> match) => FindIndex(0, _size, match);
     public int FindIndex(int startIndex, Predicate<T> match) => FindIndex(startIndex, _size - startIndex, match);
-    public int FindIndex(int startIndex, int count, Predicate<T> match) => Spans.FindIndex<T>(Items, startIndex, count, match);
+
+    public int FindIndex(int startIndex, int count, Predicate<T> match) =>
+        Spans.FindIndex<T>(Items, startIndex, count, match);
+
     public int FindLastIndex(Predicate<T> match) => FindLastIndex(_size - 1, _size, match);
     public int FindLastIndex(int startIndex, Predicate<T> match) => FindLastIndex(startIndex, startIndex + 1, match);
-    public int FindLastIndex(int startIndex, int count, Predicate<T> match) => Spans.FindLastIndex<T>(Items, startIndex, count, match);
+
+    public int FindLastIndex(int startIndex, int count, Predicate<T> match) =>
+        Spans.FindLastIndex<T>(Items, startIndex, count, match);
 
     public int BinarySearch(T item) => BinarySearch(item, null);
     public int BinarySearch(T item, IComparer<T> comparer) => BinarySearch(0, _size, item, comparer);
-    public int BinarySearch(int index, int count, T item, IComparer<T> comparer) => Sorting.Search<T>(Part(index, count), index, item, comparer);
+
+    public int BinarySearch(int index, int count, T item, IComparer<T> comparer) =>
+        Sorting.Search<T>(Part(index, count), index, item, comparer);
 
     public void Sort() => Sort(0, _size, null);
     public void Sort(IComparer<T> comparer) => Sort(0, _size, comparer);
@@ -209,11 +218,16 @@ public class List<T> : IList<T>, IList, IReadOnlyList<T>
     public T[] ToArray() => Items.ToArray();
     public List<T> GetRange(int index, int count) => Owning(Part(index, count).ToArray());
     public List<T> Slice(int start, int length) => GetRange(start, length);
-    public List<TOutput> ConvertAll<TOutput>(Converter<T, TOutput> converter) => List<TOutput>.Owning(Spans.ConvertAll<T, TOutput>(Items, converter));
+
+    public List<TOutput> ConvertAll<TOutput>(Converter<T, TOutput> converter) =>
+        List<TOutput>.Owning(Spans.ConvertAll<T, TOutput>(Items, converter));
+
     public ReadOnlyCollection<T> AsReadOnly() => new ReadOnlyCollection<T>(this);
     public void CopyTo(T[] array) => CopyTo(array, 0);
     public void CopyTo(T[] array, int arrayIndex) => Array.Copy(_items, 0, array, arrayIndex, _size);
-    public void CopyTo(int index, T[] array, int arrayIndex, int count) => Array.Copy(_items, index, array, arrayIndex, Part(index, count).Length);
+
+    public void CopyTo(int index, T[] array, int arrayIndex, int count) =>
+        Array.Copy(_items, index, array, arrayIndex, Part(index, count).Length);
 
     internal static List<T> Owning(T[] items) => new List<T> { _items = items, _size = items.Length };
 

@@ -1,6 +1,9 @@
 namespace System.Collections.Generic;
 
-/// <summary>A min-heap in which each node has four children. That number, which .NET documents, decides the order in which ties leave.</summary>
+/// <summary>
+/// A min-heap in which each node has four children. That number, which .NET documents, decides the order in which ties
+/// leave.
+/// </summary>
 [HomeAssembly("System.Collections")]
 public class PriorityQueue<TElement, TPriority>
 {
@@ -14,7 +17,12 @@ public class PriorityQueue<TElement, TPriority>
     public PriorityQueue(int initialCapacity) : this(initialCapacity, null) { }
     public PriorityQueue(IComparer<TPriority> comparer) : this(0, comparer) { }
     public PriorityQueue(IEnumerable<(TElement Element, TPriority Priority)> items) : this(items, null) { }
-    public PriorityQueue(IEnumerable<(TElement Element, TPriority Priority)> items, IComparer<TPriority> comparer) : this(comparer) { EnqueueRange(items); }
+
+    public PriorityQueue(IEnumerable<(TElement Element, TPriority Priority)> items, IComparer<TPriority> comparer)
+        : this(comparer)
+    {
+        EnqueueRange(items);
+    }
 
     public PriorityQueue(int initialCapacity, IComparer<TPriority> comparer)
     {
@@ -91,11 +99,14 @@ public class PriorityQueue<TElement, TPriority>
         return least;
     }
 
-    public TElement EnqueueDequeue(TElement element, TPriority priority) => _size > 0 && IsLess(_heap[0].Priority, priority) ? DequeueEnqueue(element, priority) : element;
+    public TElement EnqueueDequeue(TElement element, TPriority priority) =>
+        _size > 0 && IsLess(_heap[0].Priority, priority) ? DequeueEnqueue(element, priority) : element;
 
-    public bool Remove(TElement element, out TElement removedElement, out TPriority priority, IEqualityComparer<TElement> equalityComparer = null)
+    public bool Remove(TElement element, out TElement removedElement, out TPriority priority,
+        IEqualityComparer<TElement> equalityComparer = null)
     {
-        int index = Array.FindIndex(_heap, 0, _size, node => EqualityComparer<TElement>.AreEqual(element, node.Element, equalityComparer));
+        int index = Array.FindIndex(_heap, 0, _size, node =>
+            EqualityComparer<TElement>.AreEqual(element, node.Element, equalityComparer));
         (removedElement, priority) = index < 0 ? default : _heap[index];
         if (index >= 0) RemoveAt(index);
         return index >= 0;
@@ -113,7 +124,8 @@ public class PriorityQueue<TElement, TPriority>
     private void SiftUp((TElement Element, TPriority Priority) node, int hole)
     {
         var heap = _heap;
-        for (int parent; hole > 0 && IsLess(node.Priority, heap[parent = (hole - 1) / Arity].Priority); hole = parent) heap[hole] = heap[parent];
+        for (int parent; hole > 0 && IsLess(node.Priority, heap[parent = (hole - 1) / Arity].Priority); hole = parent)
+            heap[hole] = heap[parent];
         heap[hole] = node;
         _version++;
     }
@@ -170,9 +182,12 @@ public class PriorityQueue<TElement, TPriority>
             private readonly int _version;
             private int _index;
 
-            internal Enumerator(PriorityQueue<TElement, TPriority> queue) => (_queue, _version, _index) = (queue, queue._version, -1);
+            internal Enumerator(PriorityQueue<TElement, TPriority> queue) =>
+                (_queue, _version, _index) = (queue, queue._version, -1);
 
-            public (TElement Element, TPriority Priority) Current => (uint)_index < (uint)_queue._size ? _queue._heap[_index] : default;
+            public (TElement Element, TPriority Priority) Current =>
+                (uint)_index < (uint)_queue._size ? _queue._heap[_index] : default;
+
             object IEnumerator.Current => Current;
 
             public bool MoveNext()

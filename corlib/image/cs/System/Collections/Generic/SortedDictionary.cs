@@ -53,9 +53,14 @@ public partial class SortedDictionary<TKey, TValue>
     {
         private SortedTree<TKey, TValue>.Cursor _cursor;
 
-        internal Enumerator(SortedDictionary<TKey, TValue> dictionary) { _cursor = new(dictionary._tree, dictionary._tree.Root?.First, null); }
+        internal Enumerator(SortedDictionary<TKey, TValue> dictionary)
+        {
+            _cursor = new(dictionary._tree, dictionary._tree.Root?.First, null);
+        }
 
-        public KeyValuePair<TKey, TValue> Current => _cursor.Current == null ? default : new(_cursor.Current.Key, _cursor.Current.Value);
+        public KeyValuePair<TKey, TValue> Current =>
+            _cursor.Current == null ? default : new(_cursor.Current.Key, _cursor.Current.Value);
+
         object IEnumerator.Current => Current;
         public bool MoveNext() => _cursor.MoveNext();
         void IEnumerator.Reset() => _cursor.Reset();

@@ -11,8 +11,14 @@ public class SortedSet<T> : ISet<T>, IReadOnlySet<T>, ICollection
     public SortedSet() : this((IComparer<T>)null) { }
     public SortedSet(IComparer<T> comparer) { _tree = new SortedTree<T, Nothing>(comparer); }
     public SortedSet(IEnumerable<T> collection) : this(collection, null) { }
-    public SortedSet(IEnumerable<T> collection, IComparer<T> comparer) : this(comparer) { UnionWith(collection ?? throw new ArgumentNullException("collection")); }
-    private SortedSet(SortedTree<T, Nothing> tree, T lower, T upper) => (_tree, _isView, _lower, _upper) = (tree, true, lower, upper);
+
+    public SortedSet(IEnumerable<T> collection, IComparer<T> comparer) : this(comparer)
+    {
+        UnionWith(collection ?? throw new ArgumentNullException("collection"));
+    }
+
+    private SortedSet(SortedTree<T, Nothing> tree, T lower, T upper) =>
+        (_tree, _isView, _lower, _upper) = (tree, true, lower, upper);
 
     public IComparer<T> Comparer => _tree.Comparer;
     public int Count => _isView ? Matching(item => true).Count : _tree.Count;
@@ -23,13 +29,18 @@ public class SortedSet<T> : ISet<T>, IReadOnlySet<T>, ICollection
     private SortedTree<T, Nothing>.Node Last => _isView ? IfCovered(_tree.AtMost(_upper)) : _tree.Root?.Last;
 
     private static T KeyOf(SortedTree<T, Nothing>.Node node) => node == null ? default(T) : node.Key;
-    private SortedTree<T, Nothing>.Node IfCovered(SortedTree<T, Nothing>.Node node) => node != null && Covers(node.Key) ? node : null;
+
+    private SortedTree<T, Nothing>.Node IfCovered(SortedTree<T, Nothing>.Node node) =>
+        node != null && Covers(node.Key) ? node : null;
+
     private bool Covers(T item) => !_isView || (_tree.Compare(_lower, item) <= 0 && _tree.Compare(_upper, item) >= 0);
 
     public virtual SortedSet<T> GetViewBetween(T lowerValue, T upperValue)
     {
-        if (_tree.Compare(lowerValue, upperValue) > 0) Throw.Argument("Must be less than or equal to upperValue.", "lowerValue");
-        if (!Covers(lowerValue) || !Covers(upperValue)) Throw.OutOfRange(Covers(lowerValue) ? "upperValue" : "lowerValue");
+        if (_tree.Compare(lowerValue, upperValue) > 0)
+            Throw.Argument("Must be less than or equal to upperValue.", "lowerValue");
+        if (!Covers(lowerValue) || !Covers(upperValue))
+            Throw.OutOfRange(Covers(lowerValue) ? "upperValue" : "lowerValue");
         return new SortedSet<T>(_tree, lowerValue, upperValue);
     }
 
@@ -70,7 +81,9 @@ public class SortedSet<T> : ISet<T>, IReadOnlySet<T>, ICollection
     public int RemoveWhere(Predicate<T> match) => Matching(match).RemoveAll(Remove);
     public void UnionWith(IEnumerable<T> other) => Snapshot(other).ForEach(item => Add(item));
     public void ExceptWith(IEnumerable<T> other) => Snapshot(other).RemoveAll(Remove);
-    public void SymmetricExceptWith(IEnumerable<T> other) => Snapshot(AsSet(other)).RemoveAll(item => Remove(item) || Add(item));
+
+    public void SymmetricExceptWith(IEnumerable<T> other) =>
+        Snapshot(AsSet(other)).RemoveAll(item => Remove(item) || Add(item));
 
     public virtual void IntersectWith(IEnumerable<T> other)
     {
@@ -81,27 +94,40 @@ public class SortedSet<T> : ISet<T>, IReadOnlySet<T>, ICollection
     public bool IsSupersetOf(IEnumerable<T> other) => Snapshot(other).TrueForAll(Contains);
     public bool Overlaps(IEnumerable<T> other) => Snapshot(other).Exists(Contains);
     public bool IsSubsetOf(IEnumerable<T> other) => AsSet(other).IsSupersetOf(this);
-    public bool IsProperSubsetOf(IEnumerable<T> other) => AsSet(other) is var set && set.Count > Count && set.IsSupersetOf(this);
-    public bool IsProperSupersetOf(IEnumerable<T> other) => AsSet(other) is var set && set.Count < Count && IsSupersetOf(set);
+
+    public bool IsProperSubsetOf(IEnumerable<T> other) =>
+        AsSet(other) is var set && set.Count > Count && set.IsSupersetOf(this);
+
+    public bool IsProperSupersetOf(IEnumerable<T> other) =>
+        AsSet(other) is var set && set.Count < Count && IsSupersetOf(set);
+
     public bool SetEquals(IEnumerable<T> other) => AsSet(other) is var set && set.Count == Count && IsSupersetOf(set);
 
     /// <summary>A copy, since the other may be this set or a view of it.</summary>
-    private static List<T> Snapshot(IEnumerable<T> other) => new List<T>(other ?? throw new ArgumentNullException("other"));
+    private static List<T> Snapshot(IEnumerable<T> other) =>
+        new List<T>(other ?? throw new ArgumentNullException("other"));
+
     private SortedSet<T> AsSet(IEnumerable<T> other) => new SortedSet<T>(Snapshot(other), Comparer);
 
     public static IEqualityComparer<SortedSet<T>> CreateSetComparer() => CreateSetComparer(null);
 
-    public static IEqualityComparer<SortedSet<T>> CreateSetComparer(IEqualityComparer<T> memberEqualityComparer) => EqualityComparer<SortedSet<T>>.Create(
-        (x, y) => x == y || (x != null && y != null && new HashSet<T>(x, memberEqualityComparer).SetEquals(y)), set => set?.Count ?? 0);
+    public static IEqualityComparer<SortedSet<T>> CreateSetComparer(IEqualityComparer<T> memberEqualityComparer) =>
+        EqualityComparer<SortedSet<T>>.Create(
+        (x, y) => x == y || (x != null && y != null && new HashSet<T>(x, memberEqualityComparer).SetEquals(y)), set =>
+            set?.Count ?? 0);
 
     public IEnumerable<T> Reverse()
     {
-        for (var cursor = new SortedTree<T, Nothing>.Cursor(_tree, Last, First, backwards: true); cursor.MoveNext();) yield return cursor.Current.Key;
+        for (var cursor = new SortedTree<T, Nothing>.Cursor(_tree, Last, First, backwards: true); cursor.MoveNext();)
+            yield return cursor.Current.Key;
     }
 
     public void CopyTo(T[] array) => CopyTo(array, 0);
     public void CopyTo(T[] array, int index) => Untyped.CopyTo(this, Count, array, index);
-    public void CopyTo(T[] array, int index, int count) => Snapshot(this).CopyTo(0, array, index, Math.Min(count, Count));
+
+    public void CopyTo(T[] array, int index, int count) =>
+        Snapshot(this).CopyTo(0, array, index, Math.Min(count, Count));
+
     public Enumerator GetEnumerator() => new Enumerator(this);
     IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();

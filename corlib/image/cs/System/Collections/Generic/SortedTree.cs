@@ -1,6 +1,8 @@
 namespace System.Collections.Generic;
 
-/// <summary>The AVL tree inside SortedSet and SortedDictionary. Nodes know their parents, so that walking needs no stack.</summary>
+/// <summary>
+/// The AVL tree inside SortedSet and SortedDictionary. Nodes know their parents, so that walking needs no stack.
+/// </summary>
 internal sealed class SortedTree<TKey, TValue>
 {
     internal sealed class Node
@@ -35,18 +37,25 @@ internal sealed class SortedTree<TKey, TValue>
 
     internal int Compare(TKey left, TKey right) => Comparer<TKey>.Order(left, right, _comparer);
 
-    /// <summary>The key's node, with <c>order</c> 0; or else the one that it would hang from, with the side in <c>order</c>.</summary>
+    /// <summary>
+    /// The key's node, with <c>order</c> 0; or else the one that it would hang from, with the side in <c>order</c>.
+    /// </summary>
     private Node Descend(TKey key, out int order)
     {
         Node last = null;
         order = 1;
-        for (Node node = Root; node != null && order != 0; node = order < 0 ? node.Left : node.Right) order = Compare(key, (last = node).Key);
+        for (Node node = Root; node != null && order != 0; node = order < 0 ? node.Left : node.Right)
+            order = Compare(key, (last = node).Key);
         return last;
     }
 
     internal Node Find(TKey key) => Descend(key, out int order) is Node node && order == 0 ? node : null;
-    internal Node AtLeast(TKey key) => Descend(key, out int order) is Node node ? (order <= 0 ? node : node.Next) : null;
-    internal Node AtMost(TKey key) => Descend(key, out int order) is Node node ? (order >= 0 ? node : node.Previous) : null;
+
+    internal Node AtLeast(TKey key) =>
+        Descend(key, out int order) is Node node ? (order <= 0 ? node : node.Next) : null;
+
+    internal Node AtMost(TKey key) =>
+        Descend(key, out int order) is Node node ? (order >= 0 ? node : node.Previous) : null;
 
     internal Node FindOrAdd(TKey key, out bool existed)
     {
@@ -134,7 +143,8 @@ internal sealed class SortedTree<TKey, TValue>
         internal bool MoveNext()
         {
             if (_version != tree.Version) Throw.ModifiedSince();
-            Current = !_hasStarted ? first : Current == last || Current == null ? null : backwards ? Current.Previous : Current.Next;
+            Current = !_hasStarted ? first : Current == last || Current == null ? null : backwards ? Current.Previous
+                : Current.Next;
             _hasStarted = true;
             return Current != null;
         }

@@ -1,10 +1,14 @@
 namespace System.Collections.Generic;
 
-/// <summary>Sorting and binary search, with the checks and the wrapping of exceptions that all their public forms share.</summary>
+/// <summary>
+/// Sorting and binary search, with the checks and the wrapping of exceptions that all their public forms share.
+/// </summary>
 internal static class Sorting
 {
     internal static void Sort<T>(Span<T> keys, IComparer<T> comparer) => Sort(keys, default(Span<Nothing>), comparer);
-    internal static void Sort<T>(Span<T> keys, Comparison<T> comparison) => Sort(keys, default(Span<Nothing>), comparison);
+
+    internal static void Sort<T>(Span<T> keys, Comparison<T> comparison) =>
+        Sort(keys, default(Span<Nothing>), comparison);
 
     internal static void Sort<TKey, TItem>(Span<TKey> keys, Span<TItem> items, IComparer<TKey> comparer)
     {
@@ -18,7 +22,8 @@ internal static class Sorting
         Run(keys, items, new DelegateOrder<TKey> { Comparison = comparison });
     }
 
-    internal static void Run<TKey, TItem, TOrder>(Span<TKey> keys, Span<TItem> items, TOrder order) where TOrder : struct, IOrder<TKey>
+    internal static void Run<TKey, TItem, TOrder>(Span<TKey> keys, Span<TItem> items, TOrder order)
+        where TOrder : struct, IOrder<TKey>
     {
         try
         {
@@ -26,8 +31,10 @@ internal static class Sorting
         }
         catch (IndexOutOfRangeException)
         {
-            Throw.Argument("Unable to sort because the IComparer.Compare() method returns inconsistent results. Either a value does not compare "
-                + "equal to itself, or one value repeatedly compared to another value yields different results. IComparer: '" + order + "'.");
+            Throw.Argument("Unable to sort because the IComparer.Compare() method returns inconsistent results. "
+                + "Either a value does not compare "
+                + "equal to itself, or one value repeatedly compared to another value yields different results. "
+                + "IComparer: '" + order + "'.");
         }
         catch (Exception failure)
         {
@@ -35,7 +42,9 @@ internal static class Sorting
         }
     }
 
-    /// <summary>Searches a slice that starts at <c>offset</c>. A missing value gives the complement of where it would go.</summary>
+    /// <summary>
+    /// Searches a slice that starts at <c>offset</c>. A missing value gives the complement of where it would go.
+    /// </summary>
     internal static int Search<T>(ReadOnlySpan<T> items, int offset, T value, IComparer<T> comparer)
     {
         int low = 0, high = items.Length - 1;
@@ -57,12 +66,16 @@ internal static class Sorting
         return ~(offset + low);
     }
 
-    private static Exception ComparisonFailed(Exception failure) => new InvalidOperationException("Failed to compare two elements in the array.", failure);
+    private static Exception ComparisonFailed(Exception failure) =>
+        new InvalidOperationException("Failed to compare two elements in the array.", failure);
 
     private struct NaturalOrder<T> : IOrder<T>
     {
-        public bool IsAfter(T x, T y) => typeof(T) == typeof(int) ? (int)(object)x > (int)(object)y : Comparer<T>.Order(x, y) > 0;
-        public bool IsBefore(T x, T y) => typeof(T) == typeof(int) ? (int)(object)x < (int)(object)y : Comparer<T>.Order(x, y) < 0;
+        public bool IsAfter(T x, T y) =>
+            typeof(T) == typeof(int) ? (int)(object)x > (int)(object)y : Comparer<T>.Order(x, y) > 0;
+
+        public bool IsBefore(T x, T y) =>
+            typeof(T) == typeof(int) ? (int)(object)x < (int)(object)y : Comparer<T>.Order(x, y) < 0;
     }
 
     private struct ComparerOrder<T> : IOrder<T>
@@ -95,7 +108,8 @@ internal interface IOrder<T>
 }
 
 /// <summary>
-/// Musser's introsort: quicksort on the median of three, insertion sort up to 16 keys, and heapsort when the recursion gets deep.
+/// Musser's introsort: quicksort on the median of three, insertion sort up to 16 keys, and heapsort when the recursion
+/// gets deep.
 /// It is not stable, and programs can see where ties land, so those thresholds are the ones that .NET documents.
 /// </summary>
 internal static class IntroSort<TKey, TItem, TOrder> where TOrder : struct, IOrder<TKey>
@@ -109,7 +123,8 @@ internal static class IntroSort<TKey, TItem, TOrder> where TOrder : struct, IOrd
         for (; keys.Length > InsertionLimit && depthLeft > 0; depthLeft--)
         {
             int pivot = Partition(keys, items, order);
-            Sort(keys.Slice(pivot + 1), HasItems ? items.Slice(pivot + 1, keys.Length - pivot - 1) : items, order, depthLeft - 1);
+            Sort(keys.Slice(pivot + 1), HasItems ? items.Slice(pivot + 1, keys.Length - pivot - 1) : items, order,
+                depthLeft - 1);
             keys = keys.Slice(0, pivot);
         }
         if (keys.Length > InsertionLimit) HeapSort(keys, items, order);

@@ -9,7 +9,8 @@ internal static class Untyped
     {
         if (Is<T>(value)) return (T)value;
         Throw.IfNull(value, name);
-        throw new ArgumentException("The value \"" + value + "\" is not of type \"" + typeof(T) + "\" and cannot be used in this generic collection.", name);
+        throw new ArgumentException("The value \"" + value + "\" is not of type \"" + typeof(T)
+            + "\" and cannot be used in this generic collection.", name);
     }
 
     internal static void CopyTo<T>(IEnumerable<T> items, int count, T[] array, int index)
@@ -24,7 +25,8 @@ internal static class Untyped
         foreach (T item in items) array.SetValue(item, index++);
     }
 
-    internal static IComparer<object> Order(IComparer comparer) => Comparer<object>.Create((comparer ?? Comparer.Default).Compare);
+    internal static IComparer<object> Order(IComparer comparer) =>
+        Comparer<object>.Create((comparer ?? Comparer.Default).Compare);
 
     internal static object[] Items(IEnumerable c)
     {
@@ -49,7 +51,8 @@ internal static class Untyped
         }
     }
 
-    internal static Exception NoCurrent() => new InvalidOperationException("Enumeration has either not started or has already finished.");
+    internal static Exception NoCurrent() =>
+        new InvalidOperationException("Enumeration has either not started or has already finished.");
 }
 
 internal sealed class UntypedDictionaryEnumerator<TKey, TValue> : IDictionaryEnumerator

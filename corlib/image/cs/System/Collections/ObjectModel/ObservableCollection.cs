@@ -14,11 +14,17 @@ namespace System.Collections.ObjectModel
         public virtual event NotifyCollectionChangedEventHandler CollectionChanged;
         protected virtual event PropertyChangedEventHandler PropertyChanged;
 
-        event PropertyChangedEventHandler INotifyPropertyChanged.PropertyChanged { add => PropertyChanged += value; remove => PropertyChanged -= value; }
+        event PropertyChangedEventHandler INotifyPropertyChanged.PropertyChanged
+        {
+            add => PropertyChanged += value;
+            remove => PropertyChanged -= value;
+        }
 
         public void Move(int oldIndex, int newIndex) => MoveItem(oldIndex, newIndex);
 
-        protected virtual void OnCollectionChanged(NotifyCollectionChangedEventArgs e) => CollectionChanged?.Invoke(this, e);
+        protected virtual void OnCollectionChanged(NotifyCollectionChangedEventArgs e) =>
+            CollectionChanged?.Invoke(this, e);
+
         protected virtual void OnPropertyChanged(PropertyChangedEventArgs e) => PropertyChanged?.Invoke(this, e);
 
         protected override void ClearItems()
@@ -57,7 +63,8 @@ namespace System.Collections.ObjectModel
 
         private void Announce(NotifyCollectionChangedEventArgs change)
         {
-            if (change.Action != Change.Replace && change.Action != Change.Move) OnPropertyChanged(new PropertyChangedEventArgs("Count"));
+            if (change.Action != Change.Replace && change.Action != Change.Move)
+                OnPropertyChanged(new PropertyChangedEventArgs("Count"));
             OnPropertyChanged(new PropertyChangedEventArgs("Item[]"));
             OnCollectionChanged(change);
         }
@@ -83,16 +90,33 @@ namespace System.Collections.Specialized
     {
         public NotifyCollectionChangedEventArgs(Change action) { Action = action; }
         public NotifyCollectionChangedEventArgs(Change action, object changedItem) : this(action, changedItem, -1) { }
-        public NotifyCollectionChangedEventArgs(Change action, object changedItem, int index) : this(action, new[] { changedItem }, index) { }
-        public NotifyCollectionChangedEventArgs(Change action, object changedItem, int index, int oldIndex) : this(action, new[] { changedItem }, index, oldIndex) { }
-        public NotifyCollectionChangedEventArgs(Change action, object newItem, object oldItem) : this(action, newItem, oldItem, -1) { }
-        public NotifyCollectionChangedEventArgs(Change action, object newItem, object oldItem, int index) : this(action, new[] { newItem }, new[] { oldItem }, index) { }
+
+        public NotifyCollectionChangedEventArgs(Change action, object changedItem, int index)
+            : this(action, new[] { changedItem }, index) { }
+
+        public NotifyCollectionChangedEventArgs(Change action, object changedItem, int index, int oldIndex)
+            : this(action, new[] { changedItem }, index, oldIndex) { }
+
+        public NotifyCollectionChangedEventArgs(Change action, object newItem, object oldItem)
+            : this(action, newItem, oldItem, -1) { }
+
+        public NotifyCollectionChangedEventArgs(Change action, object newItem, object oldItem, int index)
+            : this(action, new[] { newItem }, new[] { oldItem }, index) { }
+
         public NotifyCollectionChangedEventArgs(Change action, IList changedItems) : this(action, changedItems, -1) { }
-        public NotifyCollectionChangedEventArgs(Change action, IList newItems, IList oldItems) : this(action, newItems, oldItems, -1) { }
-        public NotifyCollectionChangedEventArgs(Change action, IList changedItems, int index, int oldIndex) : this(action, changedItems, changedItems, index) { OldStartingIndex = oldIndex; }
+
+        public NotifyCollectionChangedEventArgs(Change action, IList newItems, IList oldItems)
+            : this(action, newItems, oldItems, -1) { }
+
+        public NotifyCollectionChangedEventArgs(Change action, IList changedItems, int index, int oldIndex)
+            : this(action, changedItems, changedItems, index)
+        {
+            OldStartingIndex = oldIndex;
+        }
 
         public NotifyCollectionChangedEventArgs(Change action, IList newItems, IList oldItems, int startingIndex) =>
-            (Action, NewItems, OldItems, NewStartingIndex, OldStartingIndex) = (action, newItems, oldItems, startingIndex, startingIndex);
+            (Action, NewItems, OldItems, NewStartingIndex, OldStartingIndex) =
+                (action, newItems, oldItems, startingIndex, startingIndex);
 
         public NotifyCollectionChangedEventArgs(Change action, IList changedItems, int startingIndex) : this(action)
         {

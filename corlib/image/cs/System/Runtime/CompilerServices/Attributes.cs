@@ -1,6 +1,9 @@
 namespace System.Runtime.CompilerServices;
 
-/// <summary>Names the .NET assembly that holds a type, so that our compiler's references to it bind on CoreCLR. The default is System.Runtime.</summary>
+/// <summary>
+/// Names the .NET assembly that holds a type, so that our compiler's references to it bind on CoreCLR. The default is
+/// System.Runtime.
+/// </summary>
 [AttributeUsage(AttributeTargets.All, Inherited = false)]
 internal sealed class HomeAssemblyAttribute : Attribute
 {
@@ -96,8 +99,13 @@ public sealed class FixedBufferAttribute : Attribute
 [AttributeUsage(AttributeTargets.Field | AttributeTargets.Parameter, Inherited = false)]
 public sealed class DecimalConstantAttribute : Attribute
 {
-    public DecimalConstantAttribute(byte scale, byte sign, int hi, int mid, int low) { Value = new decimal(low, mid, hi, sign != 0, scale); }
-    public DecimalConstantAttribute(byte scale, byte sign, uint hi, uint mid, uint low) : this(scale, sign, (int)hi, (int)mid, (int)low) { }
+    public DecimalConstantAttribute(byte scale, byte sign, int hi, int mid, int low)
+    {
+        Value = new decimal(low, mid, hi, sign != 0, scale);
+    }
+
+    public DecimalConstantAttribute(byte scale, byte sign, uint hi, uint mid, uint low)
+        : this(scale, sign, (int)hi, (int)mid, (int)low) { }
 
     public decimal Value { get; }
 }
@@ -190,7 +198,9 @@ public sealed class SwitchExpressionException : InvalidOperationException
     public SwitchExpressionException(string message, Exception innerException) : base(message, innerException) { }
 
     public object UnmatchedValue { get; }
-    public override string Message => UnmatchedValue == null ? base.Message : base.Message + "\nUnmatched value was " + UnmatchedValue + ".";
+
+    public override string Message =>
+        UnmatchedValue == null ? base.Message : base.Message + "\nUnmatched value was " + UnmatchedValue + ".";
 }
 
 public sealed class RuntimeWrappedException : Exception

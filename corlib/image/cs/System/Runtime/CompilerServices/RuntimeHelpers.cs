@@ -3,7 +3,9 @@ namespace System.Runtime.CompilerServices;
 public static class RuntimeHelpers
 {
     // Intrinsics: the VM answers these while it analyses the caller.
-    [MethodImpl(InternalCall)] public static extern bool IsReferenceOrContainsReferences<T>() where T : allows ref struct;
+    [MethodImpl(InternalCall)]
+    public static extern bool IsReferenceOrContainsReferences<T>() where T : allows ref struct;
+
     [MethodImpl(InternalCall)] internal static extern bool IsBitwiseEquatable<T>();
     [MethodImpl(InternalCall)] internal static extern bool IsValueType<T>();
     [MethodImpl(InternalCall)] internal static extern bool IsEnum<T>();
@@ -22,7 +24,10 @@ public static class RuntimeHelpers
     public static int OffsetToStringData => 12;
 
     public static new bool Equals(object o1, object o2) => o1 == o2 || (o1 is ValueType && o1.Equals(o2));
-    public static object GetObjectValue(object obj) => obj is ValueType && !obj.GetType().IsPrimitive ? obj.MemberwiseClone() : obj;
+
+    public static object GetObjectValue(object obj) =>
+        obj is ValueType && !obj.GetType().IsPrimitive ? obj.MemberwiseClone() : obj;
+
     public static object GetUninitializedObject(Type type) => Allocate(type.Handle);
     public static void RunClassConstructor(RuntimeTypeHandle type) => InitializeType(type.Value);
 
@@ -86,10 +91,13 @@ internal static class VmHelpers
         hook?.Invoke();
     }
 
-    internal static object BoxNullable<T>(T? value) where T : struct => value.HasValue ? (object)value.GetValueOrDefault() : null;
+    internal static object BoxNullable<T>(T? value) where T : struct =>
+        value.HasValue ? (object)value.GetValueOrDefault() : null;
 
     /// <summary>Unlike plain unboxing, this takes no integer for an enum.</summary>
-    internal static T? UnboxNullable<T>(object o) where T : struct => o is T ? new T?((T)o) : o == null ? default(T?) : throw CannotCast(o, typeof(T?));
+    internal static T? UnboxNullable<T>(object o) where T : struct =>
+        o is T ? new T?((T)o) : o == null ? default(T?) : throw CannotCast(o, typeof(T?));
 
-    private static Exception CannotCast(object o, Type type) => new InvalidCastException("Unable to cast object of type '" + o.GetType() + "' to type '" + type + "'.");
+    private static Exception CannotCast(object o, Type type) =>
+        new InvalidCastException("Unable to cast object of type '" + o.GetType() + "' to type '" + type + "'.");
 }

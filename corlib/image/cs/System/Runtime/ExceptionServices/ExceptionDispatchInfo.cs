@@ -1,6 +1,8 @@
 namespace System.Runtime.ExceptionServices;
 
-/// <summary>An exception with the trace that it had when it was captured, so that it can be thrown again elsewhere.</summary>
+/// <summary>
+/// An exception with the trace that it had when it was captured, so that it can be thrown again elsewhere.
+/// </summary>
 public sealed class ExceptionDispatchInfo
 {
     private readonly string _earlierText;
@@ -15,7 +17,8 @@ public sealed class ExceptionDispatchInfo
 
     public Exception SourceException { get; }
 
-    public static ExceptionDispatchInfo Capture(Exception source) => new ExceptionDispatchInfo(source ?? throw new ArgumentNullException("source"));
+    public static ExceptionDispatchInfo Capture(Exception source) =>
+        new ExceptionDispatchInfo(source ?? throw new ArgumentNullException("source"));
 
     [DoesNotReturn, Diagnostics.StackTraceHidden]
     public static void Throw(Exception source) => Capture(source).Throw();

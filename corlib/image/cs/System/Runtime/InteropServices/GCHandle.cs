@@ -29,7 +29,9 @@ public struct GCHandle : IEquatable<GCHandle>
 
     public readonly bool IsAllocated => _handle != 0;
     public object Target { readonly get => Handles.Target(Allocated); set => Handles.SetTarget(Allocated, value); }
-    private readonly IntPtr Allocated => IsAllocated ? _handle : throw new InvalidOperationException("Handle is not initialized.");
+
+    private readonly IntPtr Allocated =>
+        IsAllocated ? _handle : throw new InvalidOperationException("Handle is not initialized.");
 
     public void Free()
     {
