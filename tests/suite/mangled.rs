@@ -36,9 +36,9 @@ fn fault_in_compiling(source: &str) -> Result<Option<String>, Failed> {
     let output = command(RCLR).args(["il", "--release", "--stack", "-"]).write_stdin(source).output()?;
     let (listing, messages) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
     // The listing shows the stack only for a method that has passed the VM's analysis.
-    let is_unanalysed = |line: &str| line.trim_start().starts_with("IL_0000:") && !line.contains("// [");
+    let is_unanalysed = |method: &str| method.contains("IL_0000:") && !method.contains("// [");
     Ok(match output.status.code() {
-        Some(0) => listing.lines().any(is_unanalysed).then(|| format!("some IL is invalid:\n{listing}")),
+        Some(0) => listing.split(".method ").any(is_unanalysed).then(|| format!("some IL is invalid:\n{listing}")),
         Some(1) if messages.contains("error") => None,
         _ => Some(format!("{}:\n{messages}", output.status)),
     })
