@@ -110,7 +110,7 @@ impl Binder<'_> {
             Syntax::This => self.bind_this(span),
             Syntax::Base => self.fail(175, span, "`base` can only be followed by a member or an index"),
             Syntax::BackingField => self.bind_backing_field(span),
-            Syntax::Call { target, arguments } => self.bind_call(target, arguments, span),
+            Syntax::Call { target, parenthesis, arguments } => self.bind_call(target, *parenthesis, arguments, span),
             Syntax::Index { target, arguments } => self.bind_element_access(target, arguments, span),
             Syntax::ConditionalAccess { receiver, access } => self.bind_conditional_access(receiver, access, span),
             Syntax::ConditionalReceiver => self.conditional_receiver.take().unwrap_or_else(|| self.bad(span)),

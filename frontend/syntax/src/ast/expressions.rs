@@ -50,6 +50,7 @@ pub enum ExprKind {
     },
     Call {
         target: Box<Expr>,
+        parenthesis: Span,
         arguments: Vec<Argument>,
     },
     Index {

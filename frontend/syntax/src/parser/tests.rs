@@ -34,7 +34,7 @@ fn grouped(expression: &str) -> String {
             }
             ExprKind::ConditionalAccess { receiver, access } => format!("‹{} then {}›", show(receiver), show(access)),
             ExprKind::Cast { ty, operand } => format!("‹{} from {}›", sources.text(ty.span), show(operand)),
-            ExprKind::Call { target, arguments } => {
+            ExprKind::Call { target, arguments, .. } => {
                 let arguments: Vec<_> = arguments.iter().map(|argument| show(&argument.value)).collect();
                 format!("{}({})", show(target), arguments.join(" | "))
             }

@@ -27,6 +27,7 @@ impl<'c> Binder<'c> {
     pub(super) fn bind_call(
         &mut self,
         target: &'static ast::Expr,
+        parenthesis: Span,
         arguments: &'static [ast::Argument],
         span: Span,
     ) -> Expr {
@@ -49,14 +50,15 @@ impl<'c> Binder<'c> {
             other => self.value_of(other),
         };
         let arguments = self.bind_arguments(arguments);
-        self.invoke(callee, arguments, span)
+        self.invoke(callee, Some(parenthesis), arguments, span)
     }
 
-    fn invoke(&mut self, callee: Operand, arguments: Vec<Argument>, span: Span) -> Expr {
+    /// `[CallerLineNumber]` is the line of the opening parenthesis, where the source has one.
+    fn invoke(&mut self, callee: Operand, parenthesis: Option<Span>, arguments: Vec<Argument>, span: Span) -> Expr {
         let cx = self.cx;
         let callee = match self.readable(callee) {
             Operand::MethodGroup(group) => {
-                return self.call_group(std::rc::Rc::unwrap_or_clone(group), arguments, span);
+                return self.call_group(std::rc::Rc::unwrap_or_clone(group), parenthesis, arguments, span);
             }
             other if other.ty(cx).is_none() => {
                 return self.fail(149, other.span(), "only a method or a delegate can be called");
@@ -66,7 +68,7 @@ impl<'c> Binder<'c> {
         match cx.kind(callee.ty) {
             _ if let Some(invoke) = cx.delegate_invoke(callee.ty) => {
                 let at = callee.span;
-                self.call_group(MethodGroup::of(cx, Receiver::Value(Box::new(callee)), invoke, at), arguments, span)
+                self.call_group(MethodGroup::of(cx, Receiver::Value(Box::new(callee)), invoke, at), parenthesis, arguments, span)
             }
             TypeKind::FunctionPointer(pointer) => self.call_pointer(callee, pointer, arguments, span),
             TypeKind::Dynamic => self.fail_on_dynamic(span),
@@ -75,7 +77,7 @@ impl<'c> Binder<'c> {
         }
     }
 
-    fn call_group(&mut self, group: MethodGroup, mut arguments: Vec<Argument>, span: Span) -> Expr {
+    fn call_group(&mut self, group: MethodGroup, parenthesis: Option<Span>, mut arguments: Vec<Argument>, span: Span) -> Expr {
         if arguments.iter().any(|it| it.value.ty(self.cx) == Some(TypeId::DYNAMIC)) {
             return self.fail_on_dynamic(span);
         }
@@ -105,7 +107,7 @@ impl<'c> Binder<'c> {
             },
         };
         let site =
-            arguments::Site { receiver: &mut receiver, is_extension: selection.is_extension, span: group.name_span };
+            arguments::Site { receiver: &mut receiver, is_extension: selection.is_extension, span: parenthesis.unwrap_or(group.name_span) };
         let arguments = self.pass_arguments(&selection.form, arguments, site);
         let call = Call { receiver, method, arguments, dispatch };
         self.require_unsafe_for(Expr::new(ExprKind::Call(Box::new(call)), self.cx.signature(method).return_type, span))
@@ -207,7 +209,7 @@ impl<'c> Binder<'c> {
             crate::Header::synthesized(owner, "Invoke", crate::Accessibility::Public, crate::SymbolFlags::STATIC, span);
         let method = cx.new_method(header, MethodKind::Ordinary, Vec::new());
         cx.set_signature(method, signature);
-        let call = self.call_group(MethodGroup::of(cx, Receiver::None, cx.method_ref(method), span), arguments, span);
+        let call = self.call_group(MethodGroup::of(cx, Receiver::None, cx.method_ref(method), span), None, arguments, span);
         let ExprKind::Call(parts) = call.kind else { return call };
         Expr::new(ExprKind::PointerCall { pointer: Box::new(pointer), arguments: parts.arguments }, call.ty, span)
     }
@@ -271,7 +273,7 @@ impl Binder<'_> {
         span: Span,
     ) -> Expr {
         let callee = self.invoked_member(Receiver::Value(Box::new(receiver)), name, type_args, span);
-        self.invoke(callee, arguments, span)
+        self.invoke(callee, None, arguments, span)
     }
 
     pub(super) fn call_static(
@@ -283,7 +285,7 @@ impl Binder<'_> {
         span: Span,
     ) -> Expr {
         let callee = self.invoked_member(Receiver::Type(ty), name, type_args, span);
-        self.invoke(callee, arguments, span)
+        self.invoke(callee, None, arguments, span)
     }
 
     fn invoked_member(&mut self, receiver: Receiver, name: Name, type_args: &[TypeId], span: Span) -> Operand {
@@ -325,7 +327,7 @@ impl Binder<'_> {
     fn try_call(&mut self, group: MethodGroup, arguments: Vec<Argument>) -> Option<Expr> {
         let span = group.span;
         let has_candidates = !group.methods.is_empty() || !self.extension_methods(&group).is_empty();
-        has_candidates.then(|| self.attempt(|binder| binder.call_group(group, arguments, span)))?
+        has_candidates.then(|| self.attempt(|binder| binder.call_group(group, None, arguments, span)))?
     }
 
     /// A call of a method that is already chosen, with arguments that already have the right types.
