@@ -114,6 +114,11 @@ mod value_numbering {
     }
 
     #[test]
+    fn the_length_of_an_array_made_in_a_try_block_is_known() {
+        graph("static int F(long n) { try { return new int[n].Length; } catch { return 0; } }").lacks("Load");
+    }
+
+    #[test]
     fn a_handler_does_not_learn_from_the_check_that_failed() {
         graph("int a; static int F(Test t) { try { return t.a; } catch { return t.a; } }").has(2, NULL_CHECK);
     }

@@ -313,6 +313,7 @@ impl Graph {
 
     /// Makes every use of `old` mean `new`. Tidying rewrites those uses, and drops `old`.
     pub fn replace(&mut self, old: Value, new: Value) {
+        assert_ne!(old, self.resolve(new), "a value cannot stand for itself");
         self[old].op = Op::Alias;
         self[old].inputs = smallvec![new];
     }

@@ -51,10 +51,10 @@ impl Simplifier<'_> {
     fn visit(&mut self, block: BlockId) -> bool {
         self.block = block;
         self.memory.enter(self.cfg, block);
+        let nodes = std::mem::take(&mut self.graph[block].nodes);
         if let Some(edge) = self.cfg.only_incoming(block) {
             self.learn_from_edge(edge);
         }
-        let nodes = std::mem::take(&mut self.graph[block].nodes);
         let caught = nodes.last().copied().filter(|_| self.graph[block].exit.kind == ExitKind::Try);
         for node in nodes {
             self.graph[node].inputs = self.graph[node].inputs.iter().map(|&input| self.current(input)).collect();
