@@ -17,7 +17,10 @@ fn path(name: &str) -> String {
 fn compiling(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("compile");
     // A compilation lasts as long as its process, so this many of them is about what memory allows.
-    group.sample_size(10).warm_up_time(std::time::Duration::from_millis(200)).measurement_time(std::time::Duration::from_secs(1));
+    group
+        .sample_size(10)
+        .warm_up_time(std::time::Duration::from_millis(200))
+        .measurement_time(std::time::Duration::from_secs(1));
     for (name, _) in PROGRAMS {
         let source = fs::read_to_string(Path::new(&path(name))).unwrap();
         group.throughput(Throughput::Elements(source.lines().count() as u64));
@@ -56,7 +59,10 @@ fn recording(criterion: &mut Criterion) {
     let (program, page) = (path("fib"), page.path().to_str().unwrap());
     let runs = [
         ("unwatched".into(), ["run", "--tier", "interp", &program, "1"].map(String::from).into()),
-        ("a million steps".into(), ["explain", "--limit", "1000000", "-o", page, &program, "1"].map(String::from).into()),
+        (
+            "a million steps".into(),
+            ["explain", "--limit", "1000000", "-o", page, &program, "1"].map(String::from).into(),
+        ),
     ];
     run(criterion, "record", &runs);
 }

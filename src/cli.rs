@@ -25,7 +25,8 @@ Examples:
   rclr asm hello.cs                  see its machine code
   rclr bench hello.cs                time the interpreter against the JIT";
 
-pub const PROGRAM_HELP: &str = "A .cs file, a folder or .csproj of them, - for standard input, a .dll or .exe, or a .il file";
+pub const PROGRAM_HELP: &str =
+    "A .cs file, a folder or .csproj of them, - for standard input, a .dll or .exe, or a .il file";
 
 /// Runs C# with no .NET installed.
 #[derive(Parser)]

@@ -1,6 +1,6 @@
 //! Puts the VM and the class library together, and loads a program into them.
 
-use rclr_vm::{Assembly, Config, Image, Method, Vm};
+use rclr_vm::{Assembly, Config, Image, Vm};
 
 use crate::failure::Result;
 use crate::program::Program;
@@ -10,15 +10,11 @@ pub fn config() -> Config {
 }
 
 pub fn load(config: Config, program: &Program) -> Result<(&'static Vm, Assembly)> {
-    let image = Image { bytes: program.image.into(), pdb: program.pdb.map(Vec::from), path: Some(program.path.clone()) };
+    let image =
+        Image { bytes: program.image.into(), pdb: program.pdb.map(Vec::from), path: Some(program.path.clone()) };
     let load = || {
         let vm = Vm::new(config)?;
         vm.load(image).map(|assembly| (vm, assembly))
     };
     load().map_err(|error| program.unloadable(error))
-}
-
-/// The methods of a program that have bodies. A generic one comes with its own parameters for arguments.
-pub fn methods_with_il(assembly: Assembly) -> impl Iterator<Item = Method> {
-    assembly.types().flatten().flat_map(|ty| ty.methods()).filter(|method| method.il_size() > 0)
 }

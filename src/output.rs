@@ -28,7 +28,8 @@ pub fn write_files(files: &[(PathBuf, &[u8])], made_from: &Program) -> Result<()
 
 /// `-o` with its value forgotten takes the first source file for the output.
 fn is_source(path: &Path) -> bool {
-    path.exists() && path.extension().is_some_and(|found| ["cs", "csproj", "il"].iter().any(|e| found.eq_ignore_ascii_case(e)))
+    path.exists()
+        && path.extension().is_some_and(|found| ["cs", "csproj", "il"].iter().any(|e| found.eq_ignore_ascii_case(e)))
 }
 
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {

@@ -41,13 +41,21 @@ pub fn standard_input() -> Input {
     Box::new(|buffer| io::stdin().read(buffer).unwrap_or(0))
 }
 
-pub fn load(program: &Program, options: Options, audience: Arc<Mutex<dyn Audience>>, input: Input) -> Result<(&'static Vm, Assembly)> {
+pub fn load(
+    program: &Program,
+    options: Options,
+    audience: Arc<Mutex<dyn Audience>>,
+    input: Input,
+) -> Result<(&'static Vm, Assembly)> {
     let decoder = Mutex::new(encoding_rs::UTF_8.new_decoder_without_bom_handling());
     rclr_corlib::redirect_console(Box::new(Console { audience: audience.clone(), decoder, input: Mutex::new(input) }));
     let mut config = machine::config();
     config.observer = Some(Box::new(Recorder::new(options, audience)));
     let (vm, assembly) = machine::load(config, program)?;
-    assembly.entry_point().ok_or_else(|| program.unloadable(rclr_vm::StartError::NoEntryPoint))?.map_err(|error| program.unloadable(error))?;
+    assembly
+        .entry_point()
+        .ok_or_else(|| program.unloadable(rclr_vm::StartError::NoEntryPoint))?
+        .map_err(|error| program.unloadable(error))?;
     Ok((vm, assembly))
 }
 
@@ -59,11 +67,17 @@ pub struct Recording {
 
 impl Recording {
     /// The program is stopped at the limit. If `typed_lines` is given, it stands in for a terminal's input.
-    pub fn start(program: &Program, arguments: Vec<String>, options: Options, typed_lines: Option<Receiver<String>>) -> Result<Self> {
+    pub fn start(
+        program: &Program,
+        arguments: Vec<String>,
+        options: Options,
+        typed_lines: Option<Receiver<String>>,
+    ) -> Result<Self> {
         let timeline = Arc::new(Mutex::new(Timeline::default()));
         let typed_lines = typed_lines.filter(|_| io::stdin().is_terminal());
         let input = typed_lines.map_or_else(standard_input, |lines| typed_input(lines, timeline.clone()));
-        let (vm, assembly) = load(program, Options { stops_at_limit: true, heap: true, ..options }, timeline.clone(), input)?;
+        let (vm, assembly) =
+            load(program, Options { stops_at_limit: true, heap: true, ..options }, timeline.clone(), input)?;
         let recorded = timeline.clone();
         thread::spawn(move || {
             let outcome = vm.run(assembly, &arguments);

@@ -78,20 +78,37 @@ impl Comparison {
             let speed_up = self.speed_up(engine);
             let bar = "█".repeat((speed_up / best * BAR_COLUMNS).ceil() as usize);
             let range = format!("{low:.1} to {high:.1}");
-            writeln!(f, "{:12}{median:8.1} ms  {QUIET}{range:19}{QUIET:#}{STACK}{bar}{STACK:#} {speed_up:.1}×", engine.name)?;
+            writeln!(
+                f,
+                "{:12}{median:8.1} ms  {QUIET}{range:19}{QUIET:#}{STACK}{bar}{STACK:#} {speed_up:.1}×",
+                engine.name
+            )?;
         }
         Ok(())
     }
 
     fn costs(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{HEADING}{:12}{:>11}{:>14}{:>13}{:>13}{HEADING:#}", "", "in the JIT", "allocated", "collections", "peak memory")?;
+        writeln!(
+            f,
+            "{HEADING}{:12}{:>11}{:>14}{:>13}{:>13}{HEADING:#}",
+            "", "in the JIT", "allocated", "collections", "peak memory"
+        )?;
         for engine in &self.engines {
             let median = engine.median();
             let [jit, allocated, collections] = median.report.as_ref().map_or_else(Default::default, |report| {
                 let collections = report.young_collections + report.full_collections;
-                [format!("{:.1} ms", report.jit_ms()), format!("{:.1} MB", megabytes(report.allocated_bytes)), collections.to_string()]
+                [
+                    format!("{:.1} ms", report.jit_ms()),
+                    format!("{:.1} MB", megabytes(report.allocated_bytes)),
+                    collections.to_string(),
+                ]
             });
-            writeln!(f, "{:12}{jit:>11}{allocated:>14}{collections:>13}{:10.1} MB", engine.name, megabytes(median.peak_bytes))?;
+            writeln!(
+                f,
+                "{:12}{jit:>11}{allocated:>14}{collections:>13}{:10.1} MB",
+                engine.name,
+                megabytes(median.peak_bytes)
+            )?;
         }
         Ok(())
     }
@@ -116,12 +133,17 @@ impl Comparison {
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let runs = self.engines[0].samples.len();
-        writeln!(f, "Compiling to IL took {:.1} ms. Each engine then ran that, as a whole process, {runs} times.\n", self.compile_ms)?;
+        writeln!(
+            f,
+            "Compiling to IL took {:.1} ms. Each engine then ran that, as a whole process, {runs} times.\n",
+            self.compile_ms
+        )?;
         for section in [Self::times, Self::costs, Self::moves] {
             section(self, f)?;
             writeln!(f)?;
         }
-        let differing: Vec<_> = self.engines.iter().filter(|engine| !engine.outputs_agree).map(|engine| engine.name).collect();
+        let differing: Vec<_> =
+            self.engines.iter().filter(|engine| !engine.outputs_agree).map(|engine| engine.name).collect();
         if differing.is_empty() {
             return writeln!(f, "Every run printed the same.");
         }

@@ -56,15 +56,20 @@ fn annotate(subject: &Subject<'_>, lines: Vec<Line>, annotations: Annotations<'_
             continue;
         };
         let point = points.binary_search_by_key(&offset, |point| point.offset).ok().map(|index| &points[index]);
-        if let Some(source) = point.and_then(|point| subject.source_line(point)).filter(|new| shown.as_ref() != Some(new)) {
-            out.push(indent.clone() + &paint(SOURCE, &format!("// {}: {}", source.number, printable(source.text.trim()))));
+        if let Some(source) =
+            point.and_then(|point| subject.source_line(point)).filter(|new| shown.as_ref() != Some(new))
+        {
+            out.push(
+                indent.clone() + &paint(SOURCE, &format!("// {}: {}", source.number, printable(source.text.trim()))),
+            );
             shown = Some(source);
         }
         let bytes = annotations.bytes.then(|| &code[offset as usize..end as usize]);
         let mut text = indent + &paint_instruction(&line.text, bytes);
         if let Some(types) = stacks.get(&offset) {
             let column = STACK_COLUMN + if annotations.bytes { BYTES_WIDTH + 7 } else { 0 };
-            text = format!("{} {}", pad(&text, column), paint(STACK, &format!("// [{}]", printable(&types.join(", ")))));
+            text =
+                format!("{} {}", pad(&text, column), paint(STACK, &format!("// [{}]", printable(&types.join(", ")))));
         }
         out.push(text);
     }
@@ -103,8 +108,11 @@ pub fn compare(builds: [&Subject<'_>; 2], name: Option<&str>, annotations: Annot
 
     let mut out = Vec::new();
     for [left, right] in pairs {
-        let (left, right) = (column("Debug", debug, left, annotations)?, column("Release", release, right, annotations)?);
-        let cell = |lines: &[String], row: usize| lines.get(row).map_or_else(String::new, |line| style::clip(line, COMPARED_WIDTH));
+        let (left, right) =
+            (column("Debug", debug, left, annotations)?, column("Release", release, right, annotations)?);
+        let cell = |lines: &[String], row: usize| {
+            lines.get(row).map_or_else(String::new, |line| style::clip(line, COMPARED_WIDTH))
+        };
         let rows = 0..left.len().max(right.len());
         out.extend(rows.map(|row| format!("{} │ {}", pad(&cell(&left, row), COMPARED_WIDTH), cell(&right, row))));
         out.push(String::new());
@@ -112,7 +120,12 @@ pub fn compare(builds: [&Subject<'_>; 2], name: Option<&str>, annotations: Annot
     Ok(out)
 }
 
-fn column(title: &str, subject: &Subject<'_>, token: Option<Token>, annotations: Annotations<'_>) -> Result<Vec<String>> {
+fn column(
+    title: &str,
+    subject: &Subject<'_>,
+    token: Option<Token>,
+    annotations: Annotations<'_>,
+) -> Result<Vec<String>> {
     let Some(token) = token else { return Ok(vec![paint(HEADING, &format!("{title}: no such method"))]) };
     let body = subject.module.method_body(token)?;
     let locals = body.as_ref().map_or(Ok(0), |body| subject.module.locals(body.locals).map(|types| types.len()))?;

@@ -15,7 +15,8 @@ pub fn ty(of: Ty) -> String {
         (Some(target), None, _) if matches!(of.shape, Shape::ByRef(_)) => format!("ref {}", ty(target)),
         (Some(target), None, _) => ty(target) + "*",
         (None, _, Some(definition)) if definition.namespace == "System" && definition.assembly.is_corlib() => {
-            let keyword = Primitive::ALL.iter().find(|each| each.type_name() == definition.name).and_then(|&each| keyword(each));
+            let keyword =
+                Primitive::ALL.iter().find(|each| each.type_name() == definition.name).and_then(|&each| keyword(each));
             match definition.name {
                 "Decimal" => "decimal".into(),
                 name if name.starts_with("ValueTuple`") => format!("({})", list(of.arguments())),
@@ -87,14 +88,22 @@ pub fn token(metadata: &Metadata<'_>, of: Token) -> String {
     };
     match of.table() {
         Some(Table::TypeDef | Table::TypeRef) => named(metadata, of, &[]),
-        Some(Table::TypeSpec) => metadata.type_signature(metadata.type_spec(of).signature).map(|sig| signature(metadata, &sig)).unwrap_or_default(),
+        Some(Table::TypeSpec) => metadata
+            .type_signature(metadata.type_spec(of).signature)
+            .map(|sig| signature(metadata, &sig))
+            .unwrap_or_default(),
         Some(Table::Field) => member(metadata.owner(of), metadata.member_name(of)),
         Some(Table::MethodDef) => format!("{}.{}", token(metadata, metadata.owner(of)), metadata.member_name(of)),
-        Some(Table::MemberRef) if metadata.is_field_ref(of) => member(metadata.member_ref(of).parent, metadata.member_ref(of).name),
-        Some(Table::MemberRef) => format!("{}.{}", token(metadata, metadata.member_ref(of).parent), metadata.member_ref(of).name),
+        Some(Table::MemberRef) if metadata.is_field_ref(of) => {
+            member(metadata.member_ref(of).parent, metadata.member_ref(of).name)
+        }
+        Some(Table::MemberRef) => {
+            format!("{}.{}", token(metadata, metadata.member_ref(of).parent), metadata.member_ref(of).name)
+        }
         Some(Table::MethodSpec) => {
             let spec = metadata.method_spec(of);
-            token(metadata, spec.method) + &signatures(metadata, &metadata.type_arguments(spec.arguments).unwrap_or_default())
+            token(metadata, spec.method)
+                + &signatures(metadata, &metadata.type_arguments(spec.arguments).unwrap_or_default())
         }
         _ => format!("{of:?}"),
     }
@@ -103,7 +112,8 @@ pub fn token(metadata: &Metadata<'_>, of: Token) -> String {
 fn named(metadata: &Metadata<'_>, class: Token, arguments: &[TypeSig]) -> String {
     let (namespace, name) = metadata.type_name(class).unwrap_or_default();
     let primitive = Primitive::ALL.iter().find(|each| namespace == "System" && each.type_name() == name);
-    primitive.and_then(|&each| keyword(each)).map_or_else(|| generic(name, &[]), String::from) + &signatures(metadata, arguments)
+    primitive.and_then(|&each| keyword(each)).map_or_else(|| generic(name, &[]), String::from)
+        + &signatures(metadata, arguments)
 }
 
 fn signatures(metadata: &Metadata<'_>, arguments: &[TypeSig]) -> String {
@@ -116,7 +126,9 @@ fn signature(metadata: &Metadata<'_>, sig: &TypeSig) -> String {
         TypeSig::Primitive(primitive) => keyword(*primitive).unwrap_or(primitive.type_name()).into(),
         TypeSig::Named { token, arguments, .. } => named(metadata, *token, arguments),
         TypeSig::Vector(item) => signature(metadata, item) + "[]",
-        TypeSig::Array(item, shape) => format!("{}[{}]", signature(metadata, item), ",".repeat(shape.rank as usize - 1)),
+        TypeSig::Array(item, shape) => {
+            format!("{}[{}]", signature(metadata, item), ",".repeat(shape.rank as usize - 1))
+        }
         TypeSig::Pointer(target) => signature(metadata, target) + "*",
         other => Names { metadata }.type_sig(other).unwrap_or_default(),
     }

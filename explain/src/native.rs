@@ -29,7 +29,8 @@ pub fn lines(listing: &Listing, form: Form, target: Target) -> Vec<Line> {
     match form {
         Form::Graph => listing.stages.last().iter().flat_map(|(_, graph)| graph.lines().map(plain)).collect(),
         Form::Passes => {
-            let stages = listing.stages.iter().map(|(pass, graph)| format!("; after {pass}\n{graph}\n")).collect::<String>();
+            let stages =
+                listing.stages.iter().map(|(pass, graph)| format!("; after {pass}\n{graph}\n")).collect::<String>();
             stages.lines().map(plain).collect()
         }
         Form::Cranelift => listing.cranelift.lines().map(|line| cranelift_line(listing, line)).collect(),
@@ -44,7 +45,9 @@ pub fn lines(listing: &Listing, form: Form, target: Target) -> Vec<Line> {
 fn cranelift_line(listing: &Listing, line: &str) -> Line {
     let site = line.strip_prefix('@').and_then(|rest| rest.split_once(' '));
     match site.and_then(|(site, text)| Some((usize::from_str_radix(site, 16).ok()?, text))) {
-        Some((site, text)) => Line { text: format!("    {}", text.trim()), origin: listing.sites.get(site).cloned().unwrap_or_default() },
+        Some((site, text)) => {
+            Line { text: format!("    {}", text.trim()), origin: listing.sites.get(site).cloned().unwrap_or_default() }
+        }
         None if line.starts_with(' ') => Line { text: format!("    {}", line.trim()), origin: Vec::new() },
         None => Line { text: line.into(), origin: Vec::new() },
     }
@@ -64,7 +67,8 @@ where
         let next_origin = origins.partition_point(|origin| origin.bytes.start <= offset);
         let limit = origins.get(next_origin).map_or(code.len(), |origin| origin.bytes.start);
         let origin = origins[..next_origin].last().filter(|origin| origin.bytes.contains(&offset));
-        let is_past_code = origin.is_none() && limit == code.len() && offset > furthest_target && lines.last().is_some_and(ends_flow);
+        let is_past_code =
+            origin.is_none() && limit == code.len() && offset > furthest_target && lines.last().is_some_and(ends_flow);
         let (text, next) = match decoder.decode(&mut U8Reader::new(&code[offset..limit])) {
             Ok(instruction) if !is_past_code => {
                 let next = offset + (0u64 + instruction.len()) as usize;
@@ -75,7 +79,10 @@ where
             }
             _ => (format!("; {} bytes of data", limit - offset), limit),
         };
-        lines.push(Line { text: format!("{offset:04x}  {text}"), origin: origin.map(|origin| origin.frames.clone()).unwrap_or_default() });
+        lines.push(Line {
+            text: format!("{offset:04x}  {text}"),
+            origin: origin.map(|origin| origin.frames.clone()).unwrap_or_default(),
+        });
         offset = next;
     }
     lines
@@ -96,10 +103,14 @@ fn jump(instruction: &str, base: usize) -> Option<(&str, usize)> {
 pub fn summary(listing: &Listing) -> Vec<String> {
     let mut inlined = indexmap::IndexMap::<String, usize>::new();
     listing.inlined.iter().for_each(|&method| *inlined.entry(names::method(method)).or_default() += 1);
-    let counted = |(name, &count): (&String, &usize)| if count == 1 { name.clone() } else { format!("{name} ({count} times)") };
+    let counted =
+        |(name, &count): (&String, &usize)| if count == 1 { name.clone() } else { format!("{name} ({count} times)") };
     let names = inlined.iter().map(counted).collect::<Vec<_>>().join(", ");
-    let checks = [("null", &listing.null_checks), ("bounds", &listing.bounds_checks)].into_iter().filter(|(_, checks)| checks.needed > 0);
-    let checks = checks.map(|(kind, checks)| format!("{kind} checks: {} in the IL, {} left in the code", checks.needed, checks.left));
+    let checks = [("null", &listing.null_checks), ("bounds", &listing.bounds_checks)]
+        .into_iter()
+        .filter(|(_, checks)| checks.needed > 0);
+    let checks = checks
+        .map(|(kind, checks)| format!("{kind} checks: {} in the IL, {} left in the code", checks.needed, checks.left));
     [format!("inlined: {}", if names.is_empty() { "nothing" } else { &names })].into_iter().chain(checks).collect()
 }
 
@@ -108,28 +119,33 @@ pub fn source_place(origin: &[(Method, u32)]) -> Option<(String, u32)> {
     origin.iter().find_map(|&(method, offset)| {
         let (assembly, token) = method.source()?;
         let pdb = assembly.pdb()?;
-        let (document, position) = pdb.locate(token, offset).filter(|_| offset != rclr_vm::analysis::PROLOGUE_OFFSET)?;
+        let (document, position) =
+            pdb.locate(token, offset).filter(|_| offset != rclr_vm::analysis::PROLOGUE_OFFSET)?;
         Some((pdb.document_name(document).ok()?, position.line))
     })
 }
 
 pub fn render(method: Method, listing: &Listing, form: Form, target: Target, sources: &SourceLines) -> Vec<String> {
-    let mut out = vec![paint(HEADING, &format!("; {}: {} bytes", printable(&names::method(method)), listing.code.len()))];
+    let mut out =
+        vec![paint(HEADING, &format!("; {}: {} bytes", printable(&names::method(method)), listing.code.len()))];
     out.extend(summary(listing).iter().map(|note| paint(QUIET, &format!("; {}", printable(note)))));
     let mut shown = None;
     for line in lines(listing, form, target) {
         if let Some((path, number)) = source_place(&line.origin).filter(|place| shown.as_ref() != Some(place)) {
-            let text = sources.get(&path).and_then(|lines| lines.get(number as usize - 1)).map_or("", |text| text.trim());
+            let text =
+                sources.get(&path).and_then(|lines| lines.get(number as usize - 1)).map_or("", |text| text.trim());
             out.push(paint(SOURCE, &format!("; {number}: {}", printable(text))));
             shown = Some((path, number));
         }
-        out.push(match line.text.split_once("  ").filter(|(_, rest)| form == Form::Machine && !rest.starts_with(';')) {
-            Some((offset, instruction)) => {
-                let (name, operands) = instruction.split_once(' ').unwrap_or((instruction, ""));
-                format!("  {}  {} {operands}", paint(QUIET, offset), paint(OPCODE, &format!("{name:7}")))
-            }
-            None => printable(&line.text).into(),
-        });
+        out.push(
+            match line.text.split_once("  ").filter(|(_, rest)| form == Form::Machine && !rest.starts_with(';')) {
+                Some((offset, instruction)) => {
+                    let (name, operands) = instruction.split_once(' ').unwrap_or((instruction, ""));
+                    format!("  {}  {} {operands}", paint(QUIET, offset), paint(OPCODE, &format!("{name:7}")))
+                }
+                None => printable(&line.text).into(),
+            },
+        );
     }
     out
 }

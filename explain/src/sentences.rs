@@ -24,7 +24,9 @@ pub fn fill(template: &str, popped: &[&str], pushed: Option<&str>) -> String {
         let (value, length) = match after.as_bytes() {
             [b'r', b'}', ..] => (pushed.unwrap_or_default().into(), 2),
             [b'*', b'}', ..] => (if popped.is_empty() { "nothing".into() } else { listed(popped) }, 2),
-            [digit @ b'0'..=b'2', b'}', ..] => (popped.get(usize::from(digit - b'0')).copied().unwrap_or_default().into(), 2),
+            [digit @ b'0'..=b'2', b'}', ..] => {
+                (popped.get(usize::from(digit - b'0')).copied().unwrap_or_default().into(), 2)
+            }
             _ => ("{".into(), 1),
         };
         sentence += &value;
@@ -42,9 +44,27 @@ fn listed(values: &[&str]) -> String {
 
 fn branch(opcode: Opcode) -> [String; 2] {
     let (holds, fails) = match opcode.name().trim_end_matches(".un") {
-        "switch" => return ["pops {0}, which has no entry in the table, so goes straight on", "pops {0} and jumps to that entry of the table"].map(String::from),
-        "brtrue" => return ["pops {0}, which is false, zero or null, so goes straight on", "pops {0}, which is not false, zero or null, so jumps to {s}"].map(String::from),
-        "brfalse" => return ["pops {0}, which is not false, zero or null, so goes straight on", "pops {0}, which is false, zero or null, so jumps to {s}"].map(String::from),
+        "switch" => {
+            return [
+                "pops {0}, which has no entry in the table, so goes straight on",
+                "pops {0} and jumps to that entry of the table",
+            ]
+            .map(String::from);
+        }
+        "brtrue" => {
+            return [
+                "pops {0}, which is false, zero or null, so goes straight on",
+                "pops {0}, which is not false, zero or null, so jumps to {s}",
+            ]
+            .map(String::from);
+        }
+        "brfalse" => {
+            return [
+                "pops {0}, which is not false, zero or null, so goes straight on",
+                "pops {0}, which is false, zero or null, so jumps to {s}",
+            ]
+            .map(String::from);
+        }
         "beq" => ("equals", "differs from"),
         "bne" => ("differs from", "equals"),
         "blt" => ("is less than", "is not less than"),
@@ -52,8 +72,12 @@ fn branch(opcode: Opcode) -> [String; 2] {
         "bgt" => ("is more than", "is not more than"),
         _ => ("is at least", "is less than"),
     };
-    let how = if opcode.name().ends_with(".un") && opcode != Opcode::BneUn { " (unsigned, or with NaN passing)" } else { "" };
-    [format!("pops {{*}}; {{0}} {fails} {{1}}{how}, so goes straight on"), format!("pops {{*}}; {{0}} {holds} {{1}}{how}, so jumps to {{s}}")]
+    let how =
+        if opcode.name().ends_with(".un") && opcode != Opcode::BneUn { " (unsigned, or with NaN passing)" } else { "" };
+    [
+        format!("pops {{*}}; {{0}} {fails} {{1}}{how}, so goes straight on"),
+        format!("pops {{*}}; {{0}} {holds} {{1}}{how}, so jumps to {{s}}"),
+    ]
 }
 
 fn call(opcode: Opcode, has_result: bool) -> String {
@@ -113,7 +137,10 @@ fn family(opcode: Opcode) -> Option<String> {
                 _ => "a double",
             };
             let check = if opcode.name().contains(".ovf") { ", checks that it fits" } else { "" };
-            format!("pops {{0}}{}{check}, pushes it as {target}, {{r}}", if opcode.name().ends_with(".un") { " as unsigned" } else { "" })
+            format!(
+                "pops {{0}}{}{check}, pushes it as {target}, {{r}}",
+                if opcode.name().ends_with(".un") { " as unsigned" } else { "" }
+            )
         }
         _ => return None,
     })
@@ -199,7 +226,13 @@ mod tests {
 
     #[test]
     fn a_sentence_names_the_values() {
-        assert_eq!(fill(&templates(Opcode::Add, "", true)[0], &["5", "6"], Some("11")), "pops 5 and 6, pushes their sum 11");
-        assert_eq!(fill(&templates(Opcode::Stloc, "{0}", false)[0], &["\"{r}\""], None), "pops \"{r}\" and stores it in {0}");
+        assert_eq!(
+            fill(&templates(Opcode::Add, "", true)[0], &["5", "6"], Some("11")),
+            "pops 5 and 6, pushes their sum 11"
+        );
+        assert_eq!(
+            fill(&templates(Opcode::Stloc, "{0}", false)[0], &["\"{r}\""], None),
+            "pops \"{r}\" and stores it in {0}"
+        );
     }
 }

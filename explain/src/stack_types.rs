@@ -13,10 +13,16 @@ pub fn after_each_instruction(method: Method) -> FxHashMap<u32, Vec<String>> {
     for block in body.blocks.iter().skip(1).filter(|block| !matches!(block.exit, Exit::Unreachable)) {
         stacks.extend(block.instructions.iter().map(|instruction| (instruction.offset, instruction.stack)));
         let after_exit = match block.exit {
-            Exit::Jump(next) | Exit::If { then: next, .. } | Exit::Branch { then: next, .. } | Exit::Switch { otherwise: next, .. } => body.block(next).stack,
+            Exit::Jump(next)
+            | Exit::If { then: next, .. }
+            | Exit::Branch { then: next, .. }
+            | Exit::Switch { otherwise: next, .. } => body.block(next).stack,
             _ => Stack::EMPTY,
         };
         stacks.insert(block.exit_offset, after_exit);
     }
-    stacks.into_iter().map(|(offset, stack)| (offset, body.stacks.types(stack).into_iter().map(names::ty).collect())).collect()
+    stacks
+        .into_iter()
+        .map(|(offset, stack)| (offset, body.stacks.types(stack).into_iter().map(names::ty).collect()))
+        .collect()
 }

@@ -72,7 +72,11 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (interpreted, compiled) = (self.interpreted_methods, self.compilations.len());
-        writeln!(f, "{HEADING}Methods:{HEADING:#} {interpreted} interpreted, {compiled} compiled in {:.1} ms", self.jit_ms())?;
+        writeln!(
+            f,
+            "{HEADING}Methods:{HEADING:#} {interpreted} interpreted, {compiled} compiled in {:.1} ms",
+            self.jit_ms()
+        )?;
         if compiled > 0 {
             writeln!(f, "{QUIET}    at ms  took ms   bytes  method, and why{QUIET:#}")?;
         }

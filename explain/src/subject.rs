@@ -36,7 +36,8 @@ impl<'a> Subject<'a> {
         let module = self.module;
         let classes = std::iter::successors(Some(module.owner(method)), |&inner| module.enclosing_type(inner));
         let names = classes.map(|class| module.type_def(class)).flat_map(|row| [row.name, row.namespace]);
-        let mut parts: Vec<_> = names.filter_map(|name| name.split('`').next()).filter(|name| !name.is_empty()).collect();
+        let mut parts: Vec<_> =
+            names.filter_map(|name| name.split('`').next()).filter(|name| !name.is_empty()).collect();
         parts.reverse();
         parts.push(module.member_name(method));
         parts.join(".")

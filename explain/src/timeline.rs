@@ -92,8 +92,23 @@ pub struct Timeline {
 impl Default for Timeline {
     fn default() -> Self {
         let (steps, changes, frames, codes, object_cells, output, progress, cells, code_numbers) = Default::default();
-        let (values, stacks, objects) = (IndexSet::from_iter([Shown::default()]), vec![(0, 0)], vec![Object::default()]);
-        Self { steps, changes, frames, codes, values, stacks, objects, object_cells, output, progress, cells, code_numbers, finished: None }
+        let (values, stacks, objects) =
+            (IndexSet::from_iter([Shown::default()]), vec![(0, 0)], vec![Object::default()]);
+        Self {
+            steps,
+            changes,
+            frames,
+            codes,
+            values,
+            stacks,
+            objects,
+            object_cells,
+            output,
+            progress,
+            cells,
+            code_numbers,
+            finished: None,
+        }
     }
 }
 
@@ -168,7 +183,9 @@ impl Timeline {
         match step.event {
             Event::Enter => format!("enters {}, with a stack of its own that starts empty", literal(&code.name)),
             Event::Call => format!("starts {}, and waits for the code that this runs", literal(&instruction.text)),
-            Event::Throw => format!("{} throws {{r}}, and the search for a handler begins", literal(instruction.opcode.name())),
+            Event::Throw => {
+                format!("{} throws {{r}}, and the search for a handler begins", literal(instruction.opcode.name()))
+            }
             Event::Handle => match code.handler_at(step.offset) {
                 "catch" => "the catch block takes the exception, and finds {r} on its stack".into(),
                 "filter" => "the filter is asked about {r}, before anything is unwound".into(),
@@ -231,7 +248,11 @@ impl Audience for Timeline {
             self.set(self.frames[moment.frame].first_cell + index as u32, value);
         }
         for (number, state) in moment.objects {
-            let parts = state.parts.iter().map(|(name, value)| [self.intern(&name.clone().into()), self.intern(value)]).collect();
+            let parts = state
+                .parts
+                .iter()
+                .map(|(name, value)| [self.intern(&name.clone().into()), self.intern(value)])
+                .collect();
             let title = self.intern(&state.title.clone().into());
             self.objects.push(Object { title, parts });
             let cell = *self.object_cells.entry(*number).or_insert_with(|| {
@@ -245,7 +266,15 @@ impl Audience for Timeline {
         let frame = &mut self.frames[moment.frame];
         (frame.offset, frame.stack) = (moment.offset, if moment.event == Event::Throw { before } else { after });
         let (changes_end, output_end) = (self.changes.len() as u32, self.output.len() as u32);
-        self.steps.push(Step { event: moment.event, frame: moment.frame as u32, offset: moment.offset, before, after, changes_end, output_end });
+        self.steps.push(Step {
+            event: moment.event,
+            frame: moment.frame as u32,
+            offset: moment.offset,
+            before,
+            after,
+            changes_end,
+            output_end,
+        });
     }
 
     fn output(&mut self, text: &str, _: bool) {
@@ -294,11 +323,16 @@ impl Playhead {
         let Some(step) = self.step() else { return Vec::new() };
         let frame = timeline.frame(step);
         let variables = (0..timeline.code(frame).variables.len()).map(|index| self.variable(timeline, frame, index));
-        let mut numbers: IndexSet<u32> = variables.chain(timeline.stack(timeline.steps[step].after)).filter_map(|value| value.object).collect();
+        let mut numbers: IndexSet<u32> =
+            variables.chain(timeline.stack(timeline.steps[step].after)).filter_map(|value| value.object).collect();
         let mut found = Vec::new();
         for position in 0.. {
             let Some(number) = numbers.get_index(position).filter(|_| found.len() < most) else { break };
-            let state = timeline.object_cells.get(number).and_then(|&cell| self.cells.get(cell as usize)).filter(|&&state| state != 0);
+            let state = timeline
+                .object_cells
+                .get(number)
+                .and_then(|&cell| self.cells.get(cell as usize))
+                .filter(|&&state| state != 0);
             if let Some(object) = state.map(|&state| &timeline.objects[state as usize]) {
                 numbers.extend(object.parts.iter().filter_map(|&[_, value]| timeline.value(value).object));
                 found.push(object);

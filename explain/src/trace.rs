@@ -76,7 +76,11 @@ impl Trace {
             self.sink.write("\n");
         }
         // Only our own lines lose their colours: what the program prints is passed on as it is.
-        if self.has_colour { self.sink.write(text) } else { anstream::adapter::strip_str(text).for_each(|part| self.sink.write(part)) }
+        if self.has_colour {
+            self.sink.write(text)
+        } else {
+            anstream::adapter::strip_str(text).for_each(|part| self.sink.write(part))
+        }
     }
 
     fn describe(&mut self, moment: &Moment<'_>) -> Result<String, std::fmt::Error> {
@@ -98,9 +102,19 @@ impl Trace {
         }
         let stack = format!("[{}]", texts(moment.stack).join(", "));
         if moment.event == Event::Handle {
-            return writeln!(out, "{indent}  {CHANGE}{}{CHANGE:#} {STACK}{stack}{STACK:#}", code.handler_at(moment.offset)).map(|()| out);
+            return writeln!(
+                out,
+                "{indent}  {CHANGE}{}{CHANGE:#} {STACK}{stack}{STACK:#}",
+                code.handler_at(moment.offset)
+            )
+            .map(|()| out);
         }
-        write!(out, "{indent}  {QUIET}IL_{:04x}{QUIET:#}  {OPCODE}{:INSTRUCTION_WIDTH$}{OPCODE:#} ", moment.offset, printable(&instruction.text))?;
+        write!(
+            out,
+            "{indent}  {QUIET}IL_{:04x}{QUIET:#}  {OPCODE}{:INSTRUCTION_WIDTH$}{OPCODE:#} ",
+            moment.offset,
+            printable(&instruction.text)
+        )?;
         let stored = moment.stored.map(|(place, value)| format!("{} = {}", printable(place), value.text));
         let changed = Some(assignments(moment, moment.changed.iter().copied())).filter(|text| !text.is_empty());
         match (moment.event, changed.or(stored)) {
@@ -139,7 +153,9 @@ impl Audience for Trace {
 
     fn output(&mut self, text: &str, is_error: bool) {
         if self.as_json {
-            self.record(&json!({ "event": "output", "stream": if is_error { "stderr" } else { "stdout" }, "text": text }));
+            self.record(
+                &json!({ "event": "output", "stream": if is_error { "stderr" } else { "stdout" }, "text": text }),
+            );
         } else if is_error {
             self.sink.flush();
             eprint!("{text}");
@@ -165,6 +181,7 @@ fn texts(values: &[Shown]) -> Vec<&str> {
 }
 
 fn assignments(moment: &Moment<'_>, variables: impl Iterator<Item = usize>) -> String {
-    let assignment = |index: usize| format!("{} = {}", printable(&moment.code.variables[index]), moment.variables[index].text);
+    let assignment =
+        |index: usize| format!("{} = {}", printable(&moment.code.variables[index]), moment.variables[index].text);
     variables.map(assignment).collect::<Vec<_>>().join(", ")
 }

@@ -68,15 +68,21 @@ impl Asm {
         let sources = source_lines(subject.sources.files());
 
         let (_, assembly) = machine::load(machine::config(), &program)?;
-        let is_wanted = |method: &Method| wanted.as_ref().is_none_or(|wanted| method.source().is_some_and(|(_, token)| wanted.contains(&token)));
+        let is_wanted = |method: &Method| {
+            wanted.as_ref().is_none_or(|wanted| method.source().is_some_and(|(_, token)| wanted.contains(&token)))
+        };
         let mut out = anstream::stdout();
-        for method in machine::methods_with_il(assembly).filter(is_wanted) {
+        for method in assembly.methods_with_il().filter(is_wanted) {
             let name = rclr_explain::printable(&rclr_explain::names::method(method)).into_owned();
             if method.is_generic() || method.owner.is_open {
-                writeln!(out, "; {name} is generic: it is compiled anew for each set of type arguments, so look at a method that calls it\n")?;
+                writeln!(
+                    out,
+                    "; {name} is generic: it is compiled anew for each set of type arguments, so look at a method that calls it\n"
+                )?;
                 continue;
             }
-            let listing = rclr_jit::listing(method, None, target).map_err(|error| program.unloadable(format!("{name}: {error}")))?;
+            let listing = rclr_jit::listing(method, None, target)
+                .map_err(|error| program.unloadable(format!("{name}: {error}")))?;
             writeln!(out, "{}\n", native::render(method, &listing, form, target, &sources).join("\n"))?;
         }
         Ok(())

@@ -88,10 +88,16 @@ impl Bench {
         for _ in 0..self.runs {
             for ((name, command), engine) in commands.iter().zip(&mut engines) {
                 progress.set_message(*name);
-                let (sample, behaviour) = run_once(command, scratch).map_err(|error| Failure::file("run", command[0].as_ref(), error))?;
-                check_agreement(name, first.get_or_insert_with(|| Behaviour { output: behaviour.output.clone(), ..behaviour }), &behaviour, scratch)
-                    .inspect_err(|_| progress.finish_and_clear())
-                    .map(|agrees| engine.outputs_agree &= agrees)?;
+                let (sample, behaviour) =
+                    run_once(command, scratch).map_err(|error| Failure::file("run", command[0].as_ref(), error))?;
+                check_agreement(
+                    name,
+                    first.get_or_insert_with(|| Behaviour { output: behaviour.output.clone(), ..behaviour }),
+                    &behaviour,
+                    scratch,
+                )
+                .inspect_err(|_| progress.finish_and_clear())
+                .map(|agrees| engine.outputs_agree &= agrees)?;
                 engine.samples.push(sample);
                 progress.inc(1);
             }
@@ -104,11 +110,14 @@ impl Bench {
         let rclr = env::current_exe()?;
         let program = || [assembly.into()].into_iter().chain(self.invocation.words[1..].iter().cloned());
         let tier = |tier: &str| {
-            let words: [OsString; 6] = [(&rclr).into(), "run".into(), "--tier".into(), tier.into(), "--stats-file".into(), statistics.into()];
+            let words: [OsString; 6] =
+                [(&rclr).into(), "run".into(), "--tier".into(), tier.into(), "--stats-file".into(), statistics.into()];
             words.into_iter().chain(program()).collect()
         };
         let mut commands = vec![("interpreter", tier("interp")), ("JIT", tier("jit")), ("tiered", tier("auto"))];
-        commands.extend(self.against.map(|Peer::Dotnet| (".NET", ["dotnet".into()].into_iter().chain(program()).collect())));
+        commands.extend(
+            self.against.map(|Peer::Dotnet| (".NET", ["dotnet".into()].into_iter().chain(program()).collect())),
+        );
         Ok(commands)
     }
 }
@@ -147,5 +156,7 @@ fn check_agreement(engine: &str, first: &Behaviour, this: &Behaviour, scratch: &
     }
     io::stderr().write_all(&fs::read(scratch.join("errors")).unwrap_or_default())?;
     let status = this.status.map_or("a signal".into(), |code| format!("status {code}"));
-    Err(Failure::Program(format!("the program ended with {status} when run by the {engine} engine, so it was not timed")))
+    Err(Failure::Program(format!(
+        "the program ended with {status} when run by the {engine} engine, so it was not timed"
+    )))
 }

@@ -23,7 +23,9 @@ const PASSES: [(Pass, &str); 5] = [
 
 /// Make a web page that shows a program at every level and plays its run (Debug code unless --release)
 #[derive(Args)]
-#[command(after_help = "Examples:\n  rclr explain -o hello.html hello.cs\n  rclr explain -o solver.html solver.cs < input.txt")]
+#[command(
+    after_help = "Examples:\n  rclr explain -o hello.html hello.cs\n  rclr explain -o solver.html solver.cs < input.txt"
+)]
 pub struct Explain {
     /// Where to write the page, which needs no other file and no network
     #[arg(short, long, value_name = "PAGE.html")]
@@ -43,7 +45,11 @@ impl Explain {
         let program = Program::load(self.invocation.program(), &settings)?;
         let options = Options { max_steps: self.limit, ..Options::default() };
         let recording = Recording::start(&program, self.invocation.arguments(), options, None)?;
-        let panes = Panes { program: recording.assembly, sources: program.subject()?.sources, lowered: lowered(&program, &settings) };
+        let panes = Panes {
+            program: recording.assembly,
+            sources: program.subject()?.sources,
+            lowered: lowered(&program, &settings),
+        };
         recording.wait();
 
         let timeline = recording.timeline.lock();

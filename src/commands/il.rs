@@ -49,8 +49,14 @@ impl Il {
         let program = Program::load(&self.program, &self.configuration.settings(Configuration::Debug))?;
         let subject = program.subject()?;
         let loaded = self.stack.then(|| machine::load(machine::config(), &program)).transpose()?;
-        let analysed: HashMap<_, _> = loaded.iter().flat_map(|&(_, assembly)| machine::methods_with_il(assembly)).filter_map(|each| Some((each.source()?.1, each))).collect();
-        let stacks = |method| analysed.get(&method).map(|&method| stack_types::after_each_instruction(method)).unwrap_or_default();
+        let analysed: HashMap<_, _> = loaded
+            .iter()
+            .flat_map(|&(_, assembly)| assembly.methods_with_il())
+            .filter_map(|each| Some((each.source()?.1, each)))
+            .collect();
+        let stacks = |method| {
+            analysed.get(&method).map(|&method| stack_types::after_each_instruction(method)).unwrap_or_default()
+        };
         let annotations = Annotations { source: self.source, bytes: self.bytes, stack: Some(&stacks) };
         let methods = self.method.as_deref().map(|name| find_methods(&subject, name)).transpose()?;
         let lines = if self.compare {

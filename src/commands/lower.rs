@@ -63,7 +63,8 @@ impl Lower {
         let outcome = rclr_emit::analyze(csharp_sources(&self.program, &settings)?, references(), |cx, program| {
             Some(rclr_lowering::print(cx, rclr_lowering::lower_until(cx, program, pass), &options))
         });
-        let no_method = || Failure::Call(format!("the program has no method '{}'", options.method.as_deref().unwrap_or_default()));
+        let no_method =
+            || Failure::Call(format!("the program has no method '{}'", options.method.as_deref().unwrap_or_default()));
         let printed = settings.report(outcome)?.0.ok_or_else(no_method)?;
         Ok(io::stdout().write_all(printed.text.as_bytes())?)
     }

@@ -56,7 +56,8 @@ impl Run {
     pub fn with_defaults(invocation: Invocation) -> Result<Self> {
         let program = invocation.program();
         if !program.exists() && program != "-" && program.extension().is_none() {
-            let message = format!("'{}' is neither a command nor a file; 'rclr --help' lists the commands", program.display());
+            let message =
+                format!("'{}' is neither a command nor a file; 'rclr --help' lists the commands", program.display());
             return Err(Failure::Call(message));
         }
         let (tier, stress, stats, stats_file, configuration) = Default::default();

@@ -32,7 +32,9 @@ impl Step {
     pub fn execute(self) -> Result<()> {
         let program = Program::load(self.invocation.program(), &self.configuration.settings(Configuration::Debug))?;
         if !io::stdout().is_terminal() {
-            return Err(Failure::Call("the stepper needs a terminal; 'rclr trace' writes the same steps as text".into()));
+            return Err(Failure::Call(
+                "the stepper needs a terminal; 'rclr trace' writes the same steps as text".into(),
+            ));
         }
         let sources = source_lines(program.subject()?.sources.files());
         let (typed, lines) = mpsc::channel();

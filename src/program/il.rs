@@ -43,7 +43,8 @@ fn assemble_file(file: &SourceFile, name: &str) -> std::result::Result<Assembly,
 /// The VM's own analysis judges each method, so what passes here is what it can run. A generic method is judged only
 /// when it runs, since its stack depends on its type arguments.
 fn stack_errors(file: &SourceFile, assembly: &Assembly) -> Vec<Diagnostic> {
-    let image = Image { bytes: assembly.image.clone(), pdb: Some(assembly.pdb.clone()), path: Some(file.path.clone().into()) };
+    let image =
+        Image { bytes: assembly.image.clone(), pdb: Some(assembly.pdb.clone()), path: Some(file.path.clone().into()) };
     // This VM allocates nothing, and must leave the address space to the one that runs the program.
     let config = rclr_vm::Config { heap_limit: Some(16 << 20), ..machine::config() };
     let Ok(loaded) = Vm::new(config).and_then(|vm| vm.load(image)) else { return Vec::new() };
@@ -57,5 +58,5 @@ fn stack_errors(file: &SourceFile, assembly: &Assembly) -> Vec<Diagnostic> {
         let span = Span::new(file.start + start as u32, file.start + (start + length) as u32);
         Some(Diagnostic::new(INVALID_IL, Severity::Error, span, problem))
     };
-    machine::methods_with_il(loaded).filter(|method| !method.is_generic() && !method.owner.is_open).filter_map(error).collect()
+    loaded.methods_with_il().filter(|method| !method.is_generic() && !method.owner.is_open).filter_map(error).collect()
 }

@@ -95,7 +95,8 @@ impl Program {
     fn read_assembly(path: &Path) -> Result<Self> {
         // The PDB only adds line numbers, so a program runs without one, or with one in Windows's older format.
         let pdb = fs::read(path.with_extension("pdb")).ok().filter(|bytes| Pdb::parse(bytes).is_ok());
-        let program = Self { path: path.into(), image: read(path)?.leak(), pdb: pdb.map(|b| &*b.leak()), sources: Rc::default() };
+        let program =
+            Self { path: path.into(), image: read(path)?.leak(), pdb: pdb.map(|b| &*b.leak()), sources: Rc::default() };
         Module::parse(program.image).map_err(|error| program.unloadable(error))?;
         Ok(program)
     }

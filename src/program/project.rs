@@ -39,7 +39,8 @@ pub fn read_project(path: &Path, options: &mut Options) -> Result<Vec<PathBuf>> 
                     files.extend(matching_files(folder, pattern)?);
                 }
                 for pattern in values("Remove").chain(values("Exclude")) {
-                    let removed: Vec<_> = matching_files(folder, pattern)?.iter().flat_map(|f| f.canonicalize()).collect();
+                    let removed: Vec<_> =
+                        matching_files(folder, pattern)?.iter().flat_map(|f| f.canonicalize()).collect();
                     files.retain(|file| !file.canonicalize().is_ok_and(|file| removed.contains(&file)));
                 }
             }

@@ -23,7 +23,8 @@ impl Case {
     pub fn all(root: &Path) -> Vec<Self> {
         let entries = WalkDir::new(root).min_depth(2).max_depth(2).sort_by_file_name();
         let paths = entries.into_iter().map(|entry| entry.unwrap().into_path());
-        let is_program = |path: &PathBuf| ["cs", "il", "app"].iter().any(|each| path.extension() == Some(each.as_ref()));
+        let is_program =
+            |path: &PathBuf| ["cs", "il", "app"].iter().any(|each| path.extension() == Some(each.as_ref()));
         let name = |path: &Path| path.strip_prefix(root).unwrap().with_extension("").to_string_lossy().into_owned();
         paths.filter(is_program).map(|path| Self { name: name(&path), path }).collect()
     }

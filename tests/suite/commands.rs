@@ -69,7 +69,8 @@ impl Folder {
     }
 
     pub fn rclr_reading(&self, arguments: &str, input: &str) -> Ran {
-        let output = command(RCLR).args(arguments.split(' ')).current_dir(self.path()).write_stdin(input).output().unwrap();
+        let output =
+            command(RCLR).args(arguments.split(' ')).current_dir(self.path()).write_stdin(input).output().unwrap();
         let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { status: output.status.code().unwrap(), out, errors }
     }
@@ -114,7 +115,8 @@ fn a_compile_error_gives_status_1_and_shows_its_line() {
     let folder = Folder::with(&[("a.cs", "int x = 1;\nConsole.WriteLine(y + x);")]);
     folder.rclr("run a.cs").failed(1, "Console.WriteLine(y + x);");
     folder.rclr("check --message-format short a.cs").failed(1, "a.cs(2,19): error CS0103: ");
-    let message: serde_json::Value = serde_json::from_str(&folder.rclr("check --message-format json a.cs").out).unwrap();
+    let message: serde_json::Value =
+        serde_json::from_str(&folder.rclr("check --message-format json a.cs").out).unwrap();
     assert_eq!(message["code"], "CS0103");
 }
 
@@ -155,7 +157,11 @@ fn building_twice_gives_the_same_bytes() {
 
 fn a_folder_leaves_out_its_build_output() {
     let library = "static class Lib { public const int N = 3; }";
-    let folder = Folder::with(&[("app/Main.cs", "Console.Write(Lib.N);"), ("app/lib/Lib.cs", library), ("app/obj/Lib.cs", library)]);
+    let folder = Folder::with(&[
+        ("app/Main.cs", "Console.Write(Lib.N);"),
+        ("app/lib/Lib.cs", library),
+        ("app/obj/Lib.cs", library),
+    ]);
     assert_eq!(folder.rclr("run app").succeeded(), "3");
 }
 
@@ -165,8 +171,14 @@ fn a_project_chooses_files_and_symbols() {
         <ItemGroup><Compile Remove="old\**" /><Using Include="System.Text" /></ItemGroup>
     </Project>"#;
     let main = "#if FANCY\nConsole.Write(new StringBuilder(\"fancy\"));\n#endif";
-    let with_package = "<Project Sdk=\"Microsoft.NET.Sdk\">\n<ItemGroup><PackageReference Include=\"X\" /></ItemGroup></Project>";
-    let folder = Folder::with(&[("app/app.csproj", project), ("app/Main.cs", main), ("app/old/Bad.cs", "}"), ("other/b.csproj", with_package)]);
+    let with_package =
+        "<Project Sdk=\"Microsoft.NET.Sdk\">\n<ItemGroup><PackageReference Include=\"X\" /></ItemGroup></Project>";
+    let folder = Folder::with(&[
+        ("app/app.csproj", project),
+        ("app/Main.cs", main),
+        ("app/old/Bad.cs", "}"),
+        ("other/b.csproj", with_package),
+    ]);
     assert_eq!(folder.rclr("run app").succeeded(), "fancy");
     assert_eq!(folder.rclr("run app/app.csproj").succeeded(), "fancy");
     folder.rclr("run other").failed(1, "b.csproj(2): rclr does not support packages");
@@ -182,14 +194,23 @@ fn includes_are_followed_once() {
 
 fn wrong_il_is_reported_at_its_line() {
     let method = |code: &str| format!(".method static void Main() {{\n.entrypoint\nldc.i4.1\n{code}\nret\n}}");
-    let folder = Folder::with(&[("typo.il", &method("pip")), ("short.il", &method("add")), ("mixed.il", &method("ldc.r8 1.0 add pop"))]);
-    folder.rclr("check --message-format short typo.il").failed(1, "typo.il(4,1): error RCLR0100: 'pip' is not an instruction");
+    let folder = Folder::with(&[
+        ("typo.il", &method("pip")),
+        ("short.il", &method("add")),
+        ("mixed.il", &method("ldc.r8 1.0 and pop")),
+    ]);
+    folder
+        .rclr("check --message-format short typo.il")
+        .failed(1, "typo.il(4,1): error RCLR0100: 'pip' is not an instruction");
     folder.rclr("check --message-format short short.il").failed(1, "short.il(4,1): error RCLR0101: ");
     folder.rclr("check --message-format short mixed.il").failed(1, "mixed.il(4,12): error RCLR0101: ");
 }
 
 fn an_unhandled_exception_shows_files_and_lines() {
-    let folder = Folder::with(&[("a.cs", "Boom.Go();\nstatic class Boom {\npublic static void Go() => throw new Exception(\"bang\");\n}")]);
+    let folder = Folder::with(&[(
+        "a.cs",
+        "Boom.Go();\nstatic class Boom {\npublic static void Go() => throw new Exception(\"bang\");\n}",
+    )]);
     for tier in ["interp", "jit"] {
         let ran = folder.rclr(&format!("run --tier {tier} a.cs"));
         let trace = "Unhandled exception. System.Exception: bang\n   at Boom.Go() in a.cs:line 3\n   at Program.<Main>$(String[] args) in a.cs:line 1\n";
@@ -199,14 +220,26 @@ fn an_unhandled_exception_shows_files_and_lines() {
 
 fn stats_tell_what_was_compiled_and_why() {
     let ran = Folder::with(&[("a.cs", "GC.Collect();")]).rclr("run --tier jit --stats a.cs");
-    assert!(ran.errors.contains("Program.<Main>$  first call") && ran.errors.contains("1 full collections"), "{}", ran.errors);
+    assert!(
+        ran.errors.contains("Program.<Main>$  first call") && ran.errors.contains("1 full collections"),
+        "{}",
+        ran.errors
+    );
 }
 
 fn bench_replays_input_to_every_engine() {
     let folder = Folder::with(&[("a.cs", "Console.WriteLine(Console.ReadLine()!.Length);")]);
-    let report: serde_json::Value = serde_json::from_str(&folder.rclr_reading("bench --runs 2 --json a.cs", "abc\n").succeeded()).unwrap();
+    let report: serde_json::Value =
+        serde_json::from_str(&folder.rclr_reading("bench --runs 2 --json a.cs", "abc\n").succeeded()).unwrap();
     let engines = report["engines"].as_array().unwrap();
-    assert_eq!(engines.iter().map(|engine| engine["name"].as_str().unwrap()).collect::<Vec<_>>(), ["interpreter", "JIT", "tiered"]);
-    assert!(engines.iter().all(|engine| engine["outputs_agree"] == true && engine["times_ms"].as_array().unwrap().len() == 2));
+    assert_eq!(
+        engines.iter().map(|engine| engine["name"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["interpreter", "JIT", "tiered"]
+    );
+    assert!(
+        engines
+            .iter()
+            .all(|engine| engine["outputs_agree"] == true && engine["times_ms"].as_array().unwrap().len() == 2)
+    );
     folder.rclr_reading("bench a.cs", "").failed(1, "NullReferenceException");
 }

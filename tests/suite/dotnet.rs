@@ -47,7 +47,10 @@ impl Sdk {
     pub fn compile(&self, sources: impl Iterator<Item = PathBuf>, assembly: &Path) -> Result<(), Failed> {
         let options = rclr_emit::console_options("");
         let usings = assembly.with_extension("usings.cs");
-        fs::write(&usings, options.implicit_usings.iter().map(|name| format!("global using {name};\n")).collect::<String>())?;
+        fs::write(
+            &usings,
+            options.implicit_usings.iter().map(|name| format!("global using {name};\n")).collect::<String>(),
+        )?;
         let mut csc = command(self.host());
         csc.env("DOTNET_ROOT", &self.root).arg(&self.compiler);
         csc.args("-shared -nologo -noconfig -nostdlib -unsafe -optimize -warn:0 -nullable:enable".split(' '));

@@ -108,7 +108,10 @@ fn check_errors(case: &Case) -> Result<(), Failed> {
     };
     let got: Vec<_> = messages.lines().filter_map(line_and_code).collect();
     let expected = case.lines("errors");
-    let first = expected[0].split_once(':').zip(expected[0].split_once(' ')).map(|((line, _), (_, code))| (line.into(), code.into()));
+    let first = expected[0]
+        .split_once(':')
+        .zip(expected[0].split_once(' '))
+        .map(|((line, _), (_, code))| (line.into(), code.into()));
     if output.status.code() == Some(1) && got.first() == first.as_ref() && got.len() <= expected.len() {
         return Ok(());
     }

@@ -27,19 +27,24 @@ Console.WriteLine("</script><img src=x onerror='document.title=1'><!--" + box);"
     fs::write(&page, fs::read_to_string(&page).unwrap().replace("</body>", &user)).unwrap();
 
     let mut chromium = command("chromium");
-    chromium.args("--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update".split(' '));
-    chromium.args(["--window-size=1400,900", "--dump-dom"]).arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
+    chromium.args(
+        "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update".split(' '),
+    );
+    chromium
+        .args(["--window-size=1400,900", "--dump-dom"])
+        .arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
     // Chromium's sandbox does not start for root.
     #[cfg(unix)]
     chromium.args((std::os::unix::fs::MetadataExt::uid(&fs::metadata(&page).unwrap()) == 0).then_some("--no-sandbox"));
     let dom = String::from_utf8(step(chromium.arg(&page)).unwrap()).unwrap();
-    let seen = dom.split_once("<pre id=\"seen\">").and_then(|(_, rest)| rest.split_once("</pre>")).expect("the script ran").0;
+    let seen =
+        dom.split_once("<pre id=\"seen\">").and_then(|(_, rest)| rest.split_once("</pre>")).expect("the script ran").0;
     let expected = "\
 after add: Pops 5 and 6, pushes their sum 11. | 11
 after box: boxed int#2 | 1 arrow
 back again: 11 | 0 arrow
 at the end: printed as text | 0 images | a.cs
-pointing at line 2 lights: C#, Lowered C#, IL, Cranelift IR, Machine code
+pointing at line 3 lights: C#, Lowered C#, IL, Cranelift IR, Machine code
 theme: changed";
     assert_eq!(seen, expected);
 }

@@ -20,9 +20,9 @@
 
   press("4");
   press("5");
-  all(".pane .line")[1].dispatchEvent(new MouseEvent("mouseover", { bubbles: true }));
+  all(".pane .line")[2].dispatchEvent(new MouseEvent("mouseover", { bubbles: true }));
   const lit = all(".pane").filter(pane => pane.querySelector(".linked")).map(pane => pane.querySelector("h2").firstChild.textContent);
-  seen.push(`pointing at line 2 lights: ${lit.join(", ")}`);
+  seen.push(`pointing at line 3 lights: ${lit.join(", ")}`);
 
   const background = () => getComputedStyle(document.body).backgroundColor;
   const before = background();

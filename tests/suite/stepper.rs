@@ -31,7 +31,10 @@ impl Terminal {
 
     fn tmux(&self, arguments: &[&str]) -> String {
         let mut tmux = Command::new("tmux");
-        tmux.args(["-u", "-f", "/dev/null", "-S", "socket"]).args(arguments).current_dir(self.0.path()).env("LC_ALL", "C.UTF-8");
+        tmux.args(["-u", "-f", "/dev/null", "-S", "socket"])
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env("LC_ALL", "C.UTF-8");
         String::from_utf8(tmux.output().unwrap().stdout).unwrap()
     }
 
@@ -63,7 +66,11 @@ impl Drop for Terminal {
 fn it_steps_both_ways_and_restores_the_terminal() {
     let terminal = Terminal::stepping("int a = 5;\nint b = 6;\nint c = a + b;\nConsole.WriteLine(c * 2);");
     terminal.shows(&["step 1 of 14"]);
-    terminal.press("Right Right Right Right Right Right Right").shows(&["Pops 5 and 6, pushes their sum 11.", "│ 11 ", "c = 0"]);
+    terminal.press("Right Right Right Right Right Right Right").shows(&[
+        "Pops 5 and 6, pushes their sum 11.",
+        "│ 11 ",
+        "c = 0",
+    ]);
     terminal.press("End").shows(&["c = 11", "│22 ", "ended, with status 0"]);
     let screen = terminal.press("Up Up Up").shows(&["Pushes the constant 6.", "b = 0", "c = 0"]);
     assert!(!screen.contains("│22 "), "{screen}");
@@ -72,7 +79,9 @@ fn it_steps_both_ways_and_restores_the_terminal() {
 }
 
 fn it_stops_at_breakpoints_and_steps_out() {
-    let terminal = Terminal::stepping("int sum = 0;\nfor (int i = 1; i < 4; i++)\nsum += Twice(i);\nstatic int Twice(int n) =>\nn * 2;");
+    let terminal = Terminal::stepping(
+        "int sum = 0;\nfor (int i = 1; i < 4; i++)\nsum += Twice(i);\nstatic int Twice(int n) =>\nn * 2;",
+    );
     terminal.shows(&["step 1 of 6"]);
     terminal.press("j j b c c").shows(&["●", "sum = 0", "i = 1"]);
     terminal.press("c").shows(&["sum = 2", "i = 2"]);
@@ -81,7 +90,9 @@ fn it_stops_at_breakpoints_and_steps_out() {
 }
 
 fn it_takes_typed_input() {
-    let terminal = Terminal::stepping("Console.Write(\"Name? \");\nstring name = Console.ReadLine();\nConsole.WriteLine(\"Hi \" + name);");
+    let terminal = Terminal::stepping(
+        "Console.Write(\"Name? \");\nstring name = Console.ReadLine();\nConsole.WriteLine(\"Hi \" + name);",
+    );
     terminal.shows(&["step 1 of 3"]);
     terminal.press("End").shows(&["waiting for input"]);
     terminal.press("q u i n Enter").shows(&["of 10"]);

@@ -37,8 +37,13 @@ pub fn check_every_view(case: &Case) -> Result<(), Failed> {
         step(&mut view(arguments))?;
     }
     let trace = String::from_utf8(view("trace --release --limit 3000 --format json").output()?.stdout)?;
-    let printed: String = events(&trace).filter(|event| event["stream"] == "stdout").map(|event| text(&event["text"])).collect();
-    if Some(printed.as_bytes()) == case.file("stdout").as_deref() { Ok(()) } else { Err(format!("traced, it printed:\n{printed}").into()) }
+    let printed: String =
+        events(&trace).filter(|event| event["stream"] == "stdout").map(|event| text(&event["text"])).collect();
+    if Some(printed.as_bytes()) == case.file("stdout").as_deref() {
+        Ok(())
+    } else {
+        Err(format!("traced, it printed:\n{printed}").into())
+    }
 }
 
 fn events(trace: &str) -> impl Iterator<Item = Value> {
@@ -73,7 +78,8 @@ fn values_look_as_csharp_writes_them() {
         class Loud { public int Level; public override string ToString() => throw new Exception(); }"#;
     let events = traced(source);
     let changes = events.iter().flat_map(|event| event["changes"].as_array()).flatten();
-    let changes: Vec<_> = changes.map(|change| format!("{} = {}", text(&change["name"]), text(&change["value"]))).collect();
+    let changes: Vec<_> =
+        changes.map(|change| format!("{} = {}", text(&change["name"]), text(&change["value"]))).collect();
     let expected = [
         "yes = true",
         "letter = 'a'",
@@ -101,7 +107,8 @@ fn a_filter_shows_before_the_finally_that_it_precedes() {
 }
 
 fn a_long_trace_is_cut_and_the_program_runs_on() {
-    let folder = Folder::with(&[("a.cs", "int sum = 0; for (int i = 0; i < 1000; i++) sum += i; Console.WriteLine(sum);")]);
+    let folder =
+        Folder::with(&[("a.cs", "int sum = 0; for (int i = 0; i < 1000; i++) sum += i; Console.WriteLine(sum);")]);
     let trace = folder.rclr("trace --limit 20 a.cs").succeeded();
     assert_eq!(trace.matches("  IL_").count(), 20);
     assert!(trace.contains("stops after 20 steps") && trace.ends_with("499500\n"), "{trace}");
@@ -119,7 +126,10 @@ fn machine_code_is_listed_for_either_cpu() {
     let folder = Folder::with(&[("a.cs", source)]);
     for (target, multiply) in [("x86-64", " imul "), ("aarch64", " mul ")] {
         let listing = folder.rclr(&format!("asm --method Main --target {target} a.cs")).succeeded();
-        assert!([multiply, "inlined: P.Square", "; 2: static int Square"].iter().all(|part| listing.contains(part)), "{listing}");
+        assert!(
+            [multiply, "inlined: P.Square", "; 2: static int Square"].iter().all(|part| listing.contains(part)),
+            "{listing}"
+        );
     }
 }
 
@@ -127,15 +137,20 @@ fn machine_code_is_listed_for_either_cpu() {
 fn the_tour_shows_what_rclr_prints() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let tour = fs::read_to_string(root.join("docs/tour.md")).unwrap();
-    let blocks: Vec<_> = tour.split("```console\n$ rclr ").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    let blocks: Vec<_> =
+        tour.split("```console\n$ rclr ").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
     assert!(blocks.len() >= 10);
     for block in blocks {
         let (arguments, shown) = block.split_once('\n').unwrap();
-        let printed = String::from_utf8(step(command(RCLR).args(arguments.split(' ')).current_dir(root)).unwrap()).unwrap();
+        let printed =
+            String::from_utf8(step(command(RCLR).args(arguments.split(' ')).current_dir(root)).unwrap()).unwrap();
         let printed: String = printed.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
         let mut rest = &*printed;
         for part in shown.split("⋮\n") {
-            rest = rest.split_once(part).unwrap_or_else(|| panic!("`rclr {arguments}` prints:\n{printed}\nwhich lacks:\n{part}")).1;
+            rest = rest
+                .split_once(part)
+                .unwrap_or_else(|| panic!("`rclr {arguments}` prints:\n{printed}\nwhich lacks:\n{part}"))
+                .1;
         }
     }
 }

@@ -13,11 +13,15 @@ use crate::timeline::Timeline;
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
-const SCRIPTS: [&str; 4] = [include_str!("elements.js"), include_str!("panes.js"), include_str!("machine.js"), include_str!("player.js")];
+const SCRIPTS: [&str; 4] =
+    [include_str!("elements.js"), include_str!("panes.js"), include_str!("machine.js"), include_str!("player.js")];
 
 pub fn render(title: &str, panes: &Panes<'_>, timeline: &Timeline) -> String {
     let data = json!({ "title": title, "panes": panes.to_json(timeline), "run": run::to_json(timeline, panes) });
     // In JSON a `<` occurs only inside a string, where it may be escaped; then no `</script>` can end the element.
     let data = data.to_string().replace('<', "\\u003c");
-    TEMPLATE.replace("/* style */", STYLE).replace("/* script */", &SCRIPTS.concat()).replace("\"data goes here\"", &data)
+    TEMPLATE
+        .replace("/* style */", STYLE)
+        .replace("/* script */", &SCRIPTS.concat())
+        .replace("\"data goes here\"", &data)
 }

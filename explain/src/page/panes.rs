@@ -49,7 +49,7 @@ impl Panes<'_> {
     }
 
     pub(super) fn to_json(&self, timeline: &Timeline) -> Value {
-        let declared: Vec<_> = self.program.types().flatten().flat_map(|ty| ty.methods()).filter(|each| each.il_size() > 0).collect();
+        let declared: Vec<_> = self.program.methods_with_il().collect();
         // A generic method has machine code only for the type arguments that it ran with.
         let ran = timeline.codes.iter().map(|code| code.method).filter(|method| !method.is_in_corlib());
         let concrete = declared.iter().copied().filter(|method| !method.is_generic() && !method.owner.is_open);
@@ -71,7 +71,8 @@ impl Panes<'_> {
         for file in files {
             lines.extend((files.len() > 1).then(|| heading(&file.path)));
             let numbered = texts.remove(&file.path).unwrap_or_default().into_iter().zip(1..);
-            lines.extend(numbered.map(|(text, number)| line(&text, self.source_key(Some(&file.path), Some(number)), 0)));
+            lines
+                .extend(numbered.map(|(text, number)| line(&text, self.source_key(Some(&file.path), Some(number)), 0)));
         }
         lines
     }
@@ -86,7 +87,11 @@ impl Panes<'_> {
 
     fn il(&self, code: &Code) -> Vec<Value> {
         let lines = code.lines.iter().map(|each| match each.offset {
-            Some(offset) => line(&each.text, self.source_key(code.path.as_deref(), code.instruction(offset).line), instruction_key(code.method, offset)),
+            Some(offset) => line(
+                &each.text,
+                self.source_key(code.path.as_deref(), code.instruction(offset).line),
+                instruction_key(code.method, offset),
+            ),
             None => line(&each.text, 0, 0),
         });
         [heading(&code.name)].into_iter().chain(lines).collect()
@@ -114,7 +119,14 @@ impl Panes<'_> {
 
     fn native_line(&self, each: &native::Line) -> Value {
         let (path, number) = native::source_place(&each.origin).unzip();
-        let own = each.origin.iter().find(|(method, offset)| !method.is_in_corlib() && *offset != rclr_vm::analysis::PROLOGUE_OFFSET);
-        line(&each.text, self.source_key(path.as_deref(), number), own.map_or(0, |&(method, offset)| instruction_key(method, offset)))
+        let own = each
+            .origin
+            .iter()
+            .find(|(method, offset)| !method.is_in_corlib() && *offset != rclr_vm::analysis::PROLOGUE_OFFSET);
+        line(
+            &each.text,
+            self.source_key(path.as_deref(), number),
+            own.map_or(0, |&(method, offset)| instruction_key(method, offset)),
+        )
     }
 }

@@ -16,15 +16,38 @@ pub(super) fn to_json(timeline: &Timeline, panes: &Panes<'_>) -> Value {
         let code = timeline.code(timeline.frame(index));
         let (popped, pushed) = timeline.traffic(index);
         let source = panes.source_key(code.path.as_deref(), timeline.line(index));
-        let site = sites.insert_full((timeline.template(index), source, instruction_key(code.method, step.offset), popped.len(), pushed)).0;
+        let site = sites
+            .insert_full((
+                timeline.template(index),
+                source,
+                instruction_key(code.method, step.offset),
+                popped.len(),
+                pushed,
+            ))
+            .0;
         // JavaScript counts text in UTF-16.
         printed_units += timeline.output[printed..step.output_end as usize].encode_utf16().count() as u32;
         printed = step.output_end as usize;
-        steps.extend([site as u32, step.frame, step.before, step.after, timeline.changes_of(index).len() as u32, printed_units]);
+        steps.extend([
+            site as u32,
+            step.frame,
+            step.before,
+            step.after,
+            timeline.changes_of(index).len() as u32,
+            printed_units,
+        ]);
     }
     let frame = |frame: &crate::timeline::Frame| {
-        let caller = frame.caller.map(|(caller, offset)| (caller, timeline.code(&timeline.frames[caller as usize]).instruction(offset).line));
-        json!([frame.code, frame.first_cell, frame.depth, caller.map_or(-1, |(frame, _)| i64::from(frame)), caller.and_then(|(_, line)| line).unwrap_or(0)])
+        let caller = frame.caller.map(|(caller, offset)| {
+            (caller, timeline.code(&timeline.frames[caller as usize]).instruction(offset).line)
+        });
+        json!([
+            frame.code,
+            frame.first_cell,
+            frame.depth,
+            caller.map_or(-1, |(frame, _)| i64::from(frame)),
+            caller.and_then(|(_, line)| line).unwrap_or(0)
+        ])
     };
     json!({
         "steps": steps,

@@ -49,14 +49,25 @@ impl Code {
         let mut variables = argument_names(method);
         let argument_count = variables.len();
         let named = pdb.map(|pdb| pdb.locals(token)).unwrap_or_default();
-        let local_name = |slot| named.iter().find(|local| usize::from(local.slot) == slot).map_or_else(|| format!("loc{slot}"), |l| l.name.into());
+        let local_name = |slot| {
+            named
+                .iter()
+                .find(|local| usize::from(local.slot) == slot)
+                .map_or_else(|| format!("loc{slot}"), |l| l.name.into())
+        };
         variables.extend((0..module.locals(body.locals).ok()?.len()).map(local_name));
 
         let points = pdb.and_then(|pdb| pdb.sequence_points(token).ok()).unwrap_or_default();
         let path = pdb.zip(points.first()).and_then(|(pdb, point)| pdb.document_name(point.document).ok());
-        let lines: Vec<_> = points.iter().filter_map(|point| Some((point.offset, point.source.as_ref()?.start.line))).collect();
-        let line_at = |offset| lines[..lines.partition_point(|&(start, _)| start <= offset)].last().or(lines.first()).map(|found| found.1);
-        let describe = |raw: rclr_loader::Instruction| Instruction { line: line_at(raw.offset), ..instruction(module, raw, &variables, argument_count) };
+        let lines: Vec<_> =
+            points.iter().filter_map(|point| Some((point.offset, point.source.as_ref()?.start.line))).collect();
+        let line_at = |offset| {
+            lines[..lines.partition_point(|&(start, _)| start <= offset)].last().or(lines.first()).map(|found| found.1)
+        };
+        let describe = |raw: rclr_loader::Instruction| Instruction {
+            line: line_at(raw.offset),
+            ..instruction(module, raw, &variables, argument_count)
+        };
         let instructions: Vec<_> = body.instructions().map(|raw| raw.map(describe)).collect::<Result<_, _>>().ok()?;
 
         let listing = text::list_method(module, token, &|_, _| None).ok()?;
@@ -101,13 +112,19 @@ fn body_lines(listing: &[text::Line], instructions: &[Instruction]) -> Vec<CodeL
     lines
         .map(|line| {
             let instruction = matches!(line.kind, LineKind::Instruction { .. }).then(|| instructions.next()).flatten();
-            let text = instruction.map_or_else(|| line.text.clone(), |each| format!("IL_{:04x}  {}", each.offset, each.text));
+            let text =
+                instruction.map_or_else(|| line.text.clone(), |each| format!("IL_{:04x}  {}", each.offset, each.text));
             CodeLine { text: "  ".repeat(line.depth - 1) + &text, offset: instruction.map(|each| each.offset) }
         })
         .collect()
 }
 
-fn instruction(metadata: &Metadata<'_>, raw: rclr_loader::Instruction, variables: &[String], argument_count: usize) -> Instruction {
+fn instruction(
+    metadata: &Metadata<'_>,
+    raw: rclr_loader::Instruction,
+    variables: &[String],
+    argument_count: usize,
+) -> Instruction {
     let (offset, opcode) = (raw.offset, raw.opcode);
     let full_text = Names { metadata }.instruction(&raw).unwrap_or_else(|_| opcode.name().into());
     let general = raw.expanded();

@@ -20,11 +20,17 @@ pub(super) struct Objects {
 
 impl Objects {
     /// The objects nearest to these roots that are not as they were when last seen.
-    pub fn changes<'a>(&mut self, values: &mut Values, roots: impl Iterator<Item = View<'a>>) -> Vec<(u32, ObjectState)> {
+    pub fn changes<'a>(
+        &mut self,
+        values: &mut Values,
+        roots: impl Iterator<Item = View<'a>>,
+    ) -> Vec<(u32, ObjectState)> {
         let mut pending: VecDeque<_> = roots.filter_map(referent).collect();
         let (mut visited, mut changes) = (Vec::new(), Vec::new());
         while let Some(object) = pending.pop_front().filter(|_| visited.len() < MAX_OBJECTS) {
-            let Some(number) = values.object(object).object.filter(|number| !visited.contains(number)) else { continue };
+            let Some(number) = values.object(object).object.filter(|number| !visited.contains(number)) else {
+                continue;
+            };
             visited.push(number);
             let (parts, hidden) = parts(object);
             pending.extend(parts.iter().filter_map(|(_, view)| referent(*view)));
@@ -57,7 +63,10 @@ fn referent(view: View<'_>) -> Option<ObjectView<'_>> {
 fn parts(object: ObjectView<'_>) -> (Vec<(String, View<'_>)>, usize) {
     if let Some(elements) = object.elements() {
         let hidden = elements.len().saturating_sub(MAX_PARTS);
-        return (elements.take(MAX_PARTS).enumerate().map(|(index, view)| (format!("[{index}]"), view)).collect(), hidden);
+        return (
+            elements.take(MAX_PARTS).enumerate().map(|(index, view)| (format!("[{index}]"), view)).collect(),
+            hidden,
+        );
     }
     let is_users = |ty: rclr_vm::Ty| ty.definition().is_some_and(|definition| !definition.assembly.is_corlib());
     if let Some(value) = object.boxed().filter(|value| !is_users(value.ty) || value.ty.is_enum()) {

@@ -127,7 +127,9 @@ impl Recorder {
             return Some(index);
         }
         let code = state.codes.entry(step.method).or_insert_with(|| Code::of(step.method).map(Arc::new)).clone()?;
-        let waiting = step.caller().and_then(|(method, offset)| Some((frames.iter_mut().rfind(|each| each.code.method == method)?, offset)));
+        let waiting = step
+            .caller()
+            .and_then(|(method, offset)| Some((frames.iter_mut().rfind(|each| each.code.method == method)?, offset)));
         let (caller, depth) = waiting.as_ref().map_or((None, 0), |(caller, _)| (Some(caller.number), caller.depth + 1));
         if let Some((caller, offset)) = waiting.filter(|(caller, _)| !caller.is_calling) {
             (caller.offset, caller.is_calling) = (offset, true);
@@ -135,7 +137,17 @@ impl Recorder {
         }
         let (number, address) = (state.frames_seen, step.frame_address());
         state.frames_seen += 1;
-        frames.push(Frame { code, number, caller, depth, address, offset: 0, is_calling: false, stack: Vec::new(), variables: Vec::new() });
+        frames.push(Frame {
+            code,
+            number,
+            caller,
+            depth,
+            address,
+            offset: 0,
+            is_calling: false,
+            stack: Vec::new(),
+            variables: Vec::new(),
+        });
         Some(frames.len() - 1)
     }
 }
@@ -221,10 +233,17 @@ impl Frame {
     }
 
     /// If the instruction took the address of a place, remembers its name. If it stored to one, gives that and the value.
-    fn note_place(&self, instruction: &Instruction, top: Option<View<'_>>, values: &mut Values) -> Option<(String, Shown)> {
+    fn note_place(
+        &self,
+        instruction: &Instruction,
+        top: Option<View<'_>>,
+        values: &mut Values,
+    ) -> Option<(String, Shown)> {
         use Opcode::*;
-        let operand = |depth: usize| self.stack.iter().rev().nth(depth).map_or("", |shown| shown.text.trim_start_matches("ref "));
-        let field = |owner| format!("{}.{}", operand(owner), instruction.subject.rsplit('.').next().unwrap_or_default());
+        let operand =
+            |depth: usize| self.stack.iter().rev().nth(depth).map_or("", |shown| shown.text.trim_start_matches("ref "));
+        let field =
+            |owner| format!("{}.{}", operand(owner), instruction.subject.rsplit('.').next().unwrap_or_default());
         let element = |array| format!("{}[{}]", operand(array), operand(array - 1));
         let place = match instruction.opcode {
             Ldloca | LdlocaS | Ldarga | LdargaS | Ldsflda | Stsfld => instruction.subject.clone(),
@@ -246,5 +265,7 @@ impl Frame {
 /// Whether an instruction can change a variable or an object. After any other, there is no need to look.
 fn may_write(opcode: Opcode) -> bool {
     use Opcode::*;
-    opcode.flow() == Flow::Call || opcode.name().starts_with("st") || matches!(opcode, Initobj | Cpobj | Cpblk | Initblk | Leave | LeaveS)
+    opcode.flow() == Flow::Call
+        || opcode.name().starts_with("st")
+        || matches!(opcode, Initobj | Cpobj | Cpblk | Initblk | Leave | LeaveS)
 }

@@ -60,7 +60,11 @@ impl Values {
             Some(element) => {
                 let lengths: Vec<_> = object.lengths().iter().map(i32::to_string).collect();
                 let element = self.type_name(element);
-                let (innermost, inner_ranks) = element.split_at(if element.ends_with(']') { element.find('[').unwrap_or(0) } else { element.len() });
+                let (innermost, inner_ranks) = element.split_at(if element.ends_with(']') {
+                    element.find('[').unwrap_or(0)
+                } else {
+                    element.len()
+                });
                 format!("{innermost}[{}]{inner_ranks}", lengths.join(","))
             }
             None => self.type_name(object.ty()),
@@ -83,7 +87,10 @@ impl Values {
     fn text(&mut self, view: View<'_>, depth: usize) -> String {
         match view.value() {
             Value::Bool(value) => value.to_string(),
-            Value::Char(unit) => format!("'{}'", char::from_u32(unit.into()).map_or_else(|| format!("\\u{unit:04x}"), |c| escaped(c, '\''))),
+            Value::Char(unit) => format!(
+                "'{}'",
+                char::from_u32(unit.into()).map_or_else(|| format!("\\u{unit:04x}"), |c| escaped(c, '\''))
+            ),
             Value::Integer(value) if view.ty.is_enum() => enum_text(view.ty, value),
             Value::Integer(value) => value.to_string(),
             Value::F32(value) => real(value, f64::from(value), "f"),
@@ -91,7 +98,10 @@ impl Values {
             Value::Pointer(address) => format!("({}){address:#x}", self.type_name(view.ty)),
             Value::Null => "null".into(),
             Value::Object(object) if depth > MAX_STRUCT_DEPTH && object.boxed().is_some() => "…".into(),
-            Value::Object(object) => object.boxed().map(|value| format!("boxed {}", self.text(value, depth + 1))).unwrap_or_else(|| self.object(object).text),
+            Value::Object(object) => object
+                .boxed()
+                .map(|value| format!("boxed {}", self.text(value, depth + 1)))
+                .unwrap_or_else(|| self.object(object).text),
             Value::ByRef(None) => "ref".into(),
             Value::ByRef(Some(target)) => match self.place_names.get(&(target.address(), target.ty)) {
                 Some(name) => format!("ref {name}"),
@@ -102,14 +112,22 @@ impl Values {
     }
 
     fn structure(&mut self, ty: Ty, fields: &[(Field, View<'_>)], depth: usize) -> String {
-        let library_name = ty.definition().filter(|each| each.assembly.is_corlib()).map(|each| each.name.split('`').next().unwrap_or_default());
+        let library_name = ty
+            .definition()
+            .filter(|each| each.assembly.is_corlib())
+            .map(|each| each.name.split('`').next().unwrap_or_default());
         let name = self.type_name(ty);
         let mut texts = |named: bool| {
             let mut text = |(field, view): &(Field, View<'_>)| match self.text(*view, depth) {
                 value if named => format!("{} = {value}", names::field(field.name)),
                 value => value,
             };
-            fields.iter().take(MAX_FIELDS).map(&mut text).chain((fields.len() > MAX_FIELDS).then(|| "…".into())).collect::<Vec<_>>()
+            fields
+                .iter()
+                .take(MAX_FIELDS)
+                .map(&mut text)
+                .chain((fields.len() > MAX_FIELDS).then(|| "…".into()))
+                .collect::<Vec<_>>()
         };
         match (library_name, fields) {
             _ if depth > MAX_STRUCT_DEPTH => name + " {…}",

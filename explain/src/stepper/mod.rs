@@ -34,7 +34,13 @@ struct Stepper {
 
 /// Runs until the user quits. Lines that they type for the program go to `input`.
 pub fn run(timeline: &Arc<Mutex<Timeline>>, sources: SourceLines, input: Sender<String>) -> io::Result<()> {
-    let mut stepper = Stepper { navigator: Navigator::default(), sources, typed: String::new(), input: Some(input), shows_help: false };
+    let mut stepper = Stepper {
+        navigator: Navigator::default(),
+        sources,
+        typed: String::new(),
+        input: Some(input),
+        shows_help: false,
+    };
     // This also restores the terminal if rclr itself should panic.
     let mut terminal = ratatui::try_init()?;
     let outcome = stepper.interact(&mut terminal, timeline);
@@ -70,7 +76,9 @@ impl Stepper {
         if is_control && key.code == KeyCode::Char('c') {
             return false;
         }
-        if std::mem::take(&mut self.shows_help) || (self.is_prompting(timeline) && self.type_key(key.code, is_control, timeline)) {
+        if std::mem::take(&mut self.shows_help)
+            || (self.is_prompting(timeline) && self.type_key(key.code, is_control, timeline))
+        {
             return true;
         }
         let mut go = |direction, stride| self.navigator.go(timeline, direction, stride);

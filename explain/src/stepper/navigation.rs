@@ -50,11 +50,18 @@ impl Navigator {
         let is_stop = |&step: &usize| {
             let frame = timeline.frame(step);
             let is_new_line = || starts_line(timeline, step);
-            let is_breakpoint = || is_new_line() && timeline.line(step).is_some_and(|line| self.has_breakpoint(timeline, step, line));
+            let is_breakpoint =
+                || is_new_line() && timeline.line(step).is_some_and(|line| self.has_breakpoint(timeline, step, line));
             match stride {
                 Stride::Instruction => true,
                 Stride::Line => is_new_line(),
-                Stride::Over => is_breakpoint() || (frame.thread == thread && frame.depth <= depth && is_new_line() && !resumes(timeline, step, depth)),
+                Stride::Over => {
+                    is_breakpoint()
+                        || (frame.thread == thread
+                            && frame.depth <= depth
+                            && is_new_line()
+                            && !resumes(timeline, step, depth))
+                }
                 Stride::Out => is_breakpoint() || (frame.thread == thread && frame.depth < depth),
                 Stride::Breakpoint => is_breakpoint(),
                 Stride::All => false,
@@ -104,5 +111,8 @@ fn starts_line(timeline: &Timeline, step: usize) -> bool {
 
 /// Whether a step only finishes a call that was made at this depth, on a line that had already begun.
 fn resumes(timeline: &Timeline, step: usize, depth: u32) -> bool {
-    timeline.steps[step].event == Event::Step && step > 0 && timeline.frame(step).depth == depth && timeline.frame(step - 1).depth > depth
+    timeline.steps[step].event == Event::Step
+        && step > 0
+        && timeline.frame(step).depth == depth
+        && timeline.frame(step - 1).depth > depth
 }

@@ -38,16 +38,26 @@ impl Panels<'_> {
 
     pub fn source(&self, rows: usize) -> Vec<Line<'static>> {
         let navigator = &self.stepper.navigator;
-        let Some(lines) = navigator.path(self.timeline).and_then(|path| self.stepper.sources.get(path)) else { return Vec::new() };
+        let Some(lines) = navigator.path(self.timeline).and_then(|path| self.stepper.sources.get(path)) else {
+            return Vec::new();
+        };
         let (running, cursor) = (self.timeline.line(self.step), navigator.cursor(self.timeline).unwrap_or(1));
         let shown = around(cursor as usize - 1, lines.len(), rows);
         // What all the lines in view are indented by is room wasted.
         let texts: Vec<_> = lines[shown.clone()].iter().map(|line| printable(line)).collect();
-        let indents = texts.iter().filter(|line| !line.trim().is_empty()).map(|line| line.len() - line.trim_start_matches(' ').len());
+        let indents = texts
+            .iter()
+            .filter(|line| !line.trim().is_empty())
+            .map(|line| line.len() - line.trim_start_matches(' ').len());
         let indent = indents.min().unwrap_or(0);
         let line = |(content, number): (&std::borrow::Cow<'_, str>, u32)| {
-            let mark = if navigator.has_breakpoint(self.timeline, self.step, number) { "●".red() } else { " ".into() };
-            let gutter = if number == cursor && running != Some(number) { format!("{number:3}›").cyan() } else { format!("{number:3} ").dim() };
+            let mark =
+                if navigator.has_breakpoint(self.timeline, self.step, number) { "●".red() } else { " ".into() };
+            let gutter = if number == cursor && running != Some(number) {
+                format!("{number:3}›").cyan()
+            } else {
+                format!("{number:3} ").dim()
+            };
             let content = text(content.get(indent..).unwrap_or_default());
             Line::from(vec![mark, gutter, if running == Some(number) { content.style(CURRENT) } else { content }])
         };
@@ -78,7 +88,11 @@ impl Panels<'_> {
             let content = if is_last_shown { format!("{} more", values.len() - index) } else { value.text.clone() };
             let padding = " ".repeat(width.saturating_sub(style::width(&content)));
             let content: String = (content + &padding).chars().take(width).collect();
-            Line::from(vec!["│ ".cyan(), text(&content).style(if index < pushed { FRESH } else { Style::new() }), " │".cyan()])
+            Line::from(vec![
+                "│ ".cyan(),
+                text(&content).style(if index < pushed { FRESH } else { Style::new() }),
+                " │".cyan(),
+            ])
         }));
         lines.push(format!("└{}┘", "─".repeat(width + 2)).cyan().into());
         lines
@@ -88,10 +102,15 @@ impl Panels<'_> {
         let (frame, names) = (self.frame(), &self.code().variables);
         let is_new = self.timeline.steps[self.step].event == Event::Enter;
         let changes = self.timeline.changes_of(self.step);
-        let has_changed = |index: usize| !is_new && changes.iter().any(|change| change.cell == frame.first_cell + index as u32);
+        let has_changed =
+            |index: usize| !is_new && changes.iter().any(|change| change.cell == frame.first_cell + index as u32);
         let line = |index: usize| {
             let value = text(&self.stepper.navigator.playhead.variable(self.timeline, frame, index).text);
-            Line::from(vec![text(&names[index]), " = ".dim(), if has_changed(index) { value.style(FRESH) } else { value }])
+            Line::from(vec![
+                text(&names[index]),
+                " = ".dim(),
+                if has_changed(index) { value.style(FRESH) } else { value },
+            ])
         };
         around(self.last_used_variable().unwrap_or(0), names.len(), rows).map(line).collect()
     }
@@ -115,7 +134,8 @@ impl Panels<'_> {
             }
             lines.push(title);
             let parts = object.parts.iter().filter(|_| !is_array);
-            lines.extend(parts.map(|&[name, part]| Line::from(vec![" ".into(), value(name), " = ".dim(), value(part)])));
+            lines
+                .extend(parts.map(|&[name, part]| Line::from(vec![" ".into(), value(name), " = ".dim(), value(part)])));
         }
         lines
     }
@@ -133,7 +153,8 @@ impl Panels<'_> {
 
     pub fn output(&self, rows: usize) -> Vec<Line<'static>> {
         let is_at_end = self.stepper.navigator.is_at_end(self.timeline);
-        let end = if is_at_end { self.timeline.output.len() } else { self.timeline.steps[self.step].output_end as usize };
+        let end =
+            if is_at_end { self.timeline.output.len() } else { self.timeline.steps[self.step].output_end as usize };
         let is_prompting = self.stepper.is_prompting(self.timeline);
         let printed = &self.timeline.output[..end];
         let printed = if is_prompting { printed } else { printed.strip_suffix('\n').unwrap_or(printed) };

@@ -20,9 +20,18 @@ use super::panels::Panels;
 use crate::printable;
 use crate::timeline::{Progress, Timeline};
 
-const KEYS: [(&str, &str); 8] =
-    [("←→", "step"), ("↑↓", "line"), ("n", "over"), ("o", "out"), ("b", "break"), ("c", "continue"), ("?", "help"), ("q", "quit")];
-const TYPING_KEYS: [(&str, &str); 4] = [("Enter", "send the line"), ("Ctrl-D", "end the input"), ("←↑", "look back"), ("Ctrl-C", "quit")];
+const KEYS: [(&str, &str); 8] = [
+    ("←→", "step"),
+    ("↑↓", "line"),
+    ("n", "over"),
+    ("o", "out"),
+    ("b", "break"),
+    ("c", "continue"),
+    ("?", "help"),
+    ("q", "quit"),
+];
+const TYPING_KEYS: [(&str, &str); 4] =
+    [("Enter", "send the line"), ("Ctrl-D", "end the input"), ("←↑", "look back"), ("Ctrl-C", "quit")];
 const HELP: [(&str, &str); 10] = [
     ("→  Space", "one instruction on"),
     ("←", "one instruction back"),
@@ -37,7 +46,8 @@ const HELP: [(&str, &str); 10] = [
 ];
 
 pub(super) fn draw(frame: &mut Frame<'_>, stepper: &Stepper, timeline: &Timeline) {
-    let [code, sentence, state, context, keys] = Layout::vertical([Fill(9), Length(2), Fill(8), Fill(4), Length(1)]).areas(frame.area());
+    let [code, sentence, state, context, keys] =
+        Layout::vertical([Fill(9), Length(2), Fill(8), Fill(4), Length(1)]).areas(frame.area());
     let [source, il] = Layout::horizontal([Fill(1), Fill(1)]).areas(code);
     let [stack, variables, heap] = Layout::horizontal([Fill(1), Fill(1), Fill(1)]).areas(state);
     let [calls, output] = Layout::horizontal([Fill(1), Fill(2)]).areas(context);
@@ -52,16 +62,26 @@ pub(super) fn draw(frame: &mut Frame<'_>, stepper: &Stepper, timeline: &Timeline
     let file = method.path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or("no source");
     let position = format!(" step {} of {} ", step + 1, timeline.steps.len());
     panel(frame, source, block(file), |rows, _| panels.source(rows));
-    panel(frame, il, block(&method.name).title_bottom(Line::from(position).right_aligned()), |rows, _| panels.instructions(rows));
+    panel(frame, il, block(&method.name).title_bottom(Line::from(position).right_aligned()), |rows, _| {
+        panels.instructions(rows)
+    });
     panel(frame, stack, block("Stack"), |rows, columns| panels.stack(rows, columns));
     panel(frame, variables, block("Variables"), |rows, _| panels.variables(rows));
     panel(frame, heap, block("Heap"), |rows, _| panels.heap(rows));
     panel(frame, calls, block("Calls"), |rows, _| panels.calls(rows));
-    panel(frame, output, block(if is_prompting { "Output: type the program's input" } else { "Output" }), |rows, _| panels.output(rows));
+    panel(frame, output, block(if is_prompting { "Output: type the program's input" } else { "Output" }), |rows, _| {
+        panels.output(rows)
+    });
 
     let last_word = ending(timeline).filter(|_| stepper.navigator.is_at_end(timeline)).unwrap_or_default();
-    let words = Line::from(vec![Span::from(format!("{}. ", capitalized(&printable(&timeline.sentence(step))))).bold(), last_word.yellow()]);
-    frame.render_widget(Paragraph::new(words).wrap(Wrap { trim: true }), sentence.inner(ratatui::layout::Margin::new(1, 0)));
+    let words = Line::from(vec![
+        Span::from(format!("{}. ", capitalized(&printable(&timeline.sentence(step))))).bold(),
+        last_word.yellow(),
+    ]);
+    frame.render_widget(
+        Paragraph::new(words).wrap(Wrap { trim: true }),
+        sentence.inner(ratatui::layout::Margin::new(1, 0)),
+    );
     if stepper.shows_help {
         help(frame);
     }
@@ -82,10 +102,18 @@ fn capitalized(sentence: &str) -> String {
 }
 
 fn block(title: &str) -> Block<'static> {
-    Block::bordered().border_type(BorderType::Rounded).border_style(ratatui::style::Style::new().dim()).title(format!(" {} ", printable(title)).bold().not_dim())
+    Block::bordered()
+        .border_type(BorderType::Rounded)
+        .border_style(ratatui::style::Style::new().dim())
+        .title(format!(" {} ", printable(title)).bold().not_dim())
 }
 
-fn panel(frame: &mut Frame<'_>, area: Rect, block: Block<'_>, content: impl FnOnce(usize, usize) -> Vec<Line<'static>>) {
+fn panel(
+    frame: &mut Frame<'_>,
+    area: Rect,
+    block: Block<'_>,
+    content: impl FnOnce(usize, usize) -> Vec<Line<'static>>,
+) {
     let inner = block.inner(area);
     frame.render_widget(Paragraph::new(content(inner.height.into(), inner.width.into())).block(block), area);
 }
@@ -97,6 +125,7 @@ fn key_line(keys: &[(&'static str, &'static str)]) -> Line<'static> {
 fn help(frame: &mut Frame<'_>) {
     let area = frame.area().centered(Length(64), Length(HELP.len() as u16 + 2));
     frame.render_widget(Clear, area);
-    let line = |(keys, action): (&str, &'static str)| Line::from(vec![format!(" {keys:12}").bold().cyan(), action.into()]);
+    let line =
+        |(keys, action): (&str, &'static str)| Line::from(vec![format!(" {keys:12}").bold().cyan(), action.into()]);
     panel(frame, area, block("Keys"), |_, _| HELP.map(line).into());
 }

@@ -2,7 +2,8 @@
 
 use super::program::{Generator, INTEGERS, NUMBERS};
 
-const EDGES: [i64; 16] = [0, 1, -1, 2, 7, 31, 32, 63, 127, -128, 255, 65535, 0x7FFF_FFFF, -0x8000_0000, 0xFFFF_FFFF, i64::MAX];
+const EDGES: [i64; 16] =
+    [0, 1, -1, 2, 7, 31, 32, 63, 127, -128, 255, 65535, 0x7FFF_FFFF, -0x8000_0000, 0xFFFF_FFFF, i64::MAX];
 
 impl Generator {
     pub fn expression(&mut self, ty: &str, depth: u32) -> String {
@@ -24,7 +25,8 @@ impl Generator {
         if self.rng.u32(..5) > 0 {
             return self.places[self.rng.usize(..self.places.len())].clone();
         }
-        let (array, ty, mask) = self.pick(&[("ints", "int", 7), ("nest.Items", "int", 7), ("shorts", "short", 1), ("reals", "double", 3)]);
+        let (array, ty, mask) =
+            self.pick(&[("ints", "int", 7), ("nest.Items", "int", 7), ("shorts", "short", 1), ("reals", "double", 3)]);
         let index = match self.counters.last().cloned() {
             Some(counter) if ty == "int" && self.rng.bool() => counter + self.pick(&["", "", "", " + 1", " - 1"]),
             _ => format!("{} & {mask}", self.expression("int", depth)),
@@ -38,7 +40,9 @@ impl Generator {
         match self.rng.u32(..22) {
             0..=4 => format!("{operand} {} {}", self.pick(&["+", "-", "*"]), self.expression(ty, depth)),
             5 | 6 if is_integer => format!("{operand} {} {}", self.pick(&["&", "|", "^"]), self.expression(ty, depth)),
-            7 if is_integer => format!("{operand} {} {}", self.pick(&["<<", ">>", ">>>"]), self.expression("int", depth)),
+            7 if is_integer => {
+                format!("{operand} {} {}", self.pick(&["<<", ">>", ">>>"]), self.expression("int", depth))
+            }
             8 if is_integer => format!("{operand} {} ({} | 1)", self.pick(&["/", "%"]), self.expression(ty, depth)),
             9 => format!("{operand} {} {}", self.pick(&["/", "%", "*", "+"]), self.pick(&[1, 2, 3, 8, 10, 127])),
             5..=8 => format!("{operand} / {}", self.expression(ty, depth)),
@@ -72,8 +76,13 @@ impl Generator {
 
     pub fn condition(&mut self, depth: u32) -> String {
         match self.rng.u32(..6) {
-            0 if depth > 0 => format!("({} {} {})", self.condition(depth - 1), self.pick(&["&&", "||", "^"]), self.condition(depth - 1)),
-            1 if depth > 0 => format!("!{}", self.condition(depth - 1)),
+            0 if depth > 0 => format!(
+                "({} {} {})",
+                self.condition(depth - 1),
+                self.pick(&["&&", "||", "^"]),
+                self.condition(depth - 1)
+            ),
+            1 if depth > 0 => format!("(!{})", self.condition(depth - 1)),
             _ => {
                 let (ty, comparison) = (self.pick(&NUMBERS), self.pick(&["<", "<=", ">", ">=", "==", "!="]));
                 format!("({} {comparison} {})", self.expression(ty, depth), self.expression(ty, 0))

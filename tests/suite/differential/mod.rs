@@ -34,7 +34,9 @@ fn check(batch: u64) -> Result<(), Failed> {
     let (source, assembly) = (folder.path().join("batch.cs"), folder.path().join("batch.dll"));
     fs::write(&source, program::batch(batch * PROGRAMS_PER_BATCH..(batch + 1) * PROGRAMS_PER_BATCH))?;
     let outcome = compare_runs(&source, &assembly);
-    outcome.map_err(|problem| format!("{}\nThe program is in {}", problem.message().unwrap_or_default(), folder.keep().display()).into())
+    outcome.map_err(|problem| {
+        format!("{}\nThe program is in {}", problem.message().unwrap_or_default(), folder.keep().display()).into()
+    })
 }
 
 fn compare_runs(source: &std::path::Path, assembly: &std::path::Path) -> Result<(), Failed> {
@@ -52,7 +54,10 @@ fn compare_runs(source: &std::path::Path, assembly: &std::path::Path) -> Result<
     for (name, output) in others {
         let output = String::from_utf8(output)?;
         if output != expected {
-            return Err(similar::TextDiff::from_lines(&expected, &output).unified_diff().header("the interpreter", name).into());
+            return Err(similar::TextDiff::from_lines(&expected, &output)
+                .unified_diff()
+                .header("the interpreter", name)
+                .into());
         }
     }
     Ok(())

@@ -49,9 +49,17 @@ pub fn batch(seeds: Range<u64>) -> String {
 }
 
 fn program(seed: u64) -> String {
-    let mut generator = Generator { rng: Rng::with_seed(seed), places: Vec::new(), counters: Vec::new(), earlier_methods: 0, names_used: 0 };
+    let mut generator = Generator {
+        rng: Rng::with_seed(seed),
+        places: Vec::new(),
+        counters: Vec::new(),
+        earlier_methods: 0,
+        names_used: 0,
+    };
     let methods: String = (0..METHODS).map(|number| generator.method(number)).collect();
-    let calls: String = (0..METHODS).map(|number| format!("Kit.Mix(M{number}(round - 2, (long)total, ref ints[round % 8], ints)); ")).collect();
+    let calls: String = (0..METHODS)
+        .map(|number| format!("Kit.Mix(M{number}(round - 2, (long)total, ref ints[round % 8], ints)); "))
+        .collect();
     format!(
         "\nstatic class P{seed}\n{{\nstatic ulong total = {seed};\n\
         public static void Run(int round) {{ int[] ints = {{ 3, -1, 4, 1, -5, 9, 2, round }}; {calls}}}\n{methods}}}\n"

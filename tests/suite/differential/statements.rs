@@ -30,19 +30,26 @@ impl Generator {
                 let (place, ty) = self.place(0);
                 mix(&place, ty)
             }
-            7 if may_jump && !self.counters.is_empty() => format!("if {} {};", self.condition(0), self.pick(&["break", "continue"])),
+            7 if may_jump && !self.counters.is_empty() => {
+                format!("if {} {};", self.condition(0), self.pick(&["break", "continue"]))
+            }
             7 if may_jump => format!("if {} return {};", self.condition(0), self.expression("long", 1)),
             8 if self.earlier_methods > 0 && self.counters.is_empty() => {
-                let (method, aliased) = (self.rng.usize(..self.earlier_methods), self.pick(&["x", "r", "pair.A", "ints[2]"]));
+                let (method, aliased) =
+                    (self.rng.usize(..self.earlier_methods), self.pick(&["x", "r", "pair.A", "ints[2]"]));
                 format!("y ^= M{method}({}, y, ref {aliased}, ints);", self.expression("int", 1))
             }
             7..=9 => self.through_reference(),
-            10 | 11 => format!("if {} {} else {}", self.condition(1), self.block(depth, may_jump), self.block(depth, may_jump)),
+            10 | 11 => {
+                format!("if {} {} else {}", self.condition(1), self.block(depth, may_jump), self.block(depth, may_jump))
+            }
             12..=14 => self.counted_loop(depth, may_jump),
             15 => {
                 let value = self.expression("int", 1);
                 let [first, second] = [(); 2].map(|()| self.block(depth, may_jump));
-                format!("switch ({value} & 7) {{ case 0: case 2: case 3: {first} break; case 1: case 5: {second} break; }}")
+                format!(
+                    "switch ({value} & 7) {{ case 0: case 2: case 3: {first} break; case 1: case 5: {second} break; }}"
+                )
             }
             _ => self.try_statement(depth, may_jump),
         }

@@ -79,6 +79,12 @@ impl Assembly {
         self.module.tokens(Table::TypeDef).skip(1).map(move |token| self.resolve_type(token, Default::default()))
     }
 
+    /// Every method that has IL, global ones included. A generic one comes with its own parameters for arguments.
+    pub fn methods_with_il(self) -> impl Iterator<Item = Method> {
+        let types = [self.module_type()].into_iter().chain(self.types()).flatten();
+        types.flat_map(|ty| ty.methods()).filter(|method| method.il_size() > 0)
+    }
+
     /// `<Module>`, whose static constructor runs before anything else in the assembly.
     pub(crate) fn module_type(self) -> LoadResult<Ty> {
         self.resolve_type(Token::new(Table::TypeDef, 1), Default::default())
