@@ -83,7 +83,7 @@ impl Handlers<'_> {
             catch.body = make.block(Vec::new(), vec![remember, make.set(clause.clone(), make.int(number))]);
             make.begin_catch_with(catch, assignment.into_iter().collect());
         }
-        steps.push(make.stmt(StmtKind::Try(Box::new(Try { body, catches, finally: None, is_fault: false }))));
+        steps.push(make.stmt(StmtKind::Try(Box::new(Try { body, catches, finally: None }))));
         steps.statements.append(&mut handlers);
         make.finish(steps)
     }

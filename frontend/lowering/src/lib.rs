@@ -1,14 +1,13 @@
 //! Rewrites bound C# into the few constructs that IL has.
 //!
 //! Lowering is a series of passes, each from a bound tree to a simpler one: see [`lower_until`]. What is left at the end is
-//! listed in [`rclr_semantics::bound`]. After any pass, [`print`] shows the tree as C#.
+//! listed in [`rclr_semantics::bound`]. After any pass, [`print()`] shows the tree as C#.
 
 #![forbid(unsafe_code)]
 
 mod branches;
 mod closures;
 mod handlers;
-mod known;
 mod local;
 mod machines;
 mod make;
@@ -19,11 +18,10 @@ mod search;
 mod spill;
 mod validate;
 
-pub use known::{Known, KnownType};
-use make::{Library, Make};
+use make::Make;
 pub use print::{PrintOptions, print};
 use rclr_semantics::bound::{Body, Function};
-use rclr_semantics::{BoundProgram, Compilation, MethodId};
+use rclr_semantics::{BoundProgram, Compilation, MethodId, WellKnownMember as Known, WellKnownType as KnownType};
 
 /// The passes, in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,60 +48,54 @@ pub struct Lowered {
 }
 
 /// Runs every pass. Errors go to the compilation, and if there are any the result must not be emitted.
-pub fn lower(comp: &Compilation, program: BoundProgram) -> Lowered {
-    lower_until(comp, program, Pass::Branches)
+pub fn lower(cx: &Compilation, program: BoundProgram) -> Lowered {
+    lower_until(cx, program, Pass::Branches)
 }
 
 /// Runs the passes as far as `last`.
-pub fn lower_until(comp: &Compilation, program: BoundProgram, last: Pass) -> Lowered {
-    let BoundProgram { mut bodies, synthesized, entry_point } = program;
-    let library = Library::new(comp);
+pub fn lower_until(cx: &Compilation, program: BoundProgram, last: Pass) -> Lowered {
+    let BoundProgram { bodies, synthesized, entry_point } = program;
+    let mut passes = Passes { cx, bodies, last };
     let mut holders = closures::Holders::default();
-    let run = |pass: Pass, bodies: &mut Vec<Body>, rewrite: &mut dyn FnMut(&Make, &mut Function) -> Vec<Body>| {
-        if pass <= last && library.errors.borrow().is_empty() {
-            run_pass(&library, pass, bodies, rewrite);
+    passes.run(Pass::Local, local::rewrite);
+    passes.bodies.extend(synthesized.into_iter().map(|(method, kind)| members::write(cx, method, kind)));
+    passes.run(Pass::AwaitInHandlers, handlers::rewrite);
+    passes.run(Pass::AwaitInHandlers, |make, function| spill::rewrite(make, function, spill::Extent::Necessary));
+    passes.run_adding(Pass::Closures, |make, function| closures::rewrite(make, &mut holders, function));
+    passes.run_adding(Pass::Iterators, machines::rewrite_iterator);
+    passes.run_adding(Pass::Async, machines::rewrite_async);
+    passes.run(Pass::Branches, branches::rewrite);
+    Lowered { bodies: passes.bodies, entry_point, pass: last }
+}
+
+struct Passes<'c> {
+    cx: &'c Compilation,
+    bodies: Vec<Body>,
+    last: Pass,
+}
+
+impl Passes<'_> {
+    fn run(&mut self, pass: Pass, rewrite: impl Fn(&Make, &mut Function)) {
+        self.run_adding(pass, |make, function| {
+            rewrite(make, function);
+            Vec::new()
+        });
+    }
+
+    /// Rewrites every body. `rewrite` returns the bodies of the methods that it adds.
+    fn run_adding(&mut self, pass: Pass, mut rewrite: impl FnMut(&Make, &mut Function) -> Vec<Body>) {
+        if pass > self.last || self.cx.has_errors() {
+            return;
         }
-    };
-    run(Pass::Local, &mut bodies, &mut in_place(local::rewrite));
-    bodies.extend(synthesized.iter().map(|&(method, kind)| members::write(&library, method, kind)));
-    run(
-        Pass::AwaitInHandlers,
-        &mut bodies,
-        &mut in_place(|make, function| {
-            handlers::rewrite(make, function);
-            spill::rewrite(make, function, spill::Extent::Necessary);
-        }),
-    );
-    run(Pass::Closures, &mut bodies, &mut |make, function| closures::rewrite(make, &mut holders, function));
-    run(Pass::Iterators, &mut bodies, &mut machines::rewrite_iterator);
-    run(Pass::Async, &mut bodies, &mut machines::rewrite_async);
-    run(Pass::Branches, &mut bodies, &mut in_place(branches::rewrite));
-    comp.report_all(library.errors.take());
-    Lowered { bodies, entry_point, pass: last }
-}
-
-/// Adapts a pass that adds no methods.
-fn in_place(rewrite: impl Fn(&Make, &mut Function)) -> impl FnMut(&Make, &mut Function) -> Vec<Body> {
-    move |make, function| {
-        rewrite(make, function);
-        Vec::new()
-    }
-}
-
-fn run_pass<'c>(
-    library: &'c Library<'c>,
-    pass: Pass,
-    bodies: &mut Vec<Body>,
-    rewrite: &mut dyn FnMut(&Make, &mut Function) -> Vec<Body>,
-) {
-    let mut added = Vec::new();
-    for body in bodies.iter_mut() {
-        let make = Make::new(library, std::mem::take(&mut body.tables), body.function.span);
-        added.extend(rewrite(&make, &mut body.function));
-        body.tables = make.tables.take();
-    }
-    bodies.append(&mut added);
-    if cfg!(debug_assertions) && library.errors.borrow().is_empty() {
-        bodies.iter().for_each(|body| validate::check(library.comp, body, pass));
+        let mut added = Vec::new();
+        for body in &mut self.bodies {
+            let make = Make::new(self.cx, std::mem::take(&mut body.tables), body.function.span);
+            added.extend(rewrite(&make, &mut body.function));
+            body.tables = make.tables.take();
+        }
+        self.bodies.append(&mut added);
+        if cfg!(debug_assertions) && !self.cx.has_errors() {
+            self.bodies.iter().for_each(|body| validate::check(self.cx, body, pass));
+        }
     }
 }

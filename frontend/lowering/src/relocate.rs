@@ -10,7 +10,7 @@ use crate::search::jump_targets;
 pub(crate) fn relocate(make: &Make, mut function: Function, map: &TypeMap) -> Body {
     let from = &make.tables.borrow();
     let (to, locals, labels) = Default::default();
-    let mut mover = Mover { comp: make.comp, map, from, to, locals, labels };
+    let mut mover = Mover { cx: make.cx, map, from, to, locals, labels };
     mover.locals(&mut function.parameters);
     mover.types([&mut function.return_type].into_iter().chain(&mut function.yields));
     mover.visit_stmt(&mut function.code);
@@ -18,7 +18,7 @@ pub(crate) fn relocate(make: &Make, mut function: Function, map: &TypeMap) -> Bo
 }
 
 struct Mover<'a> {
-    comp: &'a Compilation,
+    cx: &'a Compilation,
     map: &'a TypeMap,
     from: &'a Tables,
     to: Tables,
@@ -30,7 +30,7 @@ impl Mover<'_> {
     fn locals<'i>(&mut self, ids: impl IntoIterator<Item = &'i mut LocalId>) {
         for id in ids {
             let local = &self.from[*id];
-            let moved = || self.to.add_local(Local { ty: self.comp.substitute(local.ty, self.map), ..local.clone() });
+            let moved = || self.to.add_local(Local { ty: self.cx.substitute(local.ty, self.map), ..local.clone() });
             *id = *self.locals.entry(*id).or_insert_with(moved);
         }
     }
@@ -42,11 +42,11 @@ impl Mover<'_> {
     }
 
     fn types<'i>(&self, types: impl IntoIterator<Item = &'i mut TypeId>) {
-        types.into_iter().for_each(|ty| *ty = self.comp.substitute(*ty, self.map));
+        types.into_iter().for_each(|ty| *ty = self.cx.substitute(*ty, self.map));
     }
 
     fn method(&self, method: &mut MethodRef, dispatch: &mut Dispatch) {
-        *method = self.comp.substitute_method(*method, self.map);
+        *method = self.cx.substitute_method(*method, self.map);
         if let Dispatch::Constrained(ty) = dispatch {
             self.types([ty]);
         }
@@ -59,7 +59,7 @@ impl VisitorMut for Mover<'_> {
         match &mut expr.kind {
             ExprKind::Local(local) => self.locals([local]),
             ExprKind::Sequence { locals, .. } => self.locals(locals),
-            ExprKind::Field { field, .. } => *field = self.comp.substitute_field(*field, self.map),
+            ExprKind::Field { field, .. } => *field = self.cx.substitute_field(*field, self.map),
             ExprKind::Call(call) => self.method(&mut call.method, &mut call.dispatch),
             ExprKind::New { constructor, .. } => self.method(constructor, &mut Dispatch::Normal),
             ExprKind::NewDelegate { method, dispatch, .. } => self.method(method, dispatch),

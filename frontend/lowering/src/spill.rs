@@ -48,7 +48,7 @@ impl Spiller<'_> {
         make.at(expr.span, || match &mut expr.kind {
             ExprKind::Await(_) | ExprKind::StackAlloc(_) => {
                 let mut steps = self.spill_inside_obstacle(expr);
-                if make.comp.is_void(expr.ty) {
+                if make.cx.is_void(expr.ty) {
                     steps.push(expr.take().into_stmt());
                 } else {
                     *expr = make.store(&mut steps, "result", expr.take());
@@ -136,7 +136,7 @@ impl Spiller<'_> {
             return steps;
         }
         let result =
-            (!make.comp.is_void(expr.ty)).then(|| make.add_local("result", expr.ty, LocalKind::Temporary, ref_kind));
+            (!make.cx.is_void(expr.ty)).then(|| make.add_local("result", expr.ty, LocalKind::Temporary, ref_kind));
         steps.locals.extend(result);
         let [then, otherwise] = branches.map(|(mut branch, value)| {
             branch.push(make.run(match result {

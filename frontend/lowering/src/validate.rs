@@ -10,13 +10,13 @@ use crate::search::Code;
 
 /// # Panics
 /// If the body breaks a rule that holds after `pass`. That is a fault in the compiler.
-pub(crate) fn check(comp: &Compilation, body: &Body, pass: Pass) {
-    let mut validator = Validator { comp, tables: &body.tables, pass, in_scope: FxHashMap::default() };
+pub(crate) fn check(cx: &Compilation, body: &Body, pass: Pass) {
+    let mut validator = Validator { cx, tables: &body.tables, pass, in_scope: FxHashMap::default() };
     validator.visit_function(&body.function);
 }
 
 struct Validator<'a> {
-    comp: &'a Compilation,
+    cx: &'a Compilation,
     tables: &'a Tables,
     pass: Pass,
     /// How many enclosing scopes list each local.
@@ -26,7 +26,7 @@ struct Validator<'a> {
 impl Validator<'_> {
     fn require(&self, holds: bool, span: Span, problem: impl FnOnce() -> String) {
         if !holds {
-            let place = self.comp.sources.location(span).map(|at| format!("{}:{}", at.path, at.line));
+            let place = self.cx.sources.location(span).map(|at| format!("{}:{}", at.path, at.line));
             panic!("after the pass {:?}, at {}: {}", self.pass, place.unwrap_or_default(), problem());
         }
     }

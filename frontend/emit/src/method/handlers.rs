@@ -123,9 +123,8 @@ impl MethodEmitter<'_, '_> {
             let protected = start..self.here();
             self.statement(finally);
             self.op(Opcode::Endfinally);
-            let kind = if statement.is_fault { HandlerKind::Fault } else { HandlerKind::Finally };
             let code = protected.end..self.here();
-            self.code.handlers.push(Handler { kind, protected, code });
+            self.code.handlers.push(Handler { kind: HandlerKind::Finally, protected, code });
         }
         self.regions.depth -= 1;
         self.mark(after);

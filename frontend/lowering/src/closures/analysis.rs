@@ -49,10 +49,10 @@ pub(super) struct Analysis {
     pub local_functions: FxHashMap<MethodId, usize>,
 }
 
-pub(super) fn analyse(comp: &Compilation, function: &Function) -> Analysis {
+pub(super) fn analyse(cx: &Compilation, function: &Function) -> Analysis {
     let (functions, scope_of, local_functions) = Default::default();
     let found = Analysis { scopes: vec![Scope::default()], functions, scope_of, local_functions };
-    let mut walker = Walker { comp, found, current: None, type_params: Vec::new(), depth: 0, delegated: Vec::new() };
+    let mut walker = Walker { cx, found, current: None, type_params: Vec::new(), depth: 0, delegated: Vec::new() };
     walker.function_scope(function, function.method);
     let Walker { mut found, delegated, .. } = walker;
     for index in delegated.iter().filter_map(|method| found.local_functions.get(method)) {
@@ -87,7 +87,7 @@ pub(super) fn outermost_variables(function: &Function) -> Vec<LocalId> {
 }
 
 struct Walker<'c> {
-    comp: &'c Compilation,
+    cx: &'c Compilation,
     found: Analysis,
     current: Option<usize>,
     type_params: Vec<TypeParamId>,
@@ -108,7 +108,7 @@ impl Walker<'_> {
 
     fn function_scope(&mut self, function: &Function, method: Option<MethodId>) {
         let outer = self.type_params.len();
-        self.type_params.extend(method.iter().flat_map(|&method| &self.comp.method(method).type_params));
+        self.type_params.extend(method.iter().flat_map(|&method| &self.cx.method(method).type_params));
         self.depth += 1;
         self.open_scope(&outermost_variables(function));
         self.walk_stmt(&function.code);
@@ -123,7 +123,7 @@ impl Walker<'_> {
     }
 
     fn mentions(&mut self, method: MethodRef) {
-        if let Some(index) = self.current.filter(|_| self.comp.method(method.def).kind == MethodKind::LocalFunction) {
+        if let Some(index) = self.current.filter(|_| self.cx.method(method.def).kind == MethodKind::LocalFunction) {
             self.found.functions[index].callees.push(method.def);
         }
     }
@@ -132,7 +132,7 @@ impl Walker<'_> {
 impl Visitor for Walker<'_> {
     fn visit_function(&mut self, function: &Function) {
         let index = self.found.functions.len();
-        let method = function.method.filter(|&method| self.comp.method(method).kind == MethodKind::LocalFunction);
+        let method = function.method.filter(|&method| self.cx.method(method).kind == MethodKind::LocalFunction);
         self.found.local_functions.extend(method.map(|method| (method, index)));
         self.found.functions.push(Nested {
             method,

@@ -27,19 +27,19 @@ struct Wrapper<'m> {
 
 impl Wrapper<'_> {
     fn wrap(&mut self, method: &mut MethodRef, dispatch: &mut Dispatch) {
-        let (make, comp) = (self.make, self.make.comp);
-        if *dispatch != Dispatch::Direct || comp.method(method.def).kind == MethodKind::Constructor {
+        let (make, cx) = (self.make, self.make.cx);
+        if *dispatch != Dispatch::Direct || cx.method(method.def).kind == MethodKind::Constructor {
             return;
         }
-        let (home, type_params) = (make.existing_type(self.owner), &comp.method(method.def).type_params);
-        let target = method.with_type_args(comp.param_types(type_params));
-        let declared = comp.signature(target);
+        let (home, type_params) = (make.existing_type(self.owner), &cx.method(method.def).type_params);
+        let target = method.with_type_args(cx.param_types(type_params));
+        let declared = cx.signature(target);
         let params = declared.params.iter().map(|param| make.param(&param.name, param.ty, param.ref_kind)).collect();
         let signature = Signature { return_ref: declared.return_ref, ..Signature::new(params, declared.return_type) };
-        let name = format!("<>n__{}", comp.all_members(self.owner).len() - comp.members(self.owner).len());
+        let name = format!("<>n__{}", cx.all_members(self.owner).len() - cx.members(self.owner).len());
         let header = (name.as_str(), Accessibility::Private, SymbolFlags::COMPILER_GENERATED);
         // The copied constraints may mention the base class's type parameters.
-        let wrapper = make.add_method(&home.seeing(comp.type_map(method.owner)), header, type_params, &signature);
+        let wrapper = make.add_method(&home.seeing(cx.type_map(method.owner)), header, type_params, &signature);
         let function = make.function(wrapper.reference, |values| {
             let this = Some(make.expr(ExprKind::This, home.ty));
             make.give_result(make.dispatch(this, target, make.arguments(target, values.to_vec()), Dispatch::Direct))
@@ -52,7 +52,7 @@ impl Wrapper<'_> {
 impl VisitorMut for Wrapper<'_> {
     fn visit_expr(&mut self, expr: &mut Expr) {
         match &mut expr.kind {
-            _ if !self.will_move || self.make.comp.type_def(self.owner).is_value_type() => {}
+            _ if !self.will_move || self.make.cx.type_def(self.owner).is_value_type() => {}
             ExprKind::Call(call) => self.wrap(&mut call.method, &mut call.dispatch),
             ExprKind::NewDelegate { method, dispatch, .. } | ExprKind::MethodGroup { method, dispatch, .. } => {
                 self.wrap(method, dispatch)

@@ -28,14 +28,14 @@ impl Holders {
         type_params: &[TypeParamId],
         bodies: &mut Vec<Body>,
     ) -> (NewType, FieldRef) {
-        let (owner, number) = (make.comp.owner(user), self.singletons.len());
+        let (owner, number) = (make.cx.owner(user), self.singletons.len());
         let declare = || {
             let name = if type_params.is_empty() { "<>c".to_owned() } else { format!("<>c__{number}") };
             let home = make.nested_type(owner, &name, TypeDefKind::Class, type_params);
             let instance = make.add_field(&home, "<>9", SymbolFlags::STATIC | SymbolFlags::READONLY, home.ty);
             let (constructor, body) = make.add_constructor(&home, Vec::new(), |_| Vec::new());
             let header = (".cctor", Accessibility::Private, SymbolFlags::STATIC);
-            let initializer = make.add_method(&home, header, &[], &Signature::new(Vec::new(), make.comp.void()));
+            let initializer = make.add_method(&home, header, &[], &Signature::new(Vec::new(), make.cx.void()));
             let create = |_: &[Expr]| make.set(make.field(None, instance), make.construct(constructor, []));
             bodies.extend([body, make.define(&initializer, make.function(initializer.reference, create))]);
             (home, instance)
@@ -52,16 +52,16 @@ impl Holders {
         method: MethodRef,
         ty: TypeId,
     ) -> FieldRef {
-        let comp = make.comp;
-        let mut is_in_scope = |part| comp.as_type_param(part).is_some_and(|param| in_scope.contains(&param));
+        let cx = make.cx;
+        let mut is_in_scope = |part| cx.as_type_param(part).is_some_and(|param| in_scope.contains(&param));
         let is_open =
-            method.type_args.into_iter().chain([method.owner, ty]).any(|ty| comp.type_contains(ty, &mut is_in_scope));
+            method.type_args.into_iter().chain([method.owner, ty]).any(|ty| cx.type_contains(ty, &mut is_in_scope));
         let (type_params, number) = (if is_open { in_scope } else { &[] }, self.method_groups.len());
         let (home, fields) = self.method_groups.entry((owner, type_params.to_vec())).or_insert_with(|| {
             let name = if is_open { format!("<>O__{number}") } else { "<>O".to_owned() };
             (make.nested_type(owner, &name, TypeDefKind::Class, type_params), FxHashMap::default())
         });
-        let name = format!("<{}>__{}", fields.len(), comp.header(method.def).name);
+        let name = format!("<{}>__{}", fields.len(), cx.header(method.def).name);
         *fields.entry((method, ty)).or_insert_with(|| make.add_field(home, &name, SymbolFlags::STATIC, ty))
     }
 }

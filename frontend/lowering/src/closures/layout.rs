@@ -56,7 +56,7 @@ pub(super) fn declare(
     bodies: &mut Vec<Body>,
 ) -> Layout {
     let layout = Layout { environments: FxHashMap::default(), fields: FxHashMap::default(), targets: Vec::new() };
-    let (owner, ordinal) = (make.comp.owner(method), make.ordinal(method));
+    let (owner, ordinal) = (make.cx.owner(method), make.ordinal(method));
     let mut declarer = Declarer { make, holders, analysis, bodies, method, owner, ordinal, layout };
     let escaping = analysis.functions.iter().filter(|function| function.escapes);
     let on_heap: FxHashSet<ScopeId> = escaping.flat_map(|function| &function.needs).copied().collect();
@@ -127,9 +127,9 @@ impl Declarer<'_> {
         let cache = (is_repeated && function.method.is_none() && own_params.is_empty())
             .then(|| (home.clone(), format!("<>9__{number}")));
 
-        let outer = make.comp.header(self.method).name;
+        let outer = make.cx.header(self.method).name;
         let name = match function.method {
-            Some(method) => format!("<{outer}>g__{}|{number}", make.comp.header(method).name),
+            Some(method) => format!("<{outer}>g__{}|{number}", make.cx.header(method).name),
             None => format!("<{outer}>b__{number}"),
         };
         let mut flags = SymbolFlags::empty();
@@ -138,8 +138,8 @@ impl Declarer<'_> {
         let access = if home.def == self.owner { Accessibility::Private } else { Accessibility::Internal };
         let method = make.add_method(&home, (&name, access, flags), own_params, &self.signature(function, &frames));
         if let Some(original) = function.symbol {
-            make.comp.share_attributes(original.into(), method.reference.def.into());
-            make.comp.share_attributes(Symbol::Return(original), Symbol::Return(method.reference.def));
+            make.cx.share_attributes(original.into(), method.reference.def.into());
+            make.cx.share_attributes(Symbol::Return(original), Symbol::Return(method.reference.def));
         }
         Target { method, host, frames, cache }
     }
@@ -150,7 +150,7 @@ impl Declarer<'_> {
         let home = self.layout.environments[&scope].home.clone();
         for &outer in outer_scopes {
             let ty =
-                self.layout.environments.get(&outer).map_or(make.comp.self_type(self.owner), |outer| outer.home.ty);
+                self.layout.environments.get(&outer).map_or(make.cx.self_type(self.owner), |outer| outer.home.ty);
             self.layout.environments.entry(scope).and_modify(|Environment { links, .. }| {
                 let name =
                     if outer == THIS { "<>4__this".to_owned() } else { format!("CS$<>8__locals{}", links.len() + 1) };
@@ -163,7 +163,7 @@ impl Declarer<'_> {
     fn signature(&self, function: &Nested, frames: &[ScopeId]) -> Signature {
         let make = self.make;
         let mut signature = match function.symbol {
-            Some(method) => make.comp.method_signature(method).clone(),
+            Some(method) => make.cx.method_signature(method).clone(),
             None => {
                 let locals = function.parameters.iter().map(|&local| make.info(local));
                 let params = locals.map(|local| make.param(&local.name, local.ty, local.ref_kind)).collect();

@@ -33,12 +33,12 @@ pub(crate) fn rewrite(make: &Make, holders: &mut Holders, function: &mut Functio
     let has_work = function.code.has(makes_delegate, |stmt| matches!(stmt.kind, StmtKind::LocalFunction(_)));
     let will_move = has_work || function.is_async || function.yields.is_some();
     let Some(method) = function.method.filter(|_| will_move) else { return Vec::new() };
-    let owner = make.comp.owner(method);
+    let owner = make.cx.owner(method);
     let mut bodies = base_calls::rewrite(make, owner, function);
-    let analysis = &analysis::analyse(make.comp, function);
+    let analysis = &analysis::analyse(make.cx, function);
     let layout = &layout::declare(make, holders, method, analysis, &mut bodies);
-    let reach = [(THIS, make.expr(ExprKind::This, make.comp.self_type(owner)))].into_iter().collect();
-    let type_params = &make.comp.method(method).type_params;
+    let reach = [(THIS, make.expr(ExprKind::This, make.cx.self_type(owner)))].into_iter().collect();
+    let type_params = &make.cx.method(method).type_params;
     let mut converter =
         Converter { make, holders, analysis, layout, owner, bodies, reach, type_params, next_function: 0 };
     converter.function_code(function);
@@ -156,7 +156,7 @@ impl Converter<'_> {
         let target = &self.layout.targets[*self.analysis.local_functions.get(&method.def)?];
         let moved = target.method.reference;
         let inherited = &moved.type_args[..moved.type_args.len() - method.type_args.len()];
-        *method = moved.with_type_args(self.make.comp.type_list(&[inherited, &method.type_args].concat()));
+        *method = moved.with_type_args(self.make.cx.type_list(&[inherited, &method.type_args].concat()));
         Some(target)
     }
 
@@ -177,7 +177,7 @@ impl Converter<'_> {
         ty: TypeId,
     ) -> Expr {
         let make = self.make;
-        let header = make.comp.header(method.def);
+        let header = make.cx.header(method.def);
         let is_constant = header.is_static() && receiver.is_none() && !matches!(dispatch, Dispatch::Constrained(_));
         if let Some(target) = self.redirect(&mut method) {
             receiver = self.receiver(target.host).map(Box::new);

@@ -78,7 +78,7 @@ impl Rewriter<'_> {
         }
         // One `ldelema` serves both the load and the store, but would throw for a covariant array of references.
         if matches!(target.kind, ExprKind::ArrayElement { .. })
-            && self.comp.is_value_type(target.ty)
+            && self.cx.is_value_type(target.ty)
             && !self.is_async.get()
         {
             return Place::Variable(self.save_address(steps, self.lower(target)));
@@ -95,7 +95,7 @@ impl Rewriter<'_> {
             }
             ExprKind::Property(access) => {
                 let PropertyAccess { receiver, property, getter, setter, arguments, dispatch } = *access;
-                let returns_variable = self.comp.declared_property_signature(property.def).return_ref.is_by_ref();
+                let returns_variable = self.cx.declared_property_signature(property.def).return_ref.is_by_ref();
                 let inputs = match reuse {
                     Reuse::Repeatedly if !returns_variable => self.saved_inputs(steps, receiver, arguments),
                     _ => self.inputs(steps, receiver, arguments),
@@ -139,8 +139,8 @@ impl Rewriter<'_> {
     }
 
     fn backing_field(&self, accessor: MethodRef) -> Option<FieldRef> {
-        let property = self.comp.method(accessor.def).associated.get()?.as_property()?;
-        Some(FieldRef { def: self.comp.property(property).backing_field?, owner: accessor.owner })
+        let property = self.cx.method(accessor.def).associated.get()?.as_property()?;
+        Some(FieldRef { def: self.cx.property(property).backing_field?, owner: accessor.owner })
     }
 
     /// Assigns to the place, and gives the assigned value if that is wanted.

@@ -56,7 +56,7 @@ impl Rewriter<'_> {
     }
 
     fn array_of_elements(&self, element: TypeId, elements: Vec<CollectionElement>) -> Expr {
-        if elements.is_empty() && !self.comp.is_pointer(element) {
+        if elements.is_empty() && !self.cx.is_pointer(element) {
             return self.known_generic(Known::ArrayEmpty, &[element], []);
         }
         if !elements.iter().any(is_spread) {
@@ -67,7 +67,7 @@ impl Rewriter<'_> {
         }
         let mut steps = Steps::default();
         let (elements, count) = self.count_elements(&mut steps, elements);
-        let array = self.expr(ExprKind::NewArray { sizes: vec![count], elements: None }, self.comp.array_of(element));
+        let array = self.expr(ExprKind::NewArray { sizes: vec![count], elements: None }, self.cx.array_of(element));
         let array = self.store(&mut steps, "array", array);
         self.fill(&mut steps, &array, element, elements);
         steps.then(array)
@@ -98,7 +98,7 @@ impl Rewriter<'_> {
 
     fn add_to_list(&self, steps: &mut Steps, list: &Expr, elements: impl IntoIterator<Item = CollectionElement>) {
         let add = |method, value| self.run(self.known(method, [list.clone(), value]));
-        let sequence = self.known_type(KnownType::IEnumerable, &self.comp.type_args(list.ty));
+        let sequence = self.known_type(KnownType::IEnumerableT, &self.cx.type_args(list.ty));
         for element in elements {
             steps.push(match element {
                 CollectionElement::Value(value) => add(Known::ListAdd, value),
@@ -123,8 +123,8 @@ impl Rewriter<'_> {
             _ if elements.iter().any(is_spread) || self.elements_await(&elements) => None,
             1 => Some(element),
             length => {
-                (self.comp.find_library_type("System.Runtime.CompilerServices", &format!("InlineArray{length}"), 1))
-                    .map(|def| self.comp.named_type(def, &[element]))
+                (self.cx.find_library_type("System.Runtime.CompilerServices", &format!("InlineArray{length}"), 1))
+                    .map(|def| self.cx.named_type(def, &[element]))
             }
         };
         let Some(buffer) = buffer else {
@@ -195,7 +195,7 @@ impl Rewriter<'_> {
 
     /// Stores lowered elements in an array or a span that has just enough room.
     fn fill(&self, steps: &mut Steps, target: &Expr, element: TypeId, elements: Vec<CollectionElement>) {
-        let slot = |index: Expr| match self.comp.is_array(target.ty) {
+        let slot = |index: Expr| match self.cx.is_array(target.ty) {
             true => self.element(target.clone(), vec![index]),
             false => self.known(Known::SpanItem, [target.clone(), index]),
         };
@@ -228,14 +228,14 @@ impl Rewriter<'_> {
     /// The collection as a span of exactly `element`, if that is how it is stored.
     fn contiguous(&self, collection: &Expr, element: TypeId) -> Option<Expr> {
         let ty = collection.ty;
-        if self.comp.vector_element(ty) == Some(element) && !self.comp.is_pointer(element) {
+        if self.cx.vector_element(ty) == Some(element) && !self.cx.is_pointer(element) {
             let span = self.known_type(KnownType::ReadOnlySpan, &[element]);
             return Some(self.known_in(span, Known::SpanOverArray, &[], [collection.clone()]));
         }
-        if self.is_known(ty, KnownType::List) && self.comp.type_args(ty)[0] == element {
+        if self.is_known(ty, KnownType::List) && self.cx.type_args(ty)[0] == element {
             return Some(self.known_generic(Known::ListAsSpan, &[element], [collection.clone()]));
         }
-        (self.comp.span_element(ty) == Some(element)).then(|| collection.clone())
+        (self.cx.span_element(ty) == Some(element)).then(|| collection.clone())
     }
 
     /// `source.CopyTo(target.Slice(index, source.Length)); index += source.Length;`
@@ -244,7 +244,7 @@ impl Rewriter<'_> {
         let source = self.save(&mut steps, source);
         let length = self.known(Known::SpanLength, [source.clone()]);
         let target =
-            self.span_conversion(target.clone(), self.known_type(KnownType::Span, &self.comp.type_args(source.ty)));
+            self.span_conversion(target.clone(), self.known_type(KnownType::Span, &self.cx.type_args(source.ty)));
         let room = self.known(Known::SpanSlice, [target, index.clone(), length.clone()]);
         steps.push(self.run(self.known(Known::SpanCopyTo, [source, room])));
         steps.push(self.run(self.increase(index, length)));

@@ -22,7 +22,7 @@ impl Rewriter<'_> {
             match (operand.constant.as_ref(), operand.kind) {
                 (Some(Constant::Null), _) => {}
                 (Some(Constant::String(units)), _) => text.extend_from_slice(units),
-                (Some(Constant::Char(unit)), _) if !self.comp.is_enum(operand.ty) => text.push(*unit),
+                (Some(Constant::Char(unit)), _) if !self.cx.is_enum(operand.ty) => text.push(*unit),
                 (None, ExprKind::Binary { op: BinaryOp::Add, operator, left, right })
                     if matches!(operator.operands, Operands::String) =>
                 {
@@ -43,28 +43,28 @@ impl Rewriter<'_> {
 
     fn take_text(&self, text: &mut Vec<u16>) -> Option<Expr> {
         let constant = (!text.is_empty()).then(|| Constant::String(std::mem::take(text).into()))?;
-        Some(Expr::literal(constant, self.comp.string(), self.span()))
+        Some(Expr::literal(constant, self.cx.string(), self.span()))
     }
 
     fn as_string(&self, value: Expr) -> Expr {
-        if self.comp.is_special(value.ty, SpecialType::String) {
+        if self.cx.is_special(value.ty, SpecialType::String) {
             return value;
         }
-        if self.comp.special_type(value.ty).is_some_and(SpecialType::is_numeric) {
+        if self.cx.special_type(value.ty).is_some_and(SpecialType::is_numeric) {
             return self.text_of(value);
         }
         let mut steps = Steps::default();
-        if self.comp.is_reference_type(value.ty) {
+        if self.cx.is_reference_type(value.ty) {
             let value = self.save_briefly(&mut steps, value);
             return steps
-                .then(self.is_present(value.clone()).choose(self.text_of(value), self.null(self.comp.string())));
+                .then(self.is_present(value.clone()).choose(self.text_of(value), self.null(self.cx.string())));
         }
         // `ToString` may change a struct, and must only change a copy, as it would after boxing.
         let copy = self.store(&mut steps, "copy", value);
-        if self.comp.is_value_type(copy.ty) {
+        if self.cx.is_value_type(copy.ty) {
             return steps.then(self.text_of(copy));
         }
-        steps.then(self.is_present(copy.clone()).choose(self.text_of(copy), self.null(self.comp.string())))
+        steps.then(self.is_present(copy.clone()).choose(self.text_of(copy), self.null(self.cx.string())))
     }
 
     fn concat(&self, mut pieces: Vec<Expr>) -> Expr {
@@ -79,7 +79,7 @@ impl Rewriter<'_> {
             2 => self.known(Known::Concat2, pieces),
             3 => self.known(Known::Concat3, pieces),
             4 => self.known(Known::Concat4, pieces),
-            _ => self.known(Known::ConcatArray, [self.array(self.comp.string(), pieces)]),
+            _ => self.known(Known::ConcatArray, [self.array(self.cx.string(), pieces)]),
         }
     }
 }

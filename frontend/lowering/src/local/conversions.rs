@@ -25,7 +25,7 @@ impl Rewriter<'_> {
             Conversion::Numeric if operand.ty == ty => operand.convert(Conversion::Identity, ty),
             Conversion::Numeric => self.numeric_conversion(operand, is_checked, ty),
             Conversion::Upcast | Conversion::Box if operand.ty == ty => operand.convert(Conversion::Identity, ty),
-            Conversion::Upcast | Conversion::Box if !self.comp.is_type_param(ty) => self.upcast(operand, ty),
+            Conversion::Upcast | Conversion::Box if !self.cx.is_type_param(ty) => self.upcast(operand, ty),
             Conversion::Upcast | Conversion::Box | Conversion::Downcast | Conversion::Unbox => {
                 self.downcast(operand, ty)
             }
@@ -41,18 +41,18 @@ impl Rewriter<'_> {
     fn numeric_conversion(&self, operand: Expr, is_checked: bool, ty: TypeId) -> Expr {
         // `decimal` converts only to and from the fixed-size numbers.
         let partner = |ty| match self.primitive(ty) {
-            Some(SpecialType::IntPtr) => self.comp.special(SpecialType::Int64),
-            Some(SpecialType::UIntPtr) => self.comp.special(SpecialType::UInt64),
-            _ => self.comp.strip_enum(ty),
+            Some(SpecialType::IntPtr) => self.cx.special(SpecialType::Int64),
+            Some(SpecialType::UIntPtr) => self.cx.special(SpecialType::UInt64),
+            _ => self.cx.strip_enum(ty),
         };
-        if self.comp.is_special(operand.ty, SpecialType::Decimal) {
+        if self.cx.is_special(operand.ty, SpecialType::Decimal) {
             return self.checked_numeric(
                 self.decimal_operator("op_Explicit", vec![operand], partner(ty)),
                 ty,
                 is_checked,
             );
         }
-        if !self.comp.is_special(ty, SpecialType::Decimal) {
+        if !self.cx.is_special(ty, SpecialType::Decimal) {
             return self.checked_numeric(operand, ty, is_checked);
         }
         let source = partner(operand.ty);
@@ -65,23 +65,23 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn span_conversion(&self, operand: Expr, ty: TypeId) -> Expr {
-        let element = self.comp.span_element(ty).unwrap_or(TypeId::ERROR);
-        if self.comp.is_identical(operand.ty, ty) {
+        let element = self.cx.span_element(ty).unwrap_or(TypeId::ERROR);
+        if self.cx.is_identical(operand.ty, ty) {
             return operand;
         }
-        if self.comp.is_special(operand.ty, SpecialType::String) {
+        if self.cx.is_special(operand.ty, SpecialType::String) {
             return self.known(Known::StringAsSpan, [operand]);
         }
-        if let Some(source) = self.comp.array_element(operand.ty) {
-            let is_upcast = self.comp.is_identical(source, element)
-                || self.comp.derives_from(source, element)
-                || self.comp.implements(source, element);
-            let array = if is_upcast { operand } else { self.downcast(operand, self.comp.array_of(element)) };
+        if let Some(source) = self.cx.array_element(operand.ty) {
+            let is_upcast = self.cx.is_identical(source, element)
+                || self.cx.derives_from(source, element)
+                || self.cx.implements(source, element);
+            let array = if is_upcast { operand } else { self.downcast(operand, self.cx.array_of(element)) };
             return self.known_in(ty, Known::SpanFromArray, &[], [array]);
         }
         if self.is_known(operand.ty, KnownType::Span) {
             return self.span_conversion(self.known(Known::SpanToReadOnly, [operand]), ty);
         }
-        self.known_in(ty, Known::SpanCastUp, &self.comp.type_args(operand.ty), [operand])
+        self.known_in(ty, Known::SpanCastUp, &self.cx.type_args(operand.ty), [operand])
     }
 }

@@ -39,7 +39,7 @@ impl Rewriter<'_> {
         body: impl FnOnce(Expr) -> Stmt,
     ) -> Stmt {
         let mut steps = Steps::default();
-        let repeat = match (enumeration, self.comp.kind(collection.ty)) {
+        let repeat = match (enumeration, self.cx.kind(collection.ty)) {
             (Enumeration::Enumerator(members), _) => {
                 self.enumerator_loop(&mut steps, collection, *members, exits, body)
             }
@@ -77,16 +77,16 @@ impl Rewriter<'_> {
         body: impl FnOnce(Expr) -> Stmt,
     ) -> Stmt {
         let ty = collection.ty;
-        let is_inline = self.comp.inline_array(ty).is_some();
+        let is_inline = self.cx.inline_array(ty).is_some();
         let items =
             if is_inline { self.save_variable(steps, collection) } else { self.store(steps, "items", collection) };
         let index = self.store(steps, "index", self.int(0));
-        let (length, element) = if self.comp.is_array(ty) {
+        let (length, element) = if self.cx.is_array(ty) {
             (self.array_length(items.clone()), self.element(items, vec![index.clone()]))
         } else if is_inline {
             (self.int(self.inline_array_shape(ty).1), self.inline_array_element(items, index.clone()))
         } else {
-            let is_span = self.comp.span_element(ty).is_some();
+            let is_span = self.cx.span_element(ty).is_some();
             let [length, item] =
                 if is_span { [Known::SpanLength, Known::SpanItem] } else { [Known::StringLength, Known::StringChar] };
             (self.known(length, [items.clone()]), self.known(item, [items, index.clone()]))
@@ -109,7 +109,7 @@ impl Rewriter<'_> {
         let dimensions = 0..rank as usize;
         let lasts: Vec<Expr> =
             dimensions.clone().map(|d| self.store(steps, "last", bound(Known::ArrayUpperBound, d))).collect();
-        let indices: Vec<Expr> = dimensions.map(|_| self.declare(steps, "index", self.comp.int())).collect();
+        let indices: Vec<Expr> = dimensions.map(|_| self.declare(steps, "index", self.cx.int())).collect();
         let mut code = body(self.element(array.clone(), indices.clone()));
         for (dimension, (index, last)) in indices.iter().zip(lasts).enumerate().rev() {
             let own = self.loop_exits();

@@ -24,7 +24,7 @@ enum Position {
 
 impl Rewriter<'_> {
     pub(super) fn index_from_end(&self, operand: Expr, ty: TypeId) -> Expr {
-        match self.comp.is_nullable(ty) {
+        match self.cx.is_nullable(ty) {
             true => self.lift([operand], ty, |[distance]| self.new_index(distance, true)),
             false => self.new_index(self.lower(operand), true),
         }
@@ -39,7 +39,7 @@ impl Rewriter<'_> {
             Some(bound) => *bound,
             None => self.new_index(self.int(0), is_end),
         });
-        match self.comp.is_nullable(ty) {
+        match self.cx.is_nullable(ty) {
             true => self.lift(bounds, ty, |bounds| self.known(Known::NewRange, bounds)),
             false => self.known(Known::NewRange, bounds.map(|bound| self.lower(bound))),
         }
@@ -48,7 +48,7 @@ impl Rewriter<'_> {
     pub(super) fn array_access(&self, array: Expr, mut indices: Vec<Expr>) -> Expr {
         let array = self.lower(array);
         if self.is_known(indices[0].ty, KnownType::Range) {
-            let element = self.comp.array_element(array.ty).unwrap_or(TypeId::ERROR);
+            let element = self.cx.array_element(array.ty).unwrap_or(TypeId::ERROR);
             return self.known_generic(Known::GetSubArray, &[element], [array, self.lower(indices.remove(0))]);
         }
         if !self.is_known(indices[0].ty, KnownType::Index) {
@@ -80,7 +80,7 @@ impl Rewriter<'_> {
         match index.kind {
             ExprKind::FromEnd(distance) => Position::FromEnd(self.save(steps, self.lower(*distance))),
             ExprKind::Convert { operand, conversion: Conversion::UserDefined { .. }, .. }
-                if self.comp.is_special(operand.ty, SpecialType::Int32) =>
+                if self.cx.is_special(operand.ty, SpecialType::Int32) =>
             {
                 Position::FromStart(self.save(steps, self.lower(*operand)))
             }
@@ -149,7 +149,7 @@ impl Rewriter<'_> {
 
     /// The element type and the length.
     pub(super) fn inline_array_shape(&self, ty: TypeId) -> (TypeId, i32) {
-        self.comp.inline_array(ty).map_or((TypeId::ERROR, 0), |(element, length)| (element, length as i32))
+        self.cx.inline_array(ty).map_or((TypeId::ERROR, 0), |(element, length)| (element, length as i32))
     }
 
     /// An element of an inline array, with no check of the offset.

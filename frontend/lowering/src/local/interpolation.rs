@@ -24,7 +24,7 @@ impl Rewriter<'_> {
         let is_plain_string = |part: &InterpolationPart| match part {
             InterpolationPart::Text(_) => true,
             InterpolationPart::Hole { value, alignment, format } => {
-                alignment.is_none() && format.is_none() && self.comp.is_special(value.ty, SpecialType::String)
+                alignment.is_none() && format.is_none() && self.cx.is_special(value.ty, SpecialType::String)
             }
         };
         let awaits =
@@ -64,13 +64,13 @@ impl Rewriter<'_> {
 
     fn append_hole(&self, handler: Expr, value: Expr, alignment: Option<Expr>, format: Option<Expr>) -> Expr {
         let ty = value.ty;
-        if let Some(element) = self.comp.span_element(ty) {
+        if let Some(element) = self.cx.span_element(ty) {
             let span = self.span_conversion(value, self.known_type(KnownType::ReadOnlySpan, &[element]));
-            let format = format.unwrap_or_else(|| self.null(self.comp.string()));
+            let format = format.unwrap_or_else(|| self.null(self.cx.string()));
             return self.known(Known::AppendSpan, [handler, span, alignment.unwrap_or_else(|| self.int(0)), format]);
         }
         let overload = match (&alignment, &format) {
-            (None, None) if self.comp.is_special(ty, SpecialType::String) => {
+            (None, None) if self.cx.is_special(ty, SpecialType::String) => {
                 return self.known(Known::AppendString, [handler, value]);
             }
             (None, None) => Known::AppendValue,
@@ -97,26 +97,26 @@ impl Rewriter<'_> {
                     pattern.extend(format!("{{{}{width}{colon}", values.len()).encode_utf16());
                     pattern.extend(format.iter().flat_map(|format| units(format)));
                     pattern.push(b'}'.into());
-                    values.push(self.upcast(self.lower(value), self.comp.object()));
+                    values.push(self.upcast(self.lower(value), self.cx.object()));
                 }
             }
         }
-        let pattern = Expr::literal(Constant::String(pattern.into()), self.comp.string(), self.span());
-        self.known(Known::StringFormat, [pattern, self.array(self.comp.object(), values)])
+        let pattern = Expr::literal(Constant::String(pattern.into()), self.cx.string(), self.span());
+        self.known(Known::StringFormat, [pattern, self.array(self.cx.object(), values)])
     }
 
     /// A handler of the user's choice may refuse the rest: by an `out bool`, or by returning `false` from an append.
     pub(super) fn handler(&self, handler: Handler) -> Expr {
         let mut steps = Steps::default();
         let proceed = handler.proceed.map(|placeholder| {
-            let proceed = self.declare(&mut steps, "proceed", self.comp.bool());
+            let proceed = self.declare(&mut steps, "proceed", self.cx.bool());
             self.bind(placeholder, proceed.clone());
             proceed
         });
         let value = self.store(&mut steps, "handler", self.lower(handler.create));
         self.bind(handler.placeholder, value.clone());
         let mut appends = self.lower_all(handler.appends);
-        if appends.first().is_some_and(|append| !self.comp.is_void(append.ty)) {
+        if appends.first().is_some_and(|append| !self.cx.is_void(append.ty)) {
             appends = lifting::all(appends).into_iter().collect();
         }
         let appends = appends.into_iter().map(|append| self.run(append)).collect();

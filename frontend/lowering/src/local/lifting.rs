@@ -42,15 +42,15 @@ impl Rewriter<'_> {
             _ => operand,
         };
         let saved = self.save(steps, self.lower(operand));
-        let has_value = self.comp.is_nullable(saved.ty).then(|| self.is_present(saved.clone()));
+        let has_value = self.cx.is_nullable(saved.ty).then(|| self.is_present(saved.clone()));
         Opened { has_value, value: self.present_value(saved) }
     }
 
     pub(super) fn lifted_binary(&self, op: BinaryOp, operator: Operator, left: Expr, right: Expr, ty: TypeId) -> Expr {
-        let result = self.comp.strip_nullable(ty);
+        let result = self.cx.strip_nullable(ty);
         let operation = |[left, right]: [Expr; 2]| self.binary_on_values(op, operator, left, right, result);
         let is_primitive = matches!(operator.operands, Operands::Primitive);
-        if is_primitive && result == self.comp.bool() && matches!(op, BinaryOp::And | BinaryOp::Or) {
+        if is_primitive && result == self.cx.bool() && matches!(op, BinaryOp::And | BinaryOp::Or) {
             return self.three_valued(op, left, right);
         }
         if !op.is_comparison() {

@@ -137,7 +137,7 @@ impl Rewriter<'_> {
             Let { bindings, body } => self.bindings(bindings, |_| self.lower_for(usage, *body)),
             Aliased { value, .. } => self.lower(*value),
             Discard => self.lasting_temporary("discard", ty),
-            Call(call) if self.comp.is_call_omitted(call.method.def, expr.span) => self.nothing(),
+            Call(call) if self.cx.is_call_omitted(call.method.def, expr.span) => self.nothing(),
             Call(call) => self.method_call(*call, ty),
             New { constructor, arguments } => self.constructor_call(constructor, arguments, ty),
             Property(_) | ImplicitIndexer(_) => self.property_read(expr),
@@ -179,8 +179,8 @@ impl Rewriter<'_> {
     fn constant(&self, value: Constant, ty: TypeId) -> Expr {
         match value {
             Constant::Decimal(number) => self.wrap(self.decimal_literal(number), ty),
-            Constant::Null if !self.comp.is_reference_type(ty) || self.comp.is_type_param(ty) => self.default(ty),
-            _ => self.wrap(Expr::literal(value, self.comp.strip_nullable(ty), self.span()), ty),
+            Constant::Null if !self.cx.is_reference_type(ty) || self.cx.is_type_param(ty) => self.default(ty),
+            _ => self.wrap(Expr::literal(value, self.cx.strip_nullable(ty), self.span()), ty),
         }
     }
 

@@ -18,13 +18,13 @@ impl Rewriter<'_> {
         let mut steps = Steps::default();
         let receiver = self.lower(receiver);
         // A type parameter may be a struct, whose own storage the access must see.
-        let receiver = match self.comp.is_type_param(receiver.ty) && !self.comp.is_reference_type(receiver.ty) {
+        let receiver = match self.cx.is_type_param(receiver.ty) && !self.cx.is_reference_type(receiver.ty) {
             true => self.save_variable(&mut steps, receiver),
             false => self.save_briefly(&mut steps, receiver),
         };
         let is_present = self.is_present(receiver.clone());
         let access = self.apply_for(usage, access, self.present_value(receiver));
-        if usage == Usage::Effect || self.comp.is_void(ty) {
+        if usage == Usage::Effect || self.cx.is_void(ty) {
             steps.push(self.when(is_present, vec![self.run(access)]));
             return steps.then(self.nothing());
         }
@@ -35,7 +35,7 @@ impl Rewriter<'_> {
         let mut steps = Steps::default();
         let left = self.save_briefly(&mut steps, self.lower(left));
         let is_present = self.is_present(left.clone());
-        let value = if self.comp.is_nullable(when_present.input_type) { left } else { self.present_value(left) };
+        let value = if self.cx.is_nullable(when_present.input_type) { left } else { self.present_value(left) };
         steps.then(is_present.choose(self.apply(when_present, value), self.lower(right)))
     }
 
@@ -50,7 +50,7 @@ impl Rewriter<'_> {
             return steps.then(self.nothing());
         }
         let old = self.save_briefly(&mut steps, old);
-        let kept = if self.comp.is_nullable(value.ty) { old.clone() } else { self.present_value(old.clone()) };
+        let kept = if self.cx.is_nullable(value.ty) { old.clone() } else { self.present_value(old.clone()) };
         let mut assigning = Steps::default();
         let value = self.save(&mut assigning, value);
         assigning.push(self.run(self.write(place, self.wrap(value.clone(), target_type))));

@@ -20,7 +20,7 @@ impl Rewriter<'_> {
         if !operator.is_lifted {
             return self.unary_on_value(op, operator, self.lower(operand), ty);
         }
-        let result = self.comp.strip_nullable(ty);
+        let result = self.cx.strip_nullable(ty);
         self.lift([operand], ty, |[value]| self.unary_on_value(op, operator, value, result))
     }
 
@@ -51,7 +51,7 @@ impl Rewriter<'_> {
     }
 
     fn one(&self, ty: TypeId) -> Expr {
-        match self.comp.special_type(ty) {
+        match self.cx.special_type(ty) {
             Some(SpecialType::Single) => Expr::literal(Constant::F32(1.0), ty, self.span()),
             Some(SpecialType::Double) => Expr::literal(Constant::F64(1.0), ty, self.span()),
             _ => self.integer(1, ty),
@@ -61,7 +61,7 @@ impl Rewriter<'_> {
     /// Converts an enum or a small integer to the type in which IL computes with it.
     fn promote(&self, value: Expr) -> Expr {
         let is_small = self.primitive(value.ty).and_then(SpecialType::size).is_some_and(|size| size < 4);
-        let ty = if is_small { self.comp.int() } else { self.comp.strip_enum(value.ty) };
+        let ty = if is_small { self.cx.int() } else { self.cx.strip_enum(value.ty) };
         self.numeric(value, ty)
     }
 
@@ -117,7 +117,7 @@ impl Rewriter<'_> {
                 let count = self.shift_count(right, left.ty);
                 self.binary(op, left, count)
             }
-            _ if self.comp.is_type_param(left.ty) || self.comp.is_type_param(right.ty) => {
+            _ if self.cx.is_type_param(left.ty) || self.cx.is_type_param(right.ty) => {
                 self.binary(op, self.boxed(left), self.boxed(right))
             }
             _ => self.arithmetic(op, left, right, is_checked),
@@ -159,10 +159,10 @@ impl Rewriter<'_> {
     /// Calls the operator or conversion of `decimal` that takes exactly these operands and gives `ty`.
     pub(super) fn decimal_operator(&self, name: &str, operands: Vec<Expr>, ty: TypeId) -> Expr {
         let matches = |method: &MethodRef| {
-            let signature = self.comp.signature(*method);
+            let signature = self.cx.signature(*method);
             signature.return_type == ty && signature.params.iter().map(|p| p.ty).eq(operands.iter().map(|o| o.ty))
         };
-        match self.comp.methods_named(self.comp.special(SpecialType::Decimal), name).find(matches) {
+        match self.cx.methods_named(self.cx.special(SpecialType::Decimal), name).find(matches) {
             Some(method) => self.call(None, method, operands),
             None => self.unsupported(&format!("code that needs decimal.{name}")),
         }
@@ -173,7 +173,7 @@ impl Rewriter<'_> {
         if number.scale == 0 && !number.negative && number.mantissa <= i32::MAX as u128 {
             return self.known(Known::DecimalFromInt, [self.int(low)]);
         }
-        let scale = self.integer(number.scale.into(), self.comp.special(SpecialType::Byte));
+        let scale = self.integer(number.scale.into(), self.cx.special(SpecialType::Byte));
         let parts = [self.int(low), self.int(middle), self.int(high), self.bool(number.negative), scale];
         self.known(Known::DecimalFromParts, parts)
     }

@@ -24,8 +24,8 @@ impl Rewriter<'_> {
         is_checked: bool,
         ty: TypeId,
     ) -> Expr {
-        let native = self.comp.special(SpecialType::IntPtr);
-        match (self.comp.pointee(left.ty), self.comp.pointee(right.ty)) {
+        let native = self.cx.special(SpecialType::IntPtr);
+        match (self.cx.pointee(left.ty), self.cx.pointee(right.ty)) {
             (Some(pointee), Some(_)) => {
                 let bytes = self.binary(op, self.numeric(left, native), self.numeric(right, native));
                 self.numeric(self.binary(BinaryOp::Divide, bytes, self.numeric(self.size_of(pointee), native)), ty)
@@ -50,16 +50,16 @@ impl Rewriter<'_> {
     pub(super) fn stack_alloc(&self, element: TypeId, count: Expr, elements: Option<Vec<Expr>>, ty: TypeId) -> Expr {
         let mut steps = Steps::default();
         let count = self.save_briefly(&mut steps, self.lower(count));
-        let unsigned = self.numeric(count.clone(), self.comp.special(SpecialType::UInt32));
-        let bytes = self.scale(unsigned, element, self.comp.special(SpecialType::UIntPtr), true);
-        let memory = self.expr(ExprKind::StackAlloc(Box::new(bytes)), self.comp.pointer_to(element));
+        let unsigned = self.numeric(count.clone(), self.cx.special(SpecialType::UInt32));
+        let bytes = self.scale(unsigned, element, self.cx.special(SpecialType::UIntPtr), true);
+        let memory = self.expr(ExprKind::StackAlloc(Box::new(bytes)), self.cx.pointer_to(element));
         let memory = self.store(&mut steps, "memory", memory);
         for (index, value) in elements.into_iter().flatten().enumerate() {
             let address =
                 self.pointer_arithmetic(BinaryOp::Add, memory.clone(), self.int(index as i32), false, memory.ty);
             steps.push(self.set(self.expr(ExprKind::Indirection(Box::new(address)), element), self.lower(value)));
         }
-        steps.then(match self.comp.is_pointer(ty) {
+        steps.then(match self.cx.is_pointer(ty) {
             true => self.numeric(memory, ty),
             false => self.known_in(ty, Known::SpanOverPointer, &[], [memory, count]),
         })
@@ -70,7 +70,7 @@ impl Rewriter<'_> {
         let pinned: Vec<Expr> = pins.into_iter().map(|pin| self.pin(&mut steps, pin)).collect();
         steps.push(self.statement(body));
         for reference in pinned {
-            let null = Box::new(self.default(self.comp.pointer_to(reference.ty)));
+            let null = Box::new(self.default(self.cx.pointer_to(reference.ty)));
             let nowhere = self.expr(ExprKind::Indirection(null), reference.ty);
             steps.push(self.run(reference.assign_ref(nowhere)));
         }
@@ -83,7 +83,7 @@ impl Rewriter<'_> {
             PinSource::Variable(variable) => (None, self.lower(variable)),
             PinSource::Array(array) => {
                 let array = self.save_briefly(steps, self.lower(array));
-                let rank = if let TypeKind::Array { rank, .. } = self.comp.kind(array.ty) { rank } else { 1 };
+                let rank = if let TypeKind::Array { rank, .. } = self.cx.kind(array.ty) { rank } else { 1 };
                 let length = self.known(Known::ArrayTotalLength, [array.clone()]);
                 let has_elements = self.binary(BinaryOp::NotEqual, length, self.int(0));
                 let exists = self.is_present(array.clone()).logical(LogicalOp::And, has_elements);
@@ -91,14 +91,14 @@ impl Rewriter<'_> {
             }
             PinSource::Pinnable { value, reference } => {
                 let value = self.save_receiver(steps, self.lower(value));
-                let exists = (!self.comp.is_value_type(value.ty)).then(|| self.is_present(value.clone()));
+                let exists = (!self.cx.is_value_type(value.ty)).then(|| self.is_present(value.clone()));
                 (exists, self.apply(*reference, value))
             }
         };
         let local = self.add_local("pinned", variable.ty, LocalKind::Pinned, RefKind::RefReadonly);
         steps.locals.push(local);
         let (pinned, pointer) = (self.local(local), self.local(pin.pointer));
-        let address = self.expr(ExprKind::AddressOf(Box::new(pinned.clone())), self.comp.pointer_to(pinned.ty));
+        let address = self.expr(ExprKind::AddressOf(Box::new(pinned.clone())), self.cx.pointer_to(pinned.ty));
         let pointing = vec![
             self.run(pinned.clone().assign_ref(variable)),
             self.set(pointer.clone(), self.numeric(address, pointer.ty)),

@@ -34,12 +34,12 @@ impl Rewriter<'_> {
 
     /// Disposes of the variable, unless it is null.
     pub(super) fn dispose(&self, mut resource: Expr, dispose: Template) -> Stmt {
-        if self.comp.is_non_nullable_value_type(resource.ty) {
+        if self.cx.is_non_nullable_value_type(resource.ty) {
             return self.run(self.apply(dispose, resource));
         }
         let mut steps = Steps::default();
-        let (ty, wanted) = (self.comp.strip_nullable(resource.ty), dispose.input_type);
-        if self.is_known(wanted, KnownType::IDisposable) && ty != wanted && !self.comp.implements(ty, wanted) {
+        let (ty, wanted) = (self.cx.strip_nullable(resource.ty), dispose.input_type);
+        if self.is_known(wanted, KnownType::IDisposable) && ty != wanted && !self.cx.implements(ty, wanted) {
             resource = self.store(&mut steps, "disposable", self.try_cast(resource, wanted));
         }
         let call = self.run(self.apply(dispose, self.present_value(resource.clone())));

@@ -18,12 +18,12 @@ const REST: usize = 7;
 
 impl Rewriter<'_> {
     pub(super) fn new_tuple(&self, mut elements: Vec<Expr>, ty: TypeId) -> Expr {
-        if let Some(&rest_type) = self.comp.type_args(ty).get(REST) {
+        if let Some(&rest_type) = self.cx.type_args(ty).get(REST) {
             let rest = elements.split_off(REST);
             elements.push(self.new_tuple(rest, rest_type));
         }
-        let takes_all = |method: &_| self.comp.signature(*method).params.len() == elements.len();
-        match self.comp.constructors(ty).find(takes_all) {
+        let takes_all = |method: &_| self.cx.signature(*method).params.len() == elements.len();
+        match self.cx.constructors(ty).find(takes_all) {
             Some(constructor) => self.construct(constructor, elements),
             None => self.unsupported("a tuple type without the usual constructor"),
         }
@@ -111,7 +111,7 @@ impl Rewriter<'_> {
         let (Unpack::Tuple(parts) | Unpack::Method(_, parts)) = unpack else {
             return values.next().unwrap_or_else(|| self.default(ty));
         };
-        let types = self.comp.tuple_elements(ty).unwrap_or_default();
+        let types = self.cx.tuple_elements(ty).unwrap_or_default();
         self.new_tuple(parts.iter().zip(types).map(|(part, ty)| self.regroup(part, values, ty)).collect(), ty)
     }
 }

@@ -29,25 +29,25 @@ pub(crate) fn rewrite_iterator(make: &Make, function: &mut Function) -> Vec<Body
     };
     let has_cleanup = leave_when_disposed(make, &mut function.code);
     let machine = Machine::new(make, method, function, TypeDefKind::Class);
-    let is_enumerable = [KnownType::IEnumerable, KnownType::UntypedEnumerable]
+    let is_enumerable = [KnownType::IEnumerableT, KnownType::IEnumerable]
         .iter()
         .any(|&it| make.is_known(function.return_type, it));
     let [enumerator, enumerable] =
-        [KnownType::IEnumerator, KnownType::IEnumerable].map(|it| make.known_type(it, &[element]));
+        [KnownType::IEnumeratorT, KnownType::IEnumerableT].map(|it| make.known_type(it, &[element]));
     let [untyped, untyped_enumerable, disposable] =
-        [KnownType::UntypedEnumerator, KnownType::UntypedEnumerable, KnownType::IDisposable]
+        [KnownType::IEnumerator, KnownType::IEnumerable, KnownType::IDisposable]
             .map(|it| make.known_type(it, &[]));
     let interfaces = [enumerable, untyped_enumerable, enumerator, untyped, disposable];
     make.set_interfaces(&machine.home, &interfaces[if is_enumerable { 0 } else { 2 }..]);
 
     let current = machine.add_field("<>2__current", element);
-    let disposing = has_cleanup.then(|| machine.add_field("<>w__disposeMode", make.comp.bool()));
+    let disposing = has_cleanup.then(|| machine.add_field("<>w__disposeMode", make.cx.bool()));
     let mut protocol = Yields { machine: &machine, current, disposing, last_state: NOT_STARTED, guarded: Vec::new() };
     let move_next = machine.implement(untyped, Known::MoveNext, |_| protocol.move_next(function.code.take()));
     machine.implement(disposable, Known::Dispose, |_| protocol.dispose(move_next));
     machine.implement(enumerator, Known::Current, |_| make.give(machine.own(current)));
     machine.implement(untyped, Known::UntypedCurrent, |_| {
-        make.give(make.upcast(machine.own(current), make.comp.object()))
+        make.give(make.upcast(machine.own(current), make.cx.object()))
     });
     machine.implement(untyped, Known::Reset, |_| make.throw(make.known(Known::NewNotSupported, [])));
 
@@ -89,7 +89,7 @@ impl VisitorMut for Guards<'_> {
         if self.in_try && matches!(stmt.kind, StmtKind::YieldReturn(_)) {
             self.found = true;
             *stmt = make.at(stmt.span, || {
-                let disposing = Expr::placeholder(PlaceholderId::IS_DISPOSING, make.comp.bool(), make.span());
+                let disposing = Expr::placeholder(PlaceholderId::IS_DISPOSING, make.cx.bool(), make.span());
                 make.block(Vec::new(), vec![stmt.take(), make.when(disposing, vec![make.stmt(StmtKind::YieldBreak)])])
             });
         }
@@ -173,17 +173,17 @@ impl<'a> Sequence<'a> {
         let make = machine.make;
         let originals = is_enumerable.then(|| {
             let keep = |(input, field): &(Expr, FieldRef)| match input.kind {
-                ExprKind::This if make.comp.is_reference_type(input.ty) => *field,
+                ExprKind::This if make.cx.is_reference_type(input.ty) => *field,
                 _ => make.add_field(
                     &machine.home,
-                    &format!("<>3__{}", make.comp.header(field.def).name),
+                    &format!("<>3__{}", make.cx.header(field.def).name),
                     SymbolFlags::empty(),
                     input.ty,
                 ),
             };
-            (machine.add_field("<>l__initialThreadId", make.comp.int()), machine.inputs.iter().map(keep).collect())
+            (machine.add_field("<>l__initialThreadId", make.cx.int()), machine.inputs.iter().map(keep).collect())
         });
-        let params = vec![make.param("state", make.comp.int(), RefKind::None)];
+        let params = vec![make.param("state", make.cx.int(), RefKind::None)];
         let (constructor, body) = make.add_constructor(&machine.home, params, |values| {
             let thread = originals
                 .as_ref()

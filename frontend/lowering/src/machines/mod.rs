@@ -76,14 +76,14 @@ struct Resumptions {
 impl<'m> Machine<'m> {
     /// Declares the type, and changes the function's code to use its fields.
     fn new(make: &'m Make<'m>, method: MethodId, function: &mut Function, kind: TypeDefKind) -> Self {
-        let definition = make.comp.method(method);
+        let definition = make.cx.method(method);
         let name = match definition.header.origin {
             Origin::Synthesized if definition.header.name.starts_with('<') => format!("<{}>d", definition.header.name),
             _ => format!("<{}>d__{}", definition.header.name, make.ordinal(method)),
         };
-        let home = make.nested_type(make.comp.owner(method), &name, kind, &definition.type_params);
-        let state = make.add_field(&home, "<>1__state", SymbolFlags::empty(), make.comp.int());
-        let (local_state, end) = (make.temporary("state", make.comp.int()), make.new_label("finished"));
+        let home = make.nested_type(make.cx.owner(method), &name, kind, &definition.type_params);
+        let state = make.add_field(&home, "<>1__state", SymbolFlags::empty(), make.cx.int());
+        let (local_state, end) = (make.temporary("state", make.cx.int()), make.new_label("finished"));
         let (inputs, hoisted, bodies) = Default::default();
         let mut machine = Machine { make, home, state, local_state, inputs, hoisted, end, bodies };
         machine.hoist(method, function);
@@ -94,7 +94,7 @@ impl<'m> Machine<'m> {
         let make = self.make;
         let mut hoister = Hoister { make, this: self.this(), fields: FxHashMap::default(), original_this: None };
         if function.code.has_expr(|expr| matches!(expr.kind, ExprKind::This)) {
-            let this = make.expr(ExprKind::This, make.comp.self_type(make.comp.owner(method)));
+            let this = make.expr(ExprKind::This, make.cx.self_type(make.cx.owner(method)));
             let field = self.add_field("<>4__this", this.ty);
             hoister.original_this = Some(field);
             self.inputs.push((this, field));
@@ -173,7 +173,7 @@ impl<'m> Machine<'m> {
     fn finish(&self) -> Stmt {
         let make = self.make;
         let references =
-            self.hoisted.iter().map(|&field| self.own(field)).filter(|field| make.comp.is_reference_type(field.ty));
+            self.hoisted.iter().map(|&field| self.own(field)).filter(|field| make.cx.is_reference_type(field.ty));
         let forget = references.map(|field| make.set(field.clone(), make.default(field.ty)));
         make.block(
             Vec::new(),
@@ -204,16 +204,16 @@ fn check_can_outlast(make: &Make, local: &Local, read_at: Span) {
             (8178, "the variable that this call returns is needed after an `await`".to_owned())
         }
         _ if local.is_ref() => (9217, format!("the ref local `{}` is used after an `await` or a `yield`", local.name)),
-        _ if make.comp.may_be_ref_struct(local.ty) => (
+        _ if make.cx.may_be_ref_struct(local.ty) => (
             4007,
             format!(
                 "a `{}` lives on the stack, so it cannot last across an `await` or a `yield`",
-                make.comp.display(local.ty)
+                make.cx.display(local.ty)
             ),
         ),
         _ => return,
     };
-    make.library.report(Diagnostic::error(code, read_at, message));
+    make.cx.report(Diagnostic::error(code, read_at, message));
 }
 
 /// Replaces locals, and the original `this`, by fields.

@@ -20,13 +20,13 @@ const SUCCEEDED: i128 = 1;
 pub(super) fn rewrite(make: &Make, method: MethodId, function: &mut Function, element: TypeId) -> Vec<Body> {
     let machine = Machine::new(make, method, function, TypeDefKind::Class);
     let is_enumerable = make.is_known(function.return_type, KnownType::IAsyncEnumerable);
-    let boolean = [make.comp.bool()];
+    let boolean = [make.cx.bool()];
     let [enumerable, enumerator] =
         [KnownType::IAsyncEnumerable, KnownType::IAsyncEnumerator].map(|it| make.known_type(it, &[element]));
     let [disposable, runnable, source] =
         [KnownType::IAsyncDisposable, KnownType::IAsyncStateMachine, KnownType::IValueTaskSource]
             .map(|it| make.known_type(it, &[]));
-    let result_source = make.known_type(KnownType::IResultValueTaskSource, &boolean);
+    let result_source = make.known_type(KnownType::IValueTaskSourceT, &boolean);
     make.set_interfaces(
         &machine.home,
         &[enumerable, enumerator, disposable, runnable, source, result_source][usize::from(!is_enumerable)..],
@@ -36,7 +36,7 @@ pub(super) fn rewrite(make: &Make, method: MethodId, function: &mut Function, el
     let token = cancellation_parameter(make, method, function).filter(|_| is_enumerable);
     let mut stream = Stream {
         awaits: Awaits::new(&machine, builder),
-        promise: machine.add_field("<>v__promiseOfValueOrEnd", make.known_type(KnownType::Promise, &boolean)),
+        promise: machine.add_field("<>v__promiseOfValueOrEnd", make.known_type(KnownType::ManualResetValueTaskSourceCore, &boolean)),
         current: machine.add_field("<>2__current", element),
         disposing: machine.add_field("<>w__disposeMode", boolean[0]),
         linked: token.map(|_| {
@@ -73,10 +73,10 @@ pub(super) fn rewrite(make: &Make, method: MethodId, function: &mut Function, el
 
 /// The parameter marked `[EnumeratorCancellation]`.
 fn cancellation_parameter(make: &Make, method: MethodId, function: &Function) -> Option<LocalId> {
-    let params = &make.comp.method_signature(method).params;
+    let params = &make.cx.method_signature(method).params;
     let is_marked = |param: &rclr_semantics::Param| {
         make.is_known(param.ty, KnownType::CancellationToken)
-            && make.comp.has_attribute(param.id, WellKnownType::EnumeratorCancellationAttribute)
+            && make.cx.has_attribute(param.id, WellKnownType::EnumeratorCancellationAttribute)
     };
     function.parameters.get(params.iter().position(is_marked)?).copied()
 }
@@ -159,7 +159,7 @@ impl Stream<'_> {
 
     fn move_next_async(&self, source: TypeId) -> Stmt {
         let (machine, make) = (self.awaits.machine, self.awaits.machine.make);
-        let (mut steps, task) = (Steps::default(), make.known_type(KnownType::ResultValueTask, &[make.comp.bool()]));
+        let (mut steps, task) = (Steps::default(), make.known_type(KnownType::ValueTaskT, &[make.cx.bool()]));
         let version = self.run(&mut steps, task);
         let status = self.ask_promise(Known::PromiseStatus, [version.clone()]);
         let has_succeeded = make.binary(BinaryOp::Equal, status.clone(), make.integer(SUCCEEDED, status.ty));
@@ -195,7 +195,7 @@ impl Stream<'_> {
         let (machine, make) = (self.awaits.machine, self.awaits.machine.make);
         for member in [Known::PromiseResult, Known::PromiseStatus, Known::PromiseOnCompleted] {
             let Some(slot) = make.known_method(interface, member) else { continue };
-            let returns_nothing = make.comp.is_void(make.comp.signature(slot).return_type);
+            let returns_nothing = make.cx.is_void(make.cx.signature(slot).return_type);
             machine.implement_slot(slot, |values| {
                 let call = self.ask_promise(member, values.to_vec());
                 if returns_nothing { make.run(call) } else { make.give(call) }

@@ -33,7 +33,7 @@ pub(super) fn rewrite(make: &Make, method: MethodId, function: &mut Function) ->
         let attempt =
             awaits.protect(vec![resume, code], |exception| vec![awaits.tell_builder(Known::BuilderFail, [exception])]);
         let succeed = match result {
-            Some(result) => awaits.tell_builder(Known::BuilderSetResult, [make.local(result)]),
+            Some(result) => set_result(make, machine.own(builder), make.local(result)),
             None => awaits.tell_builder(Known::BuilderFinish, []),
         };
         machine
@@ -58,32 +58,41 @@ fn start(machine: &Machine, builder: FieldRef, return_type: TypeId) -> Stmt {
     }
     steps.push(machine.set_field(&created, machine.state, make.int(RUNNING)));
     steps.push(make.run(make.known_in(builder.ty, Known::BuilderStart, &[created.ty], [builder.clone(), created])));
-    if !make.comp.is_void(return_type) {
+    if !make.cx.is_void(return_type) {
         steps.push(make.give(make.known_in(builder.ty, Known::BuilderTask, &[], [builder])));
     }
     make.finish(steps)
 }
 
+/// A builder's `SetResult` takes whatever its tasks give, so no one signature describes it.
+fn set_result(make: &Make, builder: Expr, result: Expr) -> Stmt {
+    let mut candidates = make.cx.self_and_bases(builder.ty).flat_map(|class| make.cx.methods_named(class, "SetResult"));
+    make.run(match candidates.find(|&method| make.cx.signature(method).params.len() == 1) {
+        Some(method) => make.call(Some(builder), method, [result]),
+        None => make.unsupported("a task builder without `SetResult`"),
+    })
+}
+
 /// The `T` of `Task<T>`, or of a type like it.
 fn result_type(make: &Make, task: TypeId) -> Option<TypeId> {
-    let def = make.comp.def_of(task)?;
-    make.comp.type_args(task).last().copied().filter(|_| make.comp.type_def(def).arity == 1)
+    let def = make.cx.def_of(task)?;
+    make.cx.type_args(task).last().copied().filter(|_| make.cx.type_def(def).arity == 1)
 }
 
 fn builder_type(make: &Make, method: MethodId, task: TypeId) -> TypeId {
-    let comp = make.comp;
+    let cx = make.cx;
     let result = result_type(make, task);
     let named_by =
-        |symbol: Symbol| comp.attribute_argument(symbol, WellKnownType::AsyncMethodBuilderAttribute)?.as_type();
-    let is_task = make.is_known(task, KnownType::Task) || make.is_known(task, KnownType::ResultTask);
-    match named_by(method.into()).or_else(|| named_by(comp.def_of(task).filter(|_| !is_task)?.into())) {
-        Some(builder) => match (comp.def_of(builder), result) {
-            (Some(def), Some(result)) if comp.type_def(def).arity == 1 => comp.nested_type(builder, def, &[result]),
+        |symbol: Symbol| cx.attribute_argument(symbol, WellKnownType::AsyncMethodBuilderAttribute)?.as_type();
+    let is_task = make.is_known(task, KnownType::Task) || make.is_known(task, KnownType::TaskT);
+    match named_by(method.into()).or_else(|| named_by(cx.def_of(task).filter(|_| !is_task)?.into())) {
+        Some(builder) => match (cx.def_of(builder), result) {
+            (Some(def), Some(result)) if cx.type_def(def).arity == 1 => cx.nested_type(builder, def, &[result]),
             _ => builder,
         },
-        None if comp.is_void(task) => make.known_type(KnownType::AsyncVoidMethodBuilder, &[]),
+        None if cx.is_void(task) => make.known_type(KnownType::AsyncVoidMethodBuilder, &[]),
         None if result.is_none() => make.known_type(KnownType::AsyncTaskMethodBuilder, &[]),
-        None => make.known_type(KnownType::AsyncResultMethodBuilder, result.as_slice()),
+        None => make.known_type(KnownType::AsyncTaskMethodBuilderT, result.as_slice()),
     }
 }
 
@@ -124,7 +133,7 @@ impl<'a> Awaits<'a> {
     pub fn pass_machine(&self, member: Known, mut variables: Vec<Expr>) -> Stmt {
         let (machine, make) = (self.machine, self.machine.make);
         let mut steps = Steps::default();
-        let is_struct = make.comp.is_value_type(machine.home.ty);
+        let is_struct = make.cx.is_value_type(machine.home.ty);
         variables.push(if is_struct { machine.this() } else { make.store(&mut steps, "machine", machine.this()) });
         let types: Vec<TypeId> = variables.iter().map(|variable| variable.ty).collect();
         let builder = machine.own(self.builder);
@@ -163,7 +172,7 @@ impl<'a> Awaits<'a> {
         let saved =
             machine.own(*self.awaiters.entry(awaiter.ty).or_insert_with(|| machine.add_field(&name, awaiter.ty)));
         let critical = make.known_type(KnownType::ICriticalNotifyCompletion, &[]);
-        let is_critical = awaiter.ty == critical || make.comp.implements(awaiter.ty, critical);
+        let is_critical = awaiter.ty == critical || make.cx.implements(awaiter.ty, critical);
         let schedule = self.pass_machine(
             if is_critical { Known::BuilderAwaitUnsafe } else { Known::BuilderAwait },
             vec![awaiter.clone()],

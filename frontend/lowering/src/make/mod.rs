@@ -10,22 +10,20 @@ use rclr_semantics::bound::*;
 use rclr_semantics::{Compilation, Constant, FieldRef, MethodRef, RefKind, SpecialType, TypeId};
 use rclr_syntax::{Diagnostic, Name, Span};
 
-pub(crate) use library::Library;
 pub(crate) use steps::Steps;
 pub(crate) use symbols::{NewMethod, NewType};
 
 /// A node factory for one body. Its methods take `&self`, so that calls of them nest as the code that they make does.
 pub(crate) struct Make<'c> {
-    pub comp: &'c Compilation,
-    pub library: &'c Library<'c>,
+    pub cx: &'c Compilation,
     pub tables: RefCell<Tables>,
     /// The source that new nodes stand for.
     span: Cell<Span>,
 }
 
 impl<'c> Make<'c> {
-    pub fn new(library: &'c Library<'c>, tables: Tables, span: Span) -> Self {
-        Make { comp: library.comp, library, tables: RefCell::new(tables), span: Cell::new(span) }
+    pub fn new(cx: &'c Compilation, tables: Tables, span: Span) -> Self {
+        Make { cx, tables: RefCell::new(tables), span: Cell::new(span) }
     }
 
     pub fn span(&self) -> Span {
@@ -42,7 +40,7 @@ impl<'c> Make<'c> {
 
     /// Reports a construct that cannot be lowered, and stands in for it.
     pub fn unsupported(&self, what: &str) -> Expr {
-        self.library.report(Diagnostic::unsupported(self.span(), what));
+        self.cx.report(Diagnostic::unsupported(self.span(), what));
         self.expr(ExprKind::Error(Vec::new()), TypeId::ERROR)
     }
 
@@ -75,7 +73,7 @@ impl<'c> Make<'c> {
     }
 
     pub fn int(&self, value: i32) -> Expr {
-        Expr::literal(Constant::I32(value), self.comp.int(), self.span())
+        Expr::literal(Constant::I32(value), self.cx.int(), self.span())
     }
 
     /// A literal of an integer, `char` or enum type that can hold `value`.
@@ -87,11 +85,11 @@ impl<'c> Make<'c> {
     }
 
     pub fn bool(&self, value: bool) -> Expr {
-        Expr::literal(Constant::Bool(value), self.comp.bool(), self.span())
+        Expr::literal(Constant::Bool(value), self.cx.bool(), self.span())
     }
 
     pub fn string(&self, text: &str) -> Expr {
-        Expr::literal(Constant::string(text), self.comp.string(), self.span())
+        Expr::literal(Constant::string(text), self.cx.string(), self.span())
     }
 
     pub fn null(&self, ty: TypeId) -> Expr {
@@ -104,30 +102,30 @@ impl<'c> Make<'c> {
 
     /// The value of an expression that has none.
     pub fn nothing(&self) -> Expr {
-        self.default(self.comp.void())
+        self.default(self.cx.void())
     }
 
     pub fn size_of(&self, ty: TypeId) -> Expr {
         match self.primitive(ty).and_then(SpecialType::size) {
             Some(size) => self.int(size as i32),
-            None => self.expr(ExprKind::SizeOf(ty), self.comp.int()),
+            None => self.expr(ExprKind::SizeOf(ty), self.cx.int()),
         }
     }
 
     /// The special type that `ty` is, or that underlies it if it is an enum.
     pub fn primitive(&self, ty: TypeId) -> Option<SpecialType> {
-        self.comp.special_type(self.comp.strip_enum(ty))
+        self.cx.special_type(self.cx.strip_enum(ty))
     }
 
     // ---- Members and arrays ----
 
     pub fn field(&self, receiver: Option<Expr>, field: FieldRef) -> Expr {
-        Expr::field(receiver, field, self.comp.field_type(field), self.span())
+        Expr::field(receiver, field, self.cx.field_type(field), self.span())
     }
 
     /// Passes each value in the way that its parameter asks for.
     pub fn arguments(&self, method: MethodRef, values: impl IntoIterator<Item = Expr>) -> Vec<Argument> {
-        let pairs = values.into_iter().zip(&self.comp.method_signature(method.def).params).enumerate();
+        let pairs = values.into_iter().zip(&self.cx.method_signature(method.def).params).enumerate();
         let passing = |kind: RefKind| if kind.is_readonly() { RefKind::In } else { kind };
         pairs.map(|(parameter, (value, p))| Argument { value, ref_kind: passing(p.ref_kind), parameter }).collect()
     }
@@ -144,7 +142,7 @@ impl<'c> Make<'c> {
         dispatch: Dispatch,
     ) -> Expr {
         let call = Call { receiver, method, arguments, dispatch };
-        self.expr(ExprKind::Call(Box::new(call)), self.comp.signature(method).return_type)
+        self.expr(ExprKind::Call(Box::new(call)), self.cx.signature(method).return_type)
     }
 
     pub fn construct(&self, constructor: MethodRef, values: impl IntoIterator<Item = Expr>) -> Expr {
@@ -153,20 +151,20 @@ impl<'c> Make<'c> {
 
     pub fn array(&self, element: TypeId, elements: Vec<Expr>) -> Expr {
         let sizes = vec![self.int(elements.len() as i32)];
-        self.expr(ExprKind::NewArray { sizes, elements: Some(elements) }, self.comp.array_of(element))
+        self.expr(ExprKind::NewArray { sizes, elements: Some(elements) }, self.cx.array_of(element))
     }
 
     pub fn element(&self, array: Expr, indices: Vec<Expr>) -> Expr {
-        let ty = self.comp.array_element(array.ty).unwrap_or(TypeId::ERROR);
+        let ty = self.cx.array_element(array.ty).unwrap_or(TypeId::ERROR);
         self.expr(ExprKind::ArrayElement { array: Box::new(array), indices }, ty)
     }
 
     pub fn array_length(&self, array: Expr) -> Expr {
-        self.expr(ExprKind::ArrayLength(Box::new(array)), self.comp.int())
+        self.expr(ExprKind::ArrayLength(Box::new(array)), self.cx.int())
     }
 
     pub fn tuple_element(&self, tuple: Expr, index: usize) -> Expr {
-        match self.comp.tuple_element_path(tuple.ty, index) {
+        match self.cx.tuple_element_path(tuple.ty, index) {
             Some(path) => path.into_iter().fold(tuple, |holder, field| self.field(Some(holder), field)),
             None => self.unsupported("a tuple type without the usual fields"),
         }
@@ -179,7 +177,7 @@ impl<'c> Make<'c> {
     }
 
     pub fn arithmetic(&self, op: BinaryOp, left: Expr, right: Expr, is_checked: bool) -> Expr {
-        let ty = if op.is_comparison() { self.comp.bool() } else { left.ty };
+        let ty = if op.is_comparison() { self.cx.bool() } else { left.ty };
         let operator = Operator { is_checked, ..Operator::PRIMITIVE };
         self.expr(ExprKind::Binary { op, operator, left: Box::new(left), right: Box::new(right) }, ty)
     }
@@ -191,7 +189,7 @@ impl<'c> Make<'c> {
             ExprKind::Binary { op: op @ BinaryOp::NotEqual, .. } => *op = BinaryOp::Equal,
             _ => {
                 let (operator, operand) = (Operator::PRIMITIVE, Box::new(operand));
-                return self.expr(ExprKind::Unary { op: UnaryOp::Not, operator, operand }, self.comp.bool());
+                return self.expr(ExprKind::Unary { op: UnaryOp::Not, operator, operand }, self.cx.bool());
             }
         }
         operand
@@ -216,13 +214,13 @@ impl<'c> Make<'c> {
 
     /// The value as a reference: boxed, unless it already is one.
     pub fn boxed(&self, value: Expr) -> Expr {
-        let needs_box = self.comp.is_value_type(value.ty) || self.comp.is_type_param(value.ty);
-        if needs_box { value.convert(Conversion::Box, self.comp.object()) } else { value }
+        let needs_box = self.cx.is_value_type(value.ty) || self.cx.is_type_param(value.ty);
+        if needs_box { value.convert(Conversion::Box, self.cx.object()) } else { value }
     }
 
     /// Converts to a class or an interface that the value is known to have.
     pub fn upcast(&self, value: Expr, ty: TypeId) -> Expr {
-        let needs_box = self.comp.is_value_type(value.ty) || self.comp.is_type_param(value.ty);
+        let needs_box = self.cx.is_value_type(value.ty) || self.cx.is_type_param(value.ty);
         match value.ty == ty {
             true => value,
             false => value.convert(if needs_box { Conversion::Box } else { Conversion::Upcast }, ty),
@@ -231,12 +229,12 @@ impl<'c> Make<'c> {
 
     /// Converts, with a test at run time, to any type.
     pub fn downcast(&self, value: Expr, ty: TypeId) -> Expr {
-        let needs_unbox = self.comp.is_value_type(ty) || self.comp.is_type_param(ty);
+        let needs_unbox = self.cx.is_value_type(ty) || self.cx.is_type_param(ty);
         self.boxed(value).convert(if needs_unbox { Conversion::Unbox } else { Conversion::Downcast }, ty)
     }
 
     pub fn is_type(&self, value: Expr, tested: TypeId) -> Expr {
-        self.expr(ExprKind::IsType { operand: Box::new(self.boxed(value)), tested }, self.comp.bool())
+        self.expr(ExprKind::IsType { operand: Box::new(self.boxed(value)), tested }, self.cx.bool())
     }
 
     pub fn try_cast(&self, value: Expr, ty: TypeId) -> Expr {
@@ -245,22 +243,22 @@ impl<'c> Make<'c> {
 
     /// Whether a reference, a pointer or a `T?` is not null.
     pub fn is_present(&self, value: Expr) -> Expr {
-        if self.comp.is_nullable(value.ty) {
+        if self.cx.is_nullable(value.ty) {
             return self.known(crate::Known::HasValue, [value]);
         }
         let value = self.boxed(value);
-        let null = if self.comp.is_reference_type(value.ty) { self.null(value.ty) } else { self.default(value.ty) };
+        let null = if self.cx.is_reference_type(value.ty) { self.null(value.ty) } else { self.default(value.ty) };
         self.binary(BinaryOp::NotEqual, value, null)
     }
 
     /// The `T` in a `T?` that is known not to be null. Any other value is returned as it is.
     pub fn present_value(&self, value: Expr) -> Expr {
-        if self.comp.is_nullable(value.ty) { self.known(crate::Known::ValueOrDefault, [value]) } else { value }
+        if self.cx.is_nullable(value.ty) { self.known(crate::Known::ValueOrDefault, [value]) } else { value }
     }
 
     /// Makes a `T?` of the value, if `ty` is one and the value is not.
     pub fn wrap(&self, value: Expr, ty: TypeId) -> Expr {
-        let needs_wrap = self.comp.is_nullable(ty) && !self.comp.is_nullable(value.ty);
+        let needs_wrap = self.cx.is_nullable(ty) && !self.cx.is_nullable(value.ty);
         if needs_wrap { self.known_in(ty, crate::Known::NewNullable, &[], [value]) } else { value }
     }
 
@@ -346,7 +344,7 @@ impl<'c> Make<'c> {
     }
 
     pub fn try_finally(&self, body: Stmt, finally: Stmt) -> Stmt {
-        self.stmt(StmtKind::Try(Box::new(Try { body, catches: Vec::new(), finally: Some(finally), is_fault: false })))
+        self.stmt(StmtKind::Try(Box::new(Try { body, catches: Vec::new(), finally: Some(finally) })))
     }
 
     /// `try body catch (T variable) handler`, where `T` is the variable's type.
@@ -359,7 +357,7 @@ impl<'c> Make<'c> {
             body: handler,
             span: self.span(),
         };
-        self.stmt(StmtKind::Try(Box::new(Try { body, catches: vec![catch], finally: None, is_fault: false })))
+        self.stmt(StmtKind::Try(Box::new(Try { body, catches: vec![catch], finally: None })))
     }
 
     /// Makes a `catch` receive its exception in a new temporary, and returns the assignment to its old variable.
@@ -387,7 +385,7 @@ impl<'c> Make<'c> {
 
     /// Returns what the call returns, if anything.
     pub fn give_result(&self, call: Expr) -> Stmt {
-        if self.comp.is_void(call.ty) { self.run(call) } else { self.give(call) }
+        if self.cx.is_void(call.ty) { self.run(call) } else { self.give(call) }
     }
 
     pub fn throw(&self, exception: Expr) -> Stmt {

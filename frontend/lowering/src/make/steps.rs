@@ -73,7 +73,7 @@ impl Make<'_> {
     fn is_settled(&self, value: &Expr) -> bool {
         match value.kind {
             ExprKind::Literal | ExprKind::Default => true,
-            ExprKind::This => !self.comp.is_value_type(value.ty),
+            ExprKind::This => !self.cx.is_value_type(value.ty),
             ExprKind::Local(local) => self.info(local).is_temporary() && !self.info(local).is_ref(),
             _ => false,
         }
@@ -113,15 +113,15 @@ impl Make<'_> {
 
     /// Saves a receiver: an object by value, and a struct as the variable that it is.
     pub fn save_receiver(&self, steps: &mut Steps, receiver: Expr) -> Expr {
-        if self.comp.is_reference_type(receiver.ty) {
+        if self.cx.is_reference_type(receiver.ty) {
             return self.save(steps, receiver);
         }
         let variable = self.save_variable(steps, receiver);
         let is_decided = matches!(variable.kind, ExprKind::Conditional { .. }) || self.is_settled(&variable);
         if is_decided
-            || !self.comp.is_type_param(variable.ty)
-            || self.comp.is_value_type(variable.ty)
-            || self.comp.may_be_ref_struct(variable.ty)
+            || !self.cx.is_type_param(variable.ty)
+            || self.cx.is_value_type(variable.ty)
+            || self.cx.may_be_ref_struct(variable.ty)
         {
             return variable;
         }
@@ -144,7 +144,7 @@ impl Make<'_> {
     fn only_computes_address(&self, call: &Call) -> bool {
         self.is_known(call.method.owner, KnownType::Unsafe)
             && [Known::UnsafeAs, Known::UnsafeAsRef, Known::UnsafeAdd].iter().any(|&known| {
-                self.library.find_member(call.method.owner, known).is_some_and(|it| it.def == call.method.def)
+                self.find_known(call.method.owner, known).is_some_and(|it| it.def == call.method.def)
             })
     }
 
@@ -175,8 +175,8 @@ impl Make<'_> {
     pub fn reference_kind(&self, expr: &Expr) -> RefKind {
         match &expr.kind {
             ExprKind::Local(local) => self.info(*local).ref_kind,
-            ExprKind::Call(call) => self.comp.method_signature(call.method.def).return_ref,
-            ExprKind::PointerCall { pointer, .. } => match self.comp.kind(pointer.ty) {
+            ExprKind::Call(call) => self.cx.method_signature(call.method.def).return_ref,
+            ExprKind::PointerCall { pointer, .. } => match self.cx.kind(pointer.ty) {
                 rclr_semantics::TypeKind::FunctionPointer(signature) => signature.return_ref,
                 _ => RefKind::None,
             },

@@ -40,12 +40,12 @@ pub(crate) struct NewMethod {
 impl Make<'_> {
     /// The position of a method in its type, which tells apart the names made for overloads.
     pub fn ordinal(&self, method: MethodId) -> usize {
-        let members = self.comp.members(self.comp.owner(method));
+        let members = self.cx.members(self.cx.owner(method));
         members.iter().position(|&member| member == Member::Method(method)).unwrap_or(members.len())
     }
 
     pub fn existing_type(&self, def: TypeDefId) -> NewType {
-        NewType { def, ty: self.comp.self_type(def), map: TypeMap::default() }
+        NewType { def, ty: self.cx.self_type(def), map: TypeMap::default() }
     }
 
     /// A private type inside `owner`, generic over copies of `type_params`.
@@ -53,22 +53,22 @@ impl Make<'_> {
         let flags = SymbolFlags::SEALED | SymbolFlags::COMPILER_GENERATED;
         // In a type's name, a dot would be taken for the end of a namespace.
         let header = Header::synthesized(owner, &name.replace('.', "-"), Accessibility::Private, flags, self.span());
-        let (def, map) = self.comp.add_type(header, kind, type_params);
-        let ty = self.comp.nested_type(self.comp.self_type(owner), def, &self.comp.param_types(type_params));
+        let (def, map) = self.cx.add_type(header, kind, type_params);
+        let ty = self.cx.nested_type(self.cx.self_type(owner), def, &self.cx.param_types(type_params));
         NewType { def, ty, map }
     }
 
     pub fn set_interfaces(&self, home: &NewType, interfaces: &[TypeId]) {
-        self.comp.set_bases(home.def, None, interfaces.iter().map(|&ty| self.comp.substitute(ty, &home.map)).collect());
+        self.cx.set_bases(home.def, None, interfaces.iter().map(|&ty| self.cx.substitute(ty, &home.map)).collect());
     }
 
     pub fn add_field(&self, home: &NewType, name: &str, flags: SymbolFlags, ty: TypeId) -> FieldRef {
         let header = Header::synthesized(home.def, name, Accessibility::Public, flags, self.span());
-        FieldRef { def: self.comp.add_field(header, self.comp.substitute(ty, &home.map)), owner: home.ty }
+        FieldRef { def: self.cx.add_field(header, self.cx.substitute(ty, &home.map)), owner: home.ty }
     }
 
     pub fn param(&self, name: &str, ty: TypeId, ref_kind: RefKind) -> Param {
-        self.comp.new_param(name, ty, ref_kind, self.span())
+        self.cx.new_param(name, ty, ref_kind, self.span())
     }
 
     /// A method that is generic over copies of `type_params`.
@@ -84,10 +84,10 @@ impl Make<'_> {
             ".cctor" => MethodKind::StaticConstructor,
             _ => MethodKind::Ordinary,
         };
-        let (copies, map) = self.comp.copy_method_type_params(type_params, home.map.clone());
+        let (copies, map) = self.cx.copy_method_type_params(type_params, home.map.clone());
         let header = Header::synthesized(home.def, name, access, flags, self.span());
-        let def = self.comp.add_method(header, kind, copies, self.comp.substitute_signature(signature, &map));
-        NewMethod { reference: MethodRef { def, owner: home.ty, type_args: self.comp.param_types(type_params) }, map }
+        let def = self.cx.add_method(header, kind, copies, self.cx.substitute_signature(signature, &map));
+        NewMethod { reference: MethodRef { def, owner: home.ty, type_args: self.cx.param_types(type_params) }, map }
     }
 
     /// Moves a function of the current body into a body of its own.
@@ -97,7 +97,7 @@ impl Make<'_> {
 
     /// A function with the method's parameters, whose code `write` makes from them.
     pub fn function(&self, method: MethodRef, write: impl FnOnce(&[Expr]) -> Stmt) -> Function {
-        let signature = self.comp.signature(method);
+        let signature = self.cx.signature(method);
         let declare = |param: &Param| self.add_local(&param.name, param.ty, LocalKind::Parameter, param.ref_kind);
         let parameters: Vec<LocalId> = signature.params.iter().map(declare).collect();
         let code = write(&parameters.iter().map(|&local| self.local(local)).collect::<Vec<_>>());
@@ -113,7 +113,7 @@ impl Make<'_> {
         write: impl FnOnce(&[Expr]) -> Vec<Stmt>,
     ) -> (MethodRef, Body) {
         let header = (".ctor", Accessibility::Public, SymbolFlags::empty());
-        let method = self.add_method(home, header, &[], &Signature::new(params, self.comp.void()));
+        let method = self.add_method(home, header, &[], &Signature::new(params, self.cx.void()));
         let function = self.function(method.reference, |values| {
             let base = self.object_constructor(self.expr(ExprKind::This, home.ty));
             self.block(Vec::new(), std::iter::once(base).chain(write(values)).collect())
@@ -123,15 +123,15 @@ impl Make<'_> {
 
     /// Adds an explicit implementation of an interface's method.
     pub fn implement(&self, home: &NewType, slot: MethodRef, write: impl FnOnce(&[Expr]) -> Stmt) -> (MethodRef, Body) {
-        let declared = self.comp.signature(slot);
+        let declared = self.cx.signature(slot);
         let params = declared.params.iter().map(|param| self.param(&param.name, param.ty, param.ref_kind)).collect();
-        let name = match self.comp.header(slot.def).name.as_str() {
+        let name = match self.cx.header(slot.def).name.as_str() {
             name @ "MoveNext" => name.to_owned(),
-            name => format!("{}.{name}", self.comp.display_qualified(slot.owner)),
+            name => format!("{}.{name}", self.cx.display_qualified(slot.owner)),
         };
         let header = (name.as_str(), Accessibility::Private, SymbolFlags::EXPLICIT_IMPLEMENTATION);
         let method = self.add_method(home, header, &[], &Signature::new(params, declared.return_type));
-        self.comp.add_method_impl(method.reference.def, self.comp.substitute_method(slot, &home.map));
+        self.cx.add_method_impl(method.reference.def, self.cx.substitute_method(slot, &home.map));
         (method.reference, self.define(&method, self.function(method.reference, write)))
     }
 }

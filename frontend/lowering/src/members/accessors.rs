@@ -26,7 +26,7 @@ impl Member<'_> {
     /// Tries again until no other thread has changed the field between the read and the write.
     pub(super) fn event_accessor(&self, field: FieldId) -> Stmt {
         let (make, field) = (self.make, self.own_field(field));
-        let is_adder = make.comp.method(self.method).kind == MethodKind::Adder;
+        let is_adder = make.cx.method(self.method).kind == MethodKind::Adder;
         let mut steps = Steps::default();
         let seen = make.store(&mut steps, "seen", field.clone());
         let old = make.declare(&mut steps, "old", field.ty);

@@ -6,16 +6,15 @@ mod regex;
 mod values;
 
 use rclr_semantics::bound::*;
-use rclr_semantics::{FieldId, MethodId, MethodRef, Synthesized, TypeId};
+use rclr_semantics::{Compilation, FieldId, MethodId, MethodRef, Synthesized, TypeId};
 
-use crate::make::{Library, Make};
+use crate::make::Make;
 
 /// Writes a body that needs no local rewrites.
-pub(crate) fn write<'c>(library: &'c Library<'c>, method: MethodId, kind: Synthesized) -> Body {
-    let comp = library.comp;
-    let make = Make::new(library, Tables::default(), comp.header(method).span);
-    let function = make.function(comp.method_ref(method), |parameters| {
-        let member = Member { make: &make, method, ty: comp.self_type(comp.owner(method)), parameters };
+pub(crate) fn write(cx: &Compilation, method: MethodId, kind: Synthesized) -> Body {
+    let make = Make::new(cx, Tables::default(), cx.header(method).span);
+    let function = make.function(cx.method_ref(method), |parameters| {
+        let member = Member { make: &make, method, ty: cx.self_type(cx.owner(method)), parameters };
         let code = match kind {
             Synthesized::AutoAccessor(field) => member.property_accessor(field),
             Synthesized::EventAccessor(field) => member.event_accessor(field),
@@ -45,8 +44,8 @@ impl Member<'_> {
     }
 
     fn own_field(&self, field: FieldId) -> Expr {
-        let receiver = (!self.make.comp.header(field).is_static()).then(|| self.this());
-        self.make.field(receiver, self.make.comp.field_ref(field))
+        let receiver = (!self.make.cx.header(field).is_static()).then(|| self.this());
+        self.make.field(receiver, self.make.cx.field_ref(field))
     }
 
     /// Calls the nearest method of this name that takes exactly these values.
@@ -62,22 +61,22 @@ impl Member<'_> {
         values: Vec<Expr>,
         dispatch: Dispatch,
     ) -> Expr {
-        let (make, comp) = (self.make, self.make.comp);
+        let (make, cx) = (self.make, self.make.cx);
         let fits = |method: &MethodRef| {
-            let params = &comp.signature(*method).params;
+            let params = &cx.signature(*method).params;
             params.len() == values.len()
-                && params.iter().zip(&values).all(|(param, value)| comp.is_identical(param.ty, value.ty))
+                && params.iter().zip(&values).all(|(param, value)| cx.is_identical(param.ty, value.ty))
         };
-        match comp.self_and_bases(owner).find_map(|class| comp.methods_named(class, name).find(fits)) {
+        match cx.self_and_bases(owner).find_map(|class| cx.methods_named(class, name).find(fits)) {
             Some(method) => make.dispatch(receiver, method, make.arguments(method, values), dispatch),
-            None => make.unsupported(&format!("code that needs {}.{name}", comp.display(owner))),
+            None => make.unsupported(&format!("code that needs {}.{name}", cx.display(owner))),
         }
     }
 
     fn bridge(&self, target: MethodRef) -> Stmt {
-        let comp = self.make.comp;
-        let target = target.with_type_args(comp.method_ref(self.method).type_args);
-        let receiver = (!comp.header(target.def).is_static()).then(|| self.this());
+        let cx = self.make.cx;
+        let target = target.with_type_args(cx.method_ref(self.method).type_args);
+        let receiver = (!cx.header(target.def).is_static()).then(|| self.this());
         self.make.give_result(self.make.call(receiver, target, self.parameters.to_vec()))
     }
 

@@ -42,7 +42,7 @@ impl Member<'_> {
                 make.is_type(first(), self.ty).logical(LogicalOp::And, equals)
             }
             RecordMember::EqualsBase => {
-                self.call(self.this(), "Equals", vec![make.upcast(first(), make.comp.object())])
+                self.call(self.this(), "Equals", vec![make.upcast(first(), make.cx.object())])
             }
             RecordMember::Equals => self.equals(first()),
             RecordMember::Clone => self.clone_of_this(),
@@ -50,14 +50,14 @@ impl Member<'_> {
     }
 
     fn is_class(&self) -> bool {
-        self.make.comp.is_reference_type(self.ty)
+        self.make.cx.is_reference_type(self.ty)
     }
 
     fn base_record(&self) -> Option<TypeId> {
         self.make
-            .comp
+            .cx
             .base_type(self.ty)
-            .filter(|&base| self.is_class() && !self.make.comp.is_special(base, SpecialType::Object))
+            .filter(|&base| self.is_class() && !self.make.cx.is_special(base, SpecialType::Object))
     }
 
     fn call_base(&self, base: TypeId, name: &str, values: Vec<Expr>) -> Expr {
@@ -116,20 +116,20 @@ impl Member<'_> {
         match member {
             Symbol::Field(def) => Some(make.field(Some(self.this()), FieldRef { def, owner })),
             Symbol::Property(def) => {
-                Some(make.call(Some(self.this()), make.comp.getter(PropertyRef { def, owner })?, []))
+                Some(make.call(Some(self.this()), make.cx.getter(PropertyRef { def, owner })?, []))
             }
             _ => None,
         }
     }
 
     fn deconstruct(&self) -> Stmt {
-        let (make, comp) = (self.make, self.make.comp);
+        let (make, cx) = (self.make, self.make.cx);
         let outputs =
-            comp.method_signature(self.method).params.iter().zip(self.parameters).filter_map(|(param, output)| {
+            cx.method_signature(self.method).params.iter().zip(self.parameters).filter_map(|(param, output)| {
                 let find = |owner| {
-                    comp.members_named(comp.def_of(owner)?, param.name).iter().find_map(|&it| self.read(it, owner))
+                    cx.members_named(cx.def_of(owner)?, param.name).iter().find_map(|&it| self.read(it, owner))
                 };
-                Some(make.set(output.clone(), comp.self_and_bases(self.ty).find_map(find)?))
+                Some(make.set(output.clone(), cx.self_and_bases(self.ty).find_map(find)?))
             });
         make.block(Vec::new(), outputs.collect())
     }
@@ -137,11 +137,11 @@ impl Member<'_> {
     fn append(&self, builder: &Expr, value: Expr) -> Stmt {
         let make = self.make;
         make.run(match value.ty {
-            ty if ty == make.comp.string() => make.known(Known::BuilderAppend, [builder.clone(), value]),
-            ty if make.comp.is_value_type(ty) => {
+            ty if ty == make.cx.string() => make.known(Known::BuilderAppend, [builder.clone(), value]),
+            ty if make.cx.is_value_type(ty) => {
                 make.known(Known::BuilderAppend, [builder.clone(), make.text_of(value)])
             }
-            _ => make.known(Known::BuilderAppendObject, [builder.clone(), make.upcast(value, make.comp.object())]),
+            _ => make.known(Known::BuilderAppendObject, [builder.clone(), make.upcast(value, make.cx.object())]),
         })
     }
 
@@ -150,7 +150,7 @@ impl Member<'_> {
         let mut steps = Steps::default();
         let builder = make.store(&mut steps, "builder", make.known(Known::NewStringBuilder, []));
         steps.push(
-            self.append(&builder, make.string(&format!("{} {{ ", make.comp.header(make.comp.owner(self.method)).name))),
+            self.append(&builder, make.string(&format!("{} {{ ", make.cx.header(make.cx.owner(self.method)).name))),
         );
         let printed = self.call(self.this(), "PrintMembers", vec![builder.clone()]);
         steps.push(make.when(printed, vec![self.append(&builder, make.string(" "))]));
@@ -161,10 +161,10 @@ impl Member<'_> {
 
     /// Prints the public instance fields and readable properties, and tells whether there were any.
     fn print_members(&self, builder: Expr) -> Stmt {
-        let (make, comp) = (self.make, self.make.comp);
-        let printable = comp.members(comp.owner(self.method)).iter().filter_map(|&member| {
-            let header = comp.header(member);
-            let is_indexer = member.as_property().is_some_and(|property| comp.property(property).is_indexer());
+        let (make, cx) = (self.make, self.make.cx);
+        let printable = cx.members(cx.owner(self.method)).iter().filter_map(|&member| {
+            let header = cx.header(member);
+            let is_indexer = member.as_property().is_some_and(|property| cx.property(property).is_indexer());
             let is_shown =
                 header.access == Accessibility::Public && !header.is_static() && !header.is_override() && !is_indexer;
             Some((header.name, is_shown.then(|| self.read(member, self.ty))??))
@@ -180,7 +180,7 @@ impl Member<'_> {
         for (index, (name, value)) in printable.into_iter().enumerate() {
             let separator = if index == 0 { "" } else { ", " };
             let value =
-                if comp.is_struct(value.ty) { value.clone().convert(Conversion::Identity, value.ty) } else { value };
+                if cx.is_struct(value.ty) { value.clone().convert(Conversion::Identity, value.ty) } else { value };
             statements.extend([
                 self.append(&builder, make.string(&format!("{separator}{name} = "))),
                 self.append(&builder, value),

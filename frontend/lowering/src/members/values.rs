@@ -12,7 +12,7 @@ const HASH_FACTOR: i32 = -1_521_134_295;
 
 impl Member<'_> {
     pub(super) fn fields(&self) -> impl Iterator<Item = FieldRef> {
-        self.make.comp.instance_fields(self.ty)
+        self.make.cx.instance_fields(self.ty)
     }
 
     fn comparer(&self, ty: TypeId) -> Expr {
@@ -71,7 +71,7 @@ impl Member<'_> {
                 );
             }
             AnonymousMember::GetHashCode => {
-                let names = self.fields().map(|field| fnv_hash(&make.comp.header(field.def).name));
+                let names = self.fields().map(|field| fnv_hash(&make.cx.header(field.def).name));
                 let seed = names.fold(0i32, |seed, name| seed.wrapping_mul(HASH_FACTOR).wrapping_add(name));
                 steps.push(make.give(self.hash_fields(Some(make.int(seed)))));
             }
@@ -82,16 +82,16 @@ impl Member<'_> {
 
     /// `{ A = 1, B = two }`
     fn anonymous_text(&self) -> Expr {
-        let (make, comp) = (self.make, self.make.comp);
-        let members = comp.members(comp.owner(self.method)).iter().filter_map(|member| member.as_property());
+        let (make, cx) = (self.make, self.make.cx);
+        let members = cx.members(cx.owner(self.method)).iter().filter_map(|member| member.as_property());
         let holes: Vec<String> =
-            members.enumerate().map(|(index, it)| format!(" {} = {{{index}}}", comp.header(it).name)).collect();
+            members.enumerate().map(|(index, it)| format!(" {} = {{{index}}}", cx.header(it).name)).collect();
         let text = |field: FieldRef| {
             let mut steps = Steps::default();
             let value = make.store(&mut steps, "value", self.own_field(field.def));
-            steps.then(make.is_present(value.clone()).choose(make.text_of(value), make.null(comp.string())))
+            steps.then(make.is_present(value.clone()).choose(make.text_of(value), make.null(cx.string())))
         };
-        let values = make.array(comp.object(), self.fields().map(text).collect());
+        let values = make.array(cx.object(), self.fields().map(text).collect());
         make.known(Known::StringFormat, [make.string(&format!("{{{{{} }}}}", holes.join(","))), values])
     }
 }

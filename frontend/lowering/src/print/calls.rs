@@ -74,7 +74,7 @@ impl CodePrinter<'_> {
 
     /// What comes before the dot, for a member of `owner`.
     pub(super) fn receiver(&self, receiver: Option<&Expr>, owner: TypeId, dispatch: Dispatch) -> Text {
-        let (printer, comp) = (self.printer, self.comp);
+        let (printer, cx) = (self.printer, self.cx);
         match (receiver, dispatch) {
             (None, Dispatch::Constrained(ty)) => Text::primary(printer.ty(ty)),
             (None, _) => Text::primary(printer.ty(owner)),
@@ -85,7 +85,7 @@ impl CodePrinter<'_> {
             }
             (Some(receiver), _) => {
                 let needs_cast =
-                    comp.is_interface(owner) && receiver.ty != owner && comp.is_reference_type(receiver.ty);
+                    cx.is_interface(owner) && receiver.ty != owner && cx.is_reference_type(receiver.ty);
                 if needs_cast && printer.runnable {
                     printer.cast(self.expr(receiver), owner)
                 } else {
@@ -97,13 +97,13 @@ impl CodePrinter<'_> {
 
     /// As `receiver`. A struct's explicit implementation can be reached only through a box.
     fn method_receiver(&self, receiver: Option<&Expr>, method: MethodRef, dispatch: Dispatch) -> Text {
-        let comp = self.comp;
+        let cx = self.cx;
         let is_hidden = receiver.is_some_and(|receiver| {
-            let implementation = || comp.find_implementation(receiver.ty, method);
-            comp.is_struct(receiver.ty)
-                && comp.is_interface(method.owner)
+            let implementation = || cx.find_implementation(receiver.ty, method);
+            cx.is_struct(receiver.ty)
+                && cx.is_interface(method.owner)
                 && implementation().is_none_or(|it| {
-                    it.owner != receiver.ty || comp.header(it.def).name != comp.header(method.def).name
+                    it.owner != receiver.ty || cx.header(it.def).name != cx.header(method.def).name
                 })
         });
         let text = self.receiver(receiver, method.owner, dispatch);
@@ -112,7 +112,7 @@ impl CodePrinter<'_> {
 
     pub(super) fn method(&self, receiver: Option<&Expr>, method: MethodRef, dispatch: Dispatch) -> Text {
         let name = self.printer.method_name(method.def) + &self.printer.type_args(&method.type_args);
-        match self.comp.method(method.def).kind {
+        match self.cx.method(method.def).kind {
             MethodKind::LocalFunction => Text::primary(name),
             _ => self.method_receiver(receiver, method, dispatch).dot(&name),
         }
@@ -134,7 +134,7 @@ impl CodePrinter<'_> {
     }
 
     pub(super) fn call(&self, call: &Call, expr: &Expr) -> Text {
-        let definition = self.comp.method(call.method.def);
+        let definition = self.cx.method(call.method.def);
         if let [Argument { value: Expr { kind: ExprKind::TypeToken(ty), .. }, .. }] = call.arguments.as_slice() {
             return Text::primary(format!("typeof({})", self.printer.ty(*ty)));
         }
@@ -146,7 +146,7 @@ impl CodePrinter<'_> {
                 self.overflowing(is_checked, || self.operator_call(call, form, expr))
             }
             (MethodKind::Constructor, _) => {
-                let is_own = self.owner == self.comp.def_of(call.method.owner);
+                let is_own = self.owner == self.cx.def_of(call.method.owner);
                 self.invocation(Text::primary(if is_own { "this" } else { "base" }.to_owned()), &call.arguments)
             }
             _ => self.invocation(self.method(call.receiver.as_ref(), call.method, call.dispatch), &call.arguments),
@@ -189,8 +189,8 @@ impl CodePrinter<'_> {
 }
 
 /// Whether this is a call of a static `++` or `--`. C# can apply those only to a variable, and then changes it.
-pub(super) fn is_step_call(comp: &rclr_semantics::Compilation, call: &Call) -> bool {
-    let definition = comp.method(call.method.def);
+pub(super) fn is_step_call(cx: &rclr_semantics::Compilation, call: &Call) -> bool {
+    let definition = cx.method(call.method.def);
     let is_step = matches!(operator_form(&definition.header.name), Some((OperatorForm::Prefix("++" | "--"), _)));
     is_step && definition.kind == MethodKind::Operator && call.receiver.is_none()
 }

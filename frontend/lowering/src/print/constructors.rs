@@ -26,7 +26,7 @@ impl Printer<'_> {
         if let Some(position) = statements.iter().position(|stmt| self.chained_call(stmt).is_some()) {
             let chained = statements.remove(position);
             if let (Some(call), StmtKind::Expr(expr)) = (self.chained_call(&chained), &chained.kind)
-                && !self.comp.is_special(call.method.owner, SpecialType::Object)
+                && !self.cx.is_special(call.method.owner, SpecialType::Object)
             {
                 let mut before: Vec<Stmt> = statements.drain(..position).collect();
                 self.restore_initializers(&code, &mut before, &function, call.method.owner);
@@ -44,13 +44,13 @@ impl Printer<'_> {
     }
 
     fn is_implicit_initializer(&self, method: MethodId) -> bool {
-        self.comp.method(method).kind == MethodKind::StaticConstructor
-            && !matches!(self.comp.method_code(method), MethodCode::Constructor { body: Some(_), .. })
+        self.cx.method(method).kind == MethodKind::StaticConstructor
+            && !matches!(self.cx.method_code(method), MethodCode::Constructor { body: Some(_), .. })
     }
 
     /// Whether the type's static constructor is only its field initializers.
     pub(super) fn has_implicit_initializer(&self, def: TypeDefId) -> bool {
-        self.comp
+        self.cx
             .all_members(def)
             .into_iter()
             .filter_map(|member| member.as_method())
@@ -72,14 +72,14 @@ impl Printer<'_> {
 
     fn chained_call<'s>(&self, stmt: &'s Stmt) -> Option<&'s Call> {
         let StmtKind::Expr(Expr { kind: ExprKind::Call(call), .. }) = &stmt.kind else { return None };
-        (self.comp.method(call.method.def).kind == MethodKind::Constructor).then_some(call)
+        (self.cx.method(call.method.def).kind == MethodKind::Constructor).then_some(call)
     }
 
     /// Makes field initializers of the statements that come before `base(...)`. Those that use parameters stay, to run
     /// after that call, provided that no one can tell.
     fn restore_initializers(&self, code: &CodePrinter, before: &mut Vec<Stmt>, function: &Function, base: TypeId) {
         let is_record =
-            function.method.is_some_and(|method| self.comp.is_record(self.comp.self_type(self.comp.owner(method))));
+            function.method.is_some_and(|method| self.cx.is_record(self.cx.self_type(self.cx.owner(method))));
         before.retain(|stmt| {
             let is_closed = |value: &Expr| !Mentions::of(value).iter().any(|local| function.parameters.contains(local));
             if let Some((field, value)) = field_store(stmt).filter(|(_, value)| is_closed(value) && !is_record) {
@@ -87,7 +87,7 @@ impl Printer<'_> {
                 return false;
             }
             let runs_own_code = stmt.has_expr(|expr| match &expr.kind {
-                ExprKind::Call(call) => !self.comp.header(call.method.def).is_imported(),
+                ExprKind::Call(call) => !self.cx.header(call.method.def).is_imported(),
                 _ => false,
             });
             if runs_own_code || (field_store(stmt).is_some() && self.may_look_down(base)) {
@@ -102,11 +102,11 @@ impl Printer<'_> {
         let is_virtual_call = |expr: &Expr| match &expr.kind {
             ExprKind::Call(call) => {
                 matches!(call.receiver, Some(Expr { kind: ExprKind::This, .. }))
-                    && self.comp.header(call.method.def).is_dispatched()
+                    && self.cx.header(call.method.def).is_dispatched()
             }
             _ => false,
         };
-        let constructors = self.comp.self_and_bases(base).flat_map(|class| self.comp.constructors(class));
+        let constructors = self.cx.self_and_bases(base).flat_map(|class| self.cx.constructors(class));
         constructors.filter_map(|it| self.bodies.get(&it.def)).any(|body| body.function.code.has_expr(is_virtual_call))
     }
 }

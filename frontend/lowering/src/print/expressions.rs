@@ -129,8 +129,8 @@ impl CodePrinter<'_> {
                 self.delegate(receiver.as_deref(), *method, *dispatch, expr)
             }
             Convert { operand, conversion, is_checked, .. } => self.conversion(operand, conversion, *is_checked, ty),
-            IsType { operand, tested: wanted } => tested(operand, "is", printer.comp.strip_nullable(*wanted)),
-            As(operand) if printer.comp.is_nullable(ty) => {
+            IsType { operand, tested: wanted } => tested(operand, "is", printer.cx.strip_nullable(*wanted)),
+            As(operand) if printer.cx.is_nullable(ty) => {
                 Text::primary(format!("({})", tested(operand, "as", ty).text))
             }
             As(operand) => tested(operand, "as", ty),
@@ -158,7 +158,7 @@ impl CodePrinter<'_> {
             TypeToken(named) => applied("typeof", *named).dot("TypeHandle"),
             SizeOf(measured) => applied("sizeof", *measured),
             StackAlloc(bytes) => {
-                Text::primary(format!("stackalloc byte[{}]", printer.cast(self.expr(bytes), printer.comp.int()).text))
+                Text::primary(format!("stackalloc byte[{}]", printer.cast(self.expr(bytes), printer.cx.int()).text))
             }
             FunctionAddress { method, constrained_to } => {
                 let dispatch = constrained_to.map_or(Dispatch::Normal, Dispatch::Constrained);
@@ -182,7 +182,7 @@ impl CodePrinter<'_> {
     }
 
     fn new_array(&self, ty: TypeId, sizes: &[Expr], elements: Option<&[Expr]>) -> Text {
-        let (element, inner_ranks) = self.printer.array_ranks(self.comp.array_element(ty).unwrap_or(TypeId::ERROR));
+        let (element, inner_ranks) = self.printer.array_ranks(self.cx.array_element(ty).unwrap_or(TypeId::ERROR));
         let lengths: Vec<usize> = sizes
             .iter()
             .map(|size| size.constant.as_ref().and_then(|it| it.as_integer()).unwrap_or(0) as usize)
@@ -201,7 +201,7 @@ impl CodePrinter<'_> {
     }
 
     fn constant_span(&self, bytes: &[u8], ty: TypeId) -> Text {
-        let element = self.comp.span_element(ty).unwrap_or(TypeId::ERROR);
+        let element = self.cx.span_element(ty).unwrap_or(TypeId::ERROR);
         let special = self.make.primitive(element).unwrap_or(SpecialType::Byte);
         let values = bytes
             .chunks(special.size().unwrap_or(1) as usize)
@@ -219,8 +219,8 @@ impl CodePrinter<'_> {
             }
             Conversion::Numeric => self.overflowing(is_checked, || printer.cast(self.expr(operand), ty)),
             // Going through `object` rules out a user-defined conversion, and the compiler's doubts.
-            Conversion::Unbox | Conversion::Downcast if printer.runnable && operand.ty != self.comp.object() => {
-                printer.cast(printer.cast(self.expr(operand), self.comp.object()), ty)
+            Conversion::Unbox | Conversion::Downcast if printer.runnable && operand.ty != self.cx.object() => {
+                printer.cast(printer.cast(self.expr(operand), self.cx.object()), ty)
             }
             _ => printer.cast(self.expr(operand), ty),
         }
@@ -239,14 +239,14 @@ impl CodePrinter<'_> {
     }
 
     fn binary(&self, op: BinaryOp, is_checked: bool, left: &Expr, right: &Expr) -> Text {
-        let (printer, comp) = (self.printer, self.comp);
+        let (printer, cx) = (self.printer, self.cx);
         let plain = || self.expr(left).infix(binary_symbol(op), self.expr(right));
-        if op.is_equality() && comp.is_reference_type(left.ty) {
+        if op.is_equality() && cx.is_reference_type(left.ty) {
             let has_operator =
-                comp.self_and_bases(left.ty).any(|class| comp.methods_named(class, "op_Equality").next().is_some());
+                cx.self_and_bases(left.ty).any(|class| cx.methods_named(class, "op_Equality").next().is_some());
             let is_null = matches!(right.constant, Some(Constant::Null));
             let left = if has_operator && (printer.runnable || !is_null) {
-                printer.cast(self.expr(left), comp.object())
+                printer.cast(self.expr(left), cx.object())
             } else {
                 self.expr(left)
             };
@@ -256,8 +256,8 @@ impl CodePrinter<'_> {
         if !matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply) {
             return plain();
         }
-        if comp.is_pointer(left.ty) {
-            let bytes = printer.cast(self.expr(left), comp.pointer_to(comp.special(SpecialType::Byte)));
+        if cx.is_pointer(left.ty) {
+            let bytes = printer.cast(self.expr(left), cx.pointer_to(cx.special(SpecialType::Byte)));
             return printer.cast(self.overflowing(false, || bytes.infix(binary_symbol(op), self.expr(right))), left.ty);
         }
         // C# checks arithmetic on two constants even where it checks nothing else.

@@ -8,7 +8,7 @@ use super::{Printer, commas};
 impl Printer<'_> {
     /// A constant that has exactly the type `ty`.
     pub(super) fn constant(&self, value: &Constant, ty: TypeId) -> Text {
-        let comp = self.comp;
+        let cx = self.cx;
         if let Some(member) = self.enum_member(value, ty) {
             return Text::primary(member);
         }
@@ -27,7 +27,7 @@ impl Printer<'_> {
             Constant::F64(number) => (real(*number, format!("{number:?}"), "double", ""), true),
             Constant::Decimal(number) => (format!("{number}m"), true),
             integer => {
-                let suffix = match comp.special_type(ty) {
+                let suffix = match cx.special_type(ty) {
                     Some(SpecialType::Int32) => Some(""),
                     Some(SpecialType::UInt32) => Some("U"),
                     Some(SpecialType::Int64) => Some("L"),
@@ -48,16 +48,16 @@ impl Printer<'_> {
     pub(super) fn default_value(&self, value: &Constant, ty: TypeId) -> String {
         match value {
             Constant::Null => "default".to_owned(),
-            _ => self.constant(value, self.comp.strip_nullable(ty)).text,
+            _ => self.constant(value, self.cx.strip_nullable(ty)).text,
         }
     }
 
     fn enum_member(&self, value: &Constant, ty: TypeId) -> Option<String> {
-        let comp = self.comp;
+        let cx = self.cx;
         let mut fields =
-            comp.members(comp.def_of(ty).filter(|_| comp.is_enum(ty))?).iter().filter_map(|it| it.as_field());
+            cx.members(cx.def_of(ty).filter(|_| cx.is_enum(ty))?).iter().filter_map(|it| it.as_field());
         let field = fields
-            .find(|&field| comp.constant_value(field).is_some_and(|own| own.as_integer() == value.as_integer()))?;
+            .find(|&field| cx.constant_value(field).is_some_and(|own| own.as_integer() == value.as_integer()))?;
         Some(format!("{}.{}", self.ty(ty), self.field_name(field)))
     }
 
@@ -76,7 +76,7 @@ impl Printer<'_> {
 
     /// The attributes that the user wrote, each as `[target: Name(...)]` and then `separator`.
     pub(super) fn attributes(&self, symbol: impl Into<Symbol>, target: &str, separator: &str) -> String {
-        let written = self.comp.declared_attributes(symbol.into()).into_iter().map(|attribute| {
+        let written = self.cx.declared_attributes(symbol.into()).into_iter().map(|attribute| {
             let named = attribute
                 .named
                 .iter()
@@ -92,8 +92,8 @@ impl Printer<'_> {
         match value {
             AttributeValue::Constant(ty, constant) => self.constant(constant, *ty).text,
             AttributeValue::Type(ty) => {
-                let unbound = self.comp.def_of(*ty).filter(|&def| self.comp.self_type(def) == *ty);
-                format!("typeof({})", self.ty(unbound.map_or(*ty, |def| self.comp.named_type(def, &[]))))
+                let unbound = self.cx.def_of(*ty).filter(|&def| self.cx.self_type(def) == *ty);
+                format!("typeof({})", self.ty(unbound.map_or(*ty, |def| self.cx.named_type(def, &[]))))
             }
             AttributeValue::Array(element, values) => {
                 format!(

@@ -14,7 +14,7 @@ use super::{Lines, Printer, commas};
 impl Printer<'_> {
     /// Fields first, then methods, then nested types.
     pub(super) fn members(&self, out: &mut Lines, def: TypeDefId) {
-        let mut members = self.comp.all_members(def);
+        let mut members = self.cx.all_members(def);
         members.retain(|&member| self.is_selected(member));
         members.sort_by_key(|member| member.as_type().is_some());
         // Printing a constructor may give fields their initializers.
@@ -36,14 +36,14 @@ impl Printer<'_> {
     }
 
     fn field_declaration(&self, out: &mut Lines, field: FieldId) {
-        let (comp, header, signature) = (self.comp, self.comp.header(field), self.comp.field_signature(field));
-        let constant = comp.constant_value(field);
+        let (cx, header, signature) = (self.cx, self.cx.header(field), self.cx.field_signature(field));
+        let constant = cx.constant_value(field);
         // `readonly` is kept where it makes a difference that a program can see: to a struct, which it protects.
-        let is_guarding = (comp.is_struct(signature.ty) || comp.is_type_param(signature.ty))
-            && comp.special_type(signature.ty).is_none()
-            && !comp.is_readonly_struct(signature.ty);
-        let is_written_elsewhere = comp.field(field).associated.get().is_some()
-            || (header.is_static() && self.has_implicit_initializer(comp.owner(field)));
+        let is_guarding = (cx.is_struct(signature.ty) || cx.is_type_param(signature.ty))
+            && cx.special_type(signature.ty).is_none()
+            && !cx.is_readonly_struct(signature.ty);
+        let is_written_elsewhere = cx.field(field).associated.get().is_some()
+            || (header.is_static() && self.has_implicit_initializer(cx.owner(field)));
         let modifiers = words([
             (constant.is_some(), "const"),
             (constant.is_none() && header.is_static(), "static"),
@@ -93,7 +93,7 @@ impl Printer<'_> {
                 (param.flags.contains(ParamFlags::SCOPED), "scoped"),
             ]);
             let attributes = self.attributes(param.id, "", " ");
-            let default = self.comp.default_value(param.id).filter(|_| {
+            let default = self.cx.default_value(param.id).filter(|_| {
                 param.is_optional() && !attributes.contains("Optional") && params.iter().all(|it| !it.name.is_empty())
             });
             let default = default.map_or(String::new(), |value| format!(" = {}", self.default_value(&value, param.ty)));
@@ -103,19 +103,19 @@ impl Printer<'_> {
 
     /// The interface member that `method` implements explicitly.
     fn explicit_slot(&self, method: MethodId) -> Option<MethodRef> {
-        let slots = self.comp.method_impls(method).into_iter();
+        let slots = self.cx.method_impls(method).into_iter();
         slots
-            .filter(|_| self.comp.header(method).has(SymbolFlags::EXPLICIT_IMPLEMENTATION))
-            .find(|slot| self.comp.is_interface(slot.owner))
+            .filter(|_| self.cx.header(method).has(SymbolFlags::EXPLICIT_IMPLEMENTATION))
+            .find(|slot| self.cx.is_interface(slot.owner))
     }
 
     /// The attributes and modifiers of `member`, which is `method` or has it as an accessor.
     pub(super) fn modifiers(&self, member: Member, method: MethodId) -> String {
-        let header = self.comp.header(member);
+        let header = self.cx.header(member);
         let is_explicit = header.has(SymbolFlags::EXPLICIT_IMPLEMENTATION);
         let has_access = !is_explicit
-            && !matches!(self.comp.method(method).kind, MethodKind::StaticConstructor | MethodKind::Destructor);
-        let is_interface = self.comp.type_def(self.comp.owner(member)).is_interface();
+            && !matches!(self.cx.method(method).kind, MethodKind::StaticConstructor | MethodKind::Destructor);
+        let is_interface = self.cx.type_def(self.cx.owner(member)).is_interface();
         let is_plain_in_interface = is_interface
             && !header.is_static()
             && has_access
@@ -136,25 +136,25 @@ impl Printer<'_> {
     }
 
     fn method_declaration(&self, out: &mut Lines, method: MethodId) {
-        let (comp, definition) = (self.comp, self.comp.method(method));
+        let (cx, definition) = (self.cx, self.cx.method(method));
         // A C# compiler makes its own bridges.
-        let is_bridge = || matches!(comp.method_code(method), MethodCode::Synthesized(Synthesized::Bridge(_)));
+        let is_bridge = || matches!(cx.method_code(method), MethodCode::Synthesized(Synthesized::Bridge(_)));
         if definition.associated.get().is_some() || (self.runnable && is_bridge()) {
             return;
         }
         let slot = self.explicit_slot(method);
-        if let Some(property) = slot.and_then(|slot| comp.method(slot.def).associated.get()) {
+        if let Some(property) = slot.and_then(|slot| cx.method(slot.def).associated.get()) {
             return self.accessors(out, method.into(), property, &[method]);
         }
         out.gap();
-        let signature = comp.method_signature(method);
+        let signature = cx.method_signature(method);
         let start = self.attributes(Symbol::Return(method), "return: ", "\n") + &self.modifiers(method.into(), method);
-        let (owner, parameters) = (self.declared_name(comp.owner(method)), self.parameters(&signature.params));
+        let (owner, parameters) = (self.declared_name(cx.owner(method)), self.parameters(&signature.params));
         let interface = slot.map_or(String::new(), |slot| self.ty(slot.owner) + ".");
         let named = slot.map_or(method, |slot| slot.def);
         let head = match (
             definition.kind,
-            operator_form(&comp.header(named).name).filter(|_| comp.method(named).kind == MethodKind::Operator),
+            operator_form(&cx.header(named).name).filter(|_| cx.method(named).kind == MethodKind::Operator),
         ) {
             (MethodKind::Constructor | MethodKind::StaticConstructor, _) => {
                 return self.constructor(out, method, format!("{start}{owner}({parameters})"));
@@ -187,18 +187,18 @@ impl Printer<'_> {
 
     /// An override inherits its constraints, and repeats only `struct`, to say what `T?` means.
     fn method_constraints(&self, method: MethodId, is_explicit: bool) -> String {
-        let definition = self.comp.method(method);
+        let definition = self.cx.method(method);
         if !is_explicit && !definition.header.is_override() {
             return self.constraints(&definition.type_params);
         }
-        let structs = definition.type_params.iter().filter(|&&param| self.comp.constraints(param).value_type);
+        let structs = definition.type_params.iter().filter(|&&param| self.cx.constraints(param).value_type);
         structs.map(|&param| format!(" where {} : struct", self.type_param_name(param))).collect()
     }
 
     pub(super) fn code_printer(&self, method: MethodId, body: &Body) -> CodePrinter<'_> {
-        let mut names = self.parameter_names(&self.comp.method_signature(method).params);
+        let mut names = self.parameter_names(&self.cx.method_signature(method).params);
         if let (Some(last), MethodKind::Setter | MethodKind::Adder | MethodKind::Remover) =
-            (names.last_mut(), self.comp.method(method).kind)
+            (names.last_mut(), self.cx.method(method).kind)
         {
             "value".clone_into(last);
         }
@@ -214,22 +214,22 @@ impl Printer<'_> {
     }
 
     fn accessor_group(&self, out: &mut Lines, member: Member) {
-        let accessors = self.comp.accessors(member).into_iter().flatten().collect::<Vec<_>>();
+        let accessors = self.cx.accessors(member).into_iter().flatten().collect::<Vec<_>>();
         let slot = accessors.first().and_then(|&first| self.explicit_slot(first));
         self.accessors(
             out,
             member,
-            slot.and_then(|slot| self.comp.method(slot.def).associated.get()).unwrap_or(member),
+            slot.and_then(|slot| self.cx.method(slot.def).associated.get()).unwrap_or(member),
             &accessors,
         );
     }
 
     /// Prints a property or an event that has the modifiers of `member` and the name of `named`.
     fn accessors(&self, out: &mut Lines, member: Member, named: Member, accessors: &[MethodId]) {
-        let comp = self.comp;
+        let cx = self.cx;
         let Some(&first) = accessors.first() else { return };
-        let signature = comp.method_signature(first);
-        let (result, indices) = match signature.params.split_last().filter(|_| comp.is_void(signature.return_type)) {
+        let signature = cx.method_signature(first);
+        let (result, indices) = match signature.params.split_last().filter(|_| cx.is_void(signature.return_type)) {
             Some((value, indices)) => (self.ty(value.ty), indices),
             None => (self.result(signature), signature.params.as_slice()),
         };
@@ -246,15 +246,15 @@ impl Printer<'_> {
         out.line(&head);
         out.braces(|out| {
             for &accessor in accessors {
-                let keyword = match comp.method(accessor).kind {
-                    MethodKind::Setter if comp.is_init_only(accessor) && !self.runnable => "init",
+                let keyword = match cx.method(accessor).kind {
+                    MethodKind::Setter if cx.is_init_only(accessor) && !self.runnable => "init",
                     MethodKind::Setter => "set",
                     MethodKind::Adder => "add",
                     MethodKind::Remover => "remove",
                     _ => "get",
                 };
-                let access = comp.header(accessor).access;
-                let narrower = if access == comp.header(member).access { "" } else { access_keyword(access) };
+                let access = cx.header(accessor).access;
+                let narrower = if access == cx.header(member).access { "" } else { access_keyword(access) };
                 self.with_body(out, accessor, &format!("{narrower}{keyword}"));
             }
         });

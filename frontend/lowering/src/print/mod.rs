@@ -22,7 +22,7 @@ use rclr_semantics::{Compilation, Member, MethodId};
 use rclr_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::make::{Library, Make};
+use crate::make::Make;
 use crate::{Lowered, Pass};
 
 #[derive(Clone, Debug, Default)]
@@ -39,25 +39,22 @@ pub struct Printed {
 }
 
 /// Returns `None` if no method has the name that was asked for. Errors go to the compilation.
-pub fn print(comp: &Compilation, program: Lowered, options: &PrintOptions) -> Option<Printed> {
+pub fn print(cx: &Compilation, program: Lowered, options: &PrintOptions) -> Option<Printed> {
     let bodies = program.bodies.into_iter().filter_map(|body| Some((body.function.method?, body))).collect();
     let selected = match &options.method {
-        Some(name) => Some(selection::select(comp, &bodies, name)?),
+        Some(name) => Some(selection::select(cx, &bodies, name)?),
         None => None,
     };
-    let library = &Library::new(comp);
     let (runnable, pass, entry_point) = (options.runnable, program.pass, program.entry_point);
     let printer =
-        Printer { comp, library, runnable, pass, entry_point, bodies, selected, initializers: RefCell::default() };
+        Printer { cx, runnable, pass, entry_point, bodies, selected, initializers: RefCell::default() };
     let mut out = Lines::default();
     printer.namespaces(&mut out);
-    comp.report_all(library.errors.take());
     Some(Printed { text: out.text, origins: out.origins })
 }
 
 struct Printer<'c> {
-    comp: &'c Compilation,
-    library: &'c Library<'c>,
+    cx: &'c Compilation,
     runnable: bool,
     pass: Pass,
     entry_point: Option<MethodId>,
@@ -70,7 +67,7 @@ struct Printer<'c> {
 
 impl<'c> Printer<'c> {
     fn make(&self, tables: &Tables, span: Span) -> Make<'c> {
-        Make::new(self.library, tables.clone(), span)
+        Make::new(self.cx, tables.clone(), span)
     }
 
     fn is_selected(&self, member: impl Into<Member>) -> bool {
@@ -80,7 +77,7 @@ impl<'c> Printer<'c> {
     /// Notes something that IL can say and C# cannot. A plain listing shows it anyway.
     fn inexpressible(&self, span: Span, what: &str) {
         if self.runnable {
-            self.library.report(Diagnostic::unsupported(span, format!("a runnable listing of {what}")));
+            self.cx.report(Diagnostic::unsupported(span, format!("a runnable listing of {what}")));
         }
     }
 }

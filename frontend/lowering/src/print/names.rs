@@ -16,12 +16,12 @@ impl Printer<'_> {
     }
 
     pub(super) fn member_name(&self, member: impl Into<Member>) -> String {
-        self.identifier(&self.comp.header(member).name)
+        self.identifier(&self.cx.header(member).name)
     }
 
     /// In a runnable listing, the entry point and nothing else is a static `Main`.
     pub(super) fn method_name(&self, method: MethodId) -> String {
-        let header = self.comp.header(method);
+        let header = self.cx.header(method);
         match self.entry_point.filter(|_| self.runnable && !header.is_imported()) {
             Some(entry_point) if entry_point == method => "Main".to_owned(),
             Some(_) if header.name == "Main" && header.is_static() => "Main_".to_owned(),
@@ -31,17 +31,17 @@ impl Printer<'_> {
 
     /// In metadata a field-like event and its field have one name.
     pub(super) fn field_name(&self, field: FieldId) -> String {
-        let is_event = matches!(self.comp.field(field).associated.get(), Some(Member::Event(_)));
+        let is_event = matches!(self.cx.field(field).associated.get(), Some(Member::Event(_)));
         self.member_name(field) + if is_event && self.runnable { "__handlers" } else { "" }
     }
 
     pub(super) fn type_param_name(&self, param: TypeParamId) -> String {
-        self.identifier(&self.comp.type_param(param).name)
+        self.identifier(&self.cx.type_param(param).name)
     }
 
     /// The name that a type is declared with. Files may each have a `file` type of the same name.
     pub(super) fn declared_name(&self, def: TypeDefId) -> String {
-        let is_file_local = self.comp.header(def).has(rclr_semantics::SymbolFlags::FILE);
+        let is_file_local = self.cx.header(def).has(rclr_semantics::SymbolFlags::FILE);
         self.member_name(def)
             + &if is_file_local && self.runnable { format!("__{}", def.index()) } else { String::new() }
     }
@@ -51,12 +51,12 @@ impl Printer<'_> {
     }
 
     pub(super) fn ty(&self, ty: TypeId) -> String {
-        let comp = self.comp;
-        if let Some(keyword) = comp.special_type(ty).and_then(|special| special.keyword()) {
+        let cx = self.cx;
+        if let Some(keyword) = cx.special_type(ty).and_then(|special| special.keyword()) {
             return keyword.to_owned();
         }
-        match comp.kind(ty) {
-            TypeKind::Named { args, .. } if comp.is_nullable(ty) && !args.is_empty() => self.ty(args[0]) + "?",
+        match cx.kind(ty) {
+            TypeKind::Named { args, .. } if cx.is_nullable(ty) && !args.is_empty() => self.ty(args[0]) + "?",
             TypeKind::Named { def, args, .. } => self.named_type(def, &args),
             TypeKind::Array { .. } => {
                 let (element, ranks) = self.array_ranks(ty);
@@ -72,7 +72,7 @@ impl Printer<'_> {
     /// The innermost element type, and the brackets that follow it.
     pub(super) fn array_ranks(&self, mut ty: TypeId) -> (String, String) {
         let mut ranks = String::new();
-        while let TypeKind::Array { element, rank } = self.comp.kind(ty) {
+        while let TypeKind::Array { element, rank } = self.cx.kind(ty) {
             ranks += &format!("[{}]", ",".repeat(rank as usize - 1));
             ty = element;
         }
@@ -81,9 +81,9 @@ impl Printer<'_> {
 
     /// A plain listing leaves out namespaces, and the types around a made-up one. With no `args` the type is unbound.
     fn named_type(&self, def: TypeDefId, args: &[TypeId]) -> String {
-        let definition = self.comp.type_def(def);
+        let definition = self.cx.type_def(def);
         let (outer_args, own_args) = args.split_at(args.len().saturating_sub(definition.arity));
-        let namespace = self.comp.namespace(definition.namespace).full_name;
+        let namespace = self.cx.namespace(definition.namespace).full_name;
         let prefix = match definition.header.owner {
             Some(_) if !self.runnable && definition.header.name.starts_with('<') => String::new(),
             Some(outer) => self.named_type(outer, outer_args) + ".",

@@ -82,7 +82,7 @@ impl VisitorMut for Unspeakable<'_> {
     fn visit_expr(&mut self, expr: &mut Expr) {
         self.walk_expr(expr);
         if let ExprKind::Call(call) = &mut expr.kind
-            && is_step_call(self.0.comp, call)
+            && is_step_call(self.0.cx, call)
         {
             let mut steps = Steps::default();
             call.arguments[0].value = self.0.store(&mut steps, "operand", call.arguments[0].value.take());

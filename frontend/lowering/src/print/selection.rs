@@ -5,35 +5,35 @@ use rclr_semantics::{Compilation, Member, MethodId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) fn select(
-    comp: &Compilation,
+    cx: &Compilation,
     bodies: &FxHashMap<MethodId, Body>,
     wanted: &str,
 ) -> Option<FxHashSet<Member>> {
     let is_wanted = |method: &MethodId| {
-        let header = comp.header(*method);
-        let associated = comp.method(*method).associated.get().map(|member| comp.header(member).name.as_str());
-        let owner = comp.header(comp.owner(*method)).name;
+        let header = cx.header(*method);
+        let associated = cx.method(*method).associated.get().map(|member| cx.header(member).name.as_str());
+        let owner = cx.header(cx.owner(*method)).name;
         let names =
             [header.name.as_str(), if header.name == "<Main>$" { "Main" } else { "" }].into_iter().chain(associated);
         names.filter(|name| !name.is_empty()).any(|name| name == wanted || format!("{owner}.{name}") == wanted)
     };
-    let mut search = Mentions { comp, pending: bodies.keys().copied().filter(is_wanted).map(Member::Method).collect() };
+    let mut search = Mentions { cx, pending: bodies.keys().copied().filter(is_wanted).map(Member::Method).collect() };
     let mut selected = FxHashSet::default();
     while let Some(member) = search.pending.pop() {
         if !selected.insert(member) {
             continue;
         }
-        search.pending.extend(comp.header(member).owner.map(Member::Type));
+        search.pending.extend(cx.header(member).owner.map(Member::Type));
         match member {
             Member::Method(method) => {
-                search.pending.extend(comp.method(method).associated.get());
+                search.pending.extend(cx.method(method).associated.get());
                 bodies.get(&method).into_iter().for_each(|body| search.visit_function(&body.function));
             }
             // A display class or a state machine serves one method, but `<>c` and `<>O` serve them all.
             Member::Type(def)
-                if is_made_up(comp, member) && !matches!(comp.header(def).name.as_str(), "<>c" | "<>O") =>
+                if is_made_up(cx, member) && !matches!(cx.header(def).name.as_str(), "<>c" | "<>O") =>
             {
-                search.pending.extend(comp.all_members(def));
+                search.pending.extend(cx.all_members(def));
             }
             _ => {}
         }
@@ -41,12 +41,12 @@ pub(super) fn select(
     (!selected.is_empty()).then_some(selected)
 }
 
-fn is_made_up(comp: &Compilation, member: Member) -> bool {
-    !comp.header(member).is_imported() && comp.header(member).name.starts_with('<')
+fn is_made_up(cx: &Compilation, member: Member) -> bool {
+    !cx.header(member).is_imported() && cx.header(member).name.starts_with('<')
 }
 
 struct Mentions<'c> {
-    comp: &'c Compilation,
+    cx: &'c Compilation,
     pending: Vec<Member>,
 }
 
@@ -58,8 +58,8 @@ impl Visitor for Mentions<'_> {
             ExprKind::NewDelegate { method, .. } => Some(method.def.into()),
             _ => None,
         };
-        let mentioned = member.into_iter().chain(self.comp.def_of(expr.ty).map(Member::Type));
-        self.pending.extend(mentioned.filter(|&member| is_made_up(self.comp, member)));
+        let mentioned = member.into_iter().chain(self.cx.def_of(expr.ty).map(Member::Type));
+        self.pending.extend(mentioned.filter(|&member| is_made_up(self.cx, member)));
         self.walk_expr(expr);
     }
 }

@@ -15,7 +15,7 @@ use crate::make::Make;
 /// Prints the code of one body.
 pub(super) struct CodePrinter<'p> {
     pub printer: &'p Printer<'p>,
-    pub comp: &'p Compilation,
+    pub cx: &'p Compilation,
     pub make: Make<'p>,
     /// The type whose member this is.
     pub owner: Option<TypeDefId>,
@@ -60,11 +60,11 @@ impl<'p> CodePrinter<'p> {
     pub fn new(printer: &'p Printer<'p>, body: &Body, parameter_names: Vec<String>) -> Self {
         let make = printer.make(&body.tables, body.function.span);
         let (is_checked, jumps, innermost_loop, returns_ref) = Default::default();
-        let owner = body.function.method.map(|method| printer.comp.owner(method));
+        let owner = body.function.method.map(|method| printer.cx.owner(method));
         let (locals, labels) = (Names::new(), Names::new());
         let code = CodePrinter {
             printer,
-            comp: printer.comp,
+            cx: printer.cx,
             make,
             owner,
             is_checked,
@@ -263,9 +263,9 @@ impl<'p> CodePrinter<'p> {
                 out.line(&format!("{} = {};", self.text(target), self.printer.cast(self.expr(&bytes), target.ty).text));
             }
             (ExprKind::Call(call), _)
-                if self.comp.method(call.method.def).kind == MethodKind::Destructor && self.printer.runnable => {}
+                if self.cx.method(call.method.def).kind == MethodKind::Destructor && self.printer.runnable => {}
             (ExprKind::Call(call), _)
-                if self.comp.is_void(expr.ty) && self.comp.header(call.method.def).name.starts_with("op_Checked") =>
+                if self.cx.is_void(expr.ty) && self.cx.header(call.method.def).name.starts_with("op_Checked") =>
             {
                 let outer = self.is_checked.replace(true);
                 out.line(&format!("checked {{ {}; }}", self.text(expr)));
@@ -278,9 +278,9 @@ impl<'p> CodePrinter<'p> {
     /// The expression in a form that may stand as a statement.
     fn effect(&self, expr: &Expr) -> String {
         let is_ordinary = |call: &Call| {
-            matches!(self.comp.method(call.method.def).kind, MethodKind::Ordinary | MethodKind::LocalFunction)
+            matches!(self.cx.method(call.method.def).kind, MethodKind::Ordinary | MethodKind::LocalFunction)
         };
-        let can_stand = self.comp.is_void(expr.ty)
+        let can_stand = self.cx.is_void(expr.ty)
             || matches!(
                 expr.kind,
                 ExprKind::Assign { .. } | ExprKind::RefAssign { .. } | ExprKind::New { .. } | ExprKind::Await(_)
@@ -369,7 +369,7 @@ impl<'p> CodePrinter<'p> {
 
     fn local_function(&self, out: &mut Lines, function: &Function) {
         let Some(method) = function.method else { return };
-        let (printer, type_params) = (self.printer, &self.comp.method(method).type_params);
+        let (printer, type_params) = (self.printer, &self.cx.method(method).type_params);
         let parameters = commas(function.parameters.iter().map(|&local| self.declaration(local)));
         let modifiers =
             [(function.is_static, "static "), (function.is_async, "async "), (true, function.return_ref.prefix())];

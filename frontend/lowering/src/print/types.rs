@@ -25,10 +25,10 @@ pub(super) fn words<const N: usize>(candidates: [(bool, &str); N]) -> String {
 
 impl Printer<'_> {
     pub(super) fn namespaces(&self, out: &mut Lines) {
-        let comp = self.comp;
-        let mut types = comp.assembly_types();
-        types.retain(|&def| comp.header(def).owner.is_none() && self.is_selected(def));
-        let namespace_of = |def: &TypeDefId| comp.namespace(comp.type_def(*def).namespace).full_name;
+        let cx = self.cx;
+        let mut types = cx.assembly_types();
+        types.retain(|&def| cx.header(def).owner.is_none() && self.is_selected(def));
+        let namespace_of = |def: &TypeDefId| cx.namespace(cx.type_def(*def).namespace).full_name;
         types.sort_by_key(namespace_of);
         let attributes = self.attributes(Symbol::Assembly, "assembly: ", "\n");
         if !attributes.is_empty() && self.selected.is_none() {
@@ -48,7 +48,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn type_declaration(&self, out: &mut Lines, def: TypeDefId) {
-        let (comp, definition) = (self.comp, self.comp.type_def(def));
+        let (cx, definition) = (self.cx, self.cx.type_def(def));
         let keyword = match definition.kind {
             TypeDefKind::Class => "class",
             TypeDefKind::Struct => "struct",
@@ -61,8 +61,8 @@ impl Printer<'_> {
         let name = self.declared_name(def) + &self.type_params(definition.type_params());
         let constraints = self.constraints(definition.type_params());
         out.gap();
-        if let Some(invoke) = comp.delegate_invoke(comp.self_type(def)) {
-            let signature = comp.signature(invoke);
+        if let Some(invoke) = cx.delegate_invoke(cx.self_type(def)) {
+            let signature = cx.signature(invoke);
             return out.line(&format!(
                 "{start} {} {name}({}){constraints};",
                 self.result(signature),
@@ -76,7 +76,7 @@ impl Printer<'_> {
     }
 
     fn type_modifiers(&self, def: TypeDefId) -> String {
-        let (header, kind) = (self.comp.header(def), self.comp.type_def(def).kind);
+        let (header, kind) = (self.cx.header(def), self.cx.type_def(def).kind);
         let is_class = kind == TypeDefKind::Class && !header.is_static();
         // An unsafe context also relaxes the rules on where a reference may escape to, but it cannot `await`.
         let is_unsafe =
@@ -93,16 +93,16 @@ impl Printer<'_> {
     }
 
     fn bases(&self, def: TypeDefId) -> String {
-        let (comp, ty) = (self.comp, self.comp.self_type(def));
-        let class = comp.base_type(ty).filter(|&base| comp.is_class(ty) && !comp.is_special(base, SpecialType::Object));
-        let underlying = comp.enum_underlying(ty).filter(|&underlying| underlying != comp.int());
-        let list = commas(class.into_iter().chain(underlying).chain(comp.interfaces(ty)).map(|base| self.ty(base)));
+        let (cx, ty) = (self.cx, self.cx.self_type(def));
+        let class = cx.base_type(ty).filter(|&base| cx.is_class(ty) && !cx.is_special(base, SpecialType::Object));
+        let underlying = cx.enum_underlying(ty).filter(|&underlying| underlying != cx.int());
+        let list = commas(class.into_iter().chain(underlying).chain(cx.interfaces(ty)).map(|base| self.ty(base)));
         if list.is_empty() { list } else { format!(" : {list}") }
     }
 
     fn enum_members(&self, out: &mut Lines, def: TypeDefId) {
-        for field in self.comp.members(def).iter().copied().filter_map(Member::as_field) {
-            if let Some(value) = self.comp.constant_value(field).and_then(|value| value.as_integer()) {
+        for field in self.cx.members(def).iter().copied().filter_map(Member::as_field) {
+            if let Some(value) = self.cx.constant_value(field).and_then(|value| value.as_integer()) {
                 out.line(&format!("{}{} = {value},", self.attributes(field, "", " "), self.field_name(field)));
             }
         }
@@ -110,7 +110,7 @@ impl Printer<'_> {
 
     pub(super) fn type_params(&self, params: &[TypeParamId]) -> String {
         angled(params.iter().map(|&param| {
-            let variance = self.comp.type_param(param).variance;
+            let variance = self.cx.type_param(param).variance;
             self.attributes(Symbol::TypeParam(param), "", " ")
                 + &words([(variance == Variance::Covariant, "out"), (variance == Variance::Contravariant, "in")])
                 + &self.type_param_name(param)
@@ -119,7 +119,7 @@ impl Printer<'_> {
 
     pub(super) fn constraints(&self, params: &[TypeParamId]) -> String {
         let clause = |&param: &TypeParamId| {
-            let constraints = self.comp.constraints(param);
+            let constraints = self.cx.constraints(param);
             let word = |applies: bool, word: &str| applies.then(|| word.to_owned());
             let kind = word(constraints.unmanaged, "unmanaged").or(word(constraints.value_type, "struct"));
             let first = kind.or(word(constraints.reference_type, "class"));

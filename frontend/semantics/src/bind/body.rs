@@ -174,7 +174,7 @@ impl Binder<'_> {
             return body;
         };
         let finally = Some(self.call_on_this(inherited, Vec::new(), span.last_byte()));
-        Stmt::new(StmtKind::Try(Box::new(Try { body, catches: Vec::new(), finally, is_fault: false })), span)
+        Stmt::new(StmtKind::Try(Box::new(Try { body, catches: Vec::new(), finally })), span)
     }
 
     /// A call of exactly `method` on the current object.

@@ -82,8 +82,6 @@ pub struct Try {
     pub body: Stmt,
     pub catches: Vec<Catch>,
     pub finally: Option<Stmt>,
-    /// The `finally` runs only when an exception passes. Only lowering sets this.
-    pub is_fault: bool,
 }
 
 #[derive(Clone, Debug)]

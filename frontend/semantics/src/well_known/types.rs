@@ -87,6 +87,7 @@ well_known_types! {
         ParamArrayAttribute = "ParamArrayAttribute",
         SerializableAttribute = "SerializableAttribute",
         ThreadStaticAttribute = "ThreadStaticAttribute",
+        Environment = "Environment",
     }
     "System.Collections" {
         ICollection = "ICollection",
@@ -105,6 +106,9 @@ well_known_types! {
         IReadOnlyCollectionT = "IReadOnlyCollection`1",
         IReadOnlyListT = "IReadOnlyList`1",
         List = "List`1",
+    }
+    "System.Collections.ObjectModel" {
+        ReadOnlyCollection = "ReadOnlyCollection`1",
     }
     "System.Diagnostics" {
         ConditionalAttribute = "ConditionalAttribute",
@@ -163,6 +167,15 @@ well_known_types! {
         SpecialNameAttribute = "SpecialNameAttribute",
         TupleElementNamesAttribute = "TupleElementNamesAttribute",
         UnsafeValueTypeAttribute = "UnsafeValueTypeAttribute",
+        AsyncIteratorMethodBuilder = "AsyncIteratorMethodBuilder",
+        AsyncTaskMethodBuilder = "AsyncTaskMethodBuilder",
+        AsyncTaskMethodBuilderT = "AsyncTaskMethodBuilder`1",
+        AsyncVoidMethodBuilder = "AsyncVoidMethodBuilder",
+        IAsyncStateMachine = "IAsyncStateMachine",
+        SwitchExpressionException = "SwitchExpressionException",
+    }
+    "System.Runtime.ExceptionServices" {
+        ExceptionDispatchInfo = "ExceptionDispatchInfo",
     }
     "System.Runtime.InteropServices" {
         DefaultParameterValueAttribute = "DefaultParameterValueAttribute",
@@ -175,6 +188,8 @@ well_known_types! {
         PreserveSigAttribute = "PreserveSigAttribute",
         StructLayoutAttribute = "StructLayoutAttribute",
         UnmanagedCallersOnlyAttribute = "UnmanagedCallersOnlyAttribute",
+        CollectionsMarshal = "CollectionsMarshal",
+        MemoryMarshal = "MemoryMarshal",
     }
     "System.Text" {
         StringBuilder = "StringBuilder",
@@ -186,11 +201,18 @@ well_known_types! {
         CancellationToken = "CancellationToken",
         Lock = "Lock",
         Monitor = "Monitor",
+        CancellationTokenSource = "CancellationTokenSource",
+        Interlocked = "Interlocked",
     }
     "System.Threading.Tasks" {
         Task = "Task",
         TaskT = "Task`1",
         ValueTask = "ValueTask",
         ValueTaskT = "ValueTask`1",
+    }
+    "System.Threading.Tasks.Sources" {
+        IValueTaskSource = "IValueTaskSource",
+        IValueTaskSourceT = "IValueTaskSource`1",
+        ManualResetValueTaskSourceCore = "ManualResetValueTaskSourceCore`1",
     }
 }

@@ -122,6 +122,15 @@ public abstract class Stream : MarshalByRefObject, IDisposable, IAsyncDisposable
             await destination.WriteAsync(buffer.AsMemory(0, count), cancellationToken).ConfigureAwait(false);
     }
 
+    public virtual IAsyncResult BeginRead(byte[] buffer, int offset, int count, AsyncCallback callback, object state) =>
+        Operation.Begin(() => Read(buffer, offset, count), callback, state);
+
+    public virtual IAsyncResult BeginWrite(byte[] buffer, int offset, int count, AsyncCallback callback, object state) =>
+        Operation.Begin(() => { Write(buffer, offset, count); return count; }, callback, state);
+
+    public virtual int EndRead(IAsyncResult asyncResult) => ((Task<int>)asyncResult).GetAwaiter().GetResult();
+    public virtual void EndWrite(IAsyncResult asyncResult) => EndRead(asyncResult);
+
     protected static void ValidateBufferArguments(byte[] buffer, int offset, int count)
     {
         Throw.IfNull(buffer);
@@ -179,9 +188,16 @@ public abstract class Stream : MarshalByRefObject, IDisposable, IAsyncDisposable
 internal static class Operation
 {
     internal static Task Now(Action action) => Start(true, action, default);
-    internal static Task<T> Now<T>(Func<T> function) => Start(true, function, default);
 
     internal static Task Start(bool isImmediate, Action action, CancellationToken token) => Start(isImmediate, () => { action(); return true; }, token);
+
+    /// <summary>Starts one in the style of <c>BeginRead</c>.</summary>
+    internal static Task<int> Begin(Func<int> function, AsyncCallback callback, object state)
+    {
+        Task<int> task = Task.Factory.StartNew(_ => function(), state);
+        if (callback != null) task.ContinueWith(finished => callback(finished));
+        return task;
+    }
 
     /// <summary>One that may wait gets a thread of its own, so that it does not hold up the pool.</summary>
     internal static Task<T> Start<T>(bool isImmediate, Func<T> function, CancellationToken token)

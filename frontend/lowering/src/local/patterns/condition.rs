@@ -116,9 +116,9 @@ impl Test {
     }
 
     /// The outcome of `other`, if it follows from this test's.
-    pub fn implies(&self, comp: &Compilation, outcome: bool, other: &Test) -> Option<bool> {
+    pub fn implies(&self, cx: &Compilation, outcome: bool, other: &Test) -> Option<bool> {
         use TestKind::*;
-        let is_a = |ty, base| comp.is_identical(ty, base) || comp.derives_from(ty, base) || comp.implements(ty, base);
+        let is_a = |ty, base| cx.is_identical(ty, base) || cx.derives_from(ty, base) || cx.implements(ty, base);
         match (&self.kind, &other.kind) {
             _ if self.object != other.object => None,
             (Present, Present) => Some(outcome),
@@ -128,10 +128,10 @@ impl Test {
             (&Type { ty, .. }, &Type { ty: wanted, .. }) if is_a(ty, wanted) => Some(true),
             (&Type { ty, .. }, &Type { ty: wanted, .. }) => {
                 // Variance and type parameters can relate generic types at run time.
-                let is_plain = |ty| (comp.is_class(ty) || comp.is_struct(ty)) && comp.type_args(ty).is_empty();
-                let is_exact = is_plain(ty) && (comp.is_struct(ty) || comp.is_sealed(ty));
+                let is_plain = |ty| (cx.is_class(ty) || cx.is_struct(ty)) && cx.type_args(ty).is_empty();
+                let is_exact = is_plain(ty) && (cx.is_struct(ty) || cx.is_sealed(ty));
                 let is_other =
-                    comp.is_array(wanted) || (comp.def_of(wanted).is_some() && comp.type_args(wanted).is_empty());
+                    cx.is_array(wanted) || (cx.def_of(wanted).is_some() && cx.type_args(wanted).is_empty());
                 let are_unrelated = is_plain(ty) && is_plain(wanted) && !is_a(wanted, ty);
                 (are_unrelated || (is_exact && is_other)).then_some(false)
             }

@@ -105,7 +105,7 @@ impl Writer<'_> {
         let retries: Vec<LabelId> =
             entries.iter().flat_map(|&id| &nodes[id].next).map(|&next| self.labels[next]).collect();
         let route =
-            (retries.len() > 1).then(|| (make.declare(self.steps, "route", make.comp.int()), make.new_label("guard")));
+            (retries.len() > 1).then(|| (make.declare(self.steps, "route", make.cx.int()), make.new_label("guard")));
         for (&id, number) in entries.iter().zip(0..) {
             self.label(self.labels[id]);
             if let Some((route, guard)) = &route {
@@ -146,7 +146,7 @@ impl Writer<'_> {
         if strings.is_empty() {
             return self.dispatch(subject, integers, otherwise);
         }
-        if strings.len() <= FEW_STRINGS || !make.comp.is_special(subject.ty, SpecialType::String) {
+        if strings.len() <= FEW_STRINGS || !make.cx.is_special(subject.ty, SpecialType::String) {
             return self.compare_strings(&subject, strings, otherwise);
         }
         self.steps.push(make.goto_if(make.is_present(subject.clone()), false, otherwise));
@@ -192,7 +192,7 @@ impl Writer<'_> {
     fn compare_strings(&mut self, subject: &Expr, cases: Strings, otherwise: LabelId) {
         let make = self.make;
         for (units, target) in cases {
-            let text = Expr::literal(Constant::String(units), make.comp.string(), make.span());
+            let text = Expr::literal(Constant::String(units), make.cx.string(), make.span());
             self.steps.push(make.goto_if(
                 make.compare_with_constant(BinaryOp::Equal, subject.clone(), text),
                 true,

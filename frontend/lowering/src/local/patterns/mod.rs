@@ -74,7 +74,7 @@ impl Rewriter<'_> {
     }
 
     fn unmatched_exception(&self, value: Expr) -> Expr {
-        match self.comp.may_be_ref_struct(value.ty) || self.comp.is_pointer(value.ty) {
+        match self.cx.may_be_ref_struct(value.ty) || self.cx.is_pointer(value.ty) {
             true => self.known(Known::NewUnmatched, []),
             false => self.known(Known::NewUnmatchedValue, [self.boxed(value)]),
         }

@@ -98,7 +98,7 @@ impl<'r, 'm> Plan<'r, 'm> {
         // A member is the same through any cast, but what counts as an element depends on the type.
         let key = (if matches!(source, Source::Cast(_) | Source::Member(_)) { object } else { from }, source);
         if let Some(&known) =
-            self.sources.get(&key).filter(|known| self.make.comp.is_identical(self.values[known.0].expr.ty, ty))
+            self.sources.get(&key).filter(|known| self.make.cx.is_identical(self.values[known.0].expr.ty, ty))
         {
             return known;
         }
@@ -149,7 +149,7 @@ impl<'r, 'm> Plan<'r, 'm> {
             }
             PatternKind::Or(left, right) => {
                 let either = Condition::any([self.matches(*left, input), self.matches(*right, input)]);
-                if !wants_narrowed || make.comp.is_identical(narrowed, self.value(input).ty) {
+                if !wants_narrowed || make.cx.is_identical(narrowed, self.value(input).ty) {
                     return (either, input);
                 }
                 let (cast, output) = self.narrow(input, narrowed, true, None);
@@ -180,8 +180,8 @@ impl<'r, 'm> Plan<'r, 'm> {
     }
 
     fn present(&mut self, value: ValueId) -> Condition {
-        match self.make.comp.is_non_nullable_value_type(self.value(value).ty)
-            && !self.make.comp.is_pointer(self.value(value).ty)
+        match self.make.cx.is_non_nullable_value_type(self.value(value).ty)
+            && !self.make.cx.is_pointer(self.value(value).ty)
         {
             true => Condition::Known(true),
             false => self.test(value, TestKind::Present),
@@ -190,18 +190,18 @@ impl<'r, 'm> Plan<'r, 'm> {
 
     /// Tests that the value is a `ty`, and casts it if that is `wanted`.
     fn narrow(&mut self, input: ValueId, ty: TypeId, wanted: bool, storage: Option<LocalId>) -> (Condition, ValueId) {
-        let (make, comp, value) = (self.make, self.make.comp, self.value(input));
-        let own = comp.strip_nullable(value.ty);
-        let source = Source::Cast(comp.erase(ty));
-        let is_certain = comp.is_identical(own, ty) || comp.derives_from(own, ty) || comp.implements(own, ty);
+        let (make, cx, value) = (self.make, self.make.cx, self.value(input));
+        let own = cx.strip_nullable(value.ty);
+        let source = Source::Cast(cx.erase(ty));
+        let is_certain = cx.is_identical(own, ty) || cx.derives_from(own, ty) || cx.implements(own, ty);
         let (test, cast) = match is_certain {
-            true if !wanted || comp.is_identical(value.ty, ty) => return (self.present(input), input),
-            true if comp.is_identical(own, ty) => (self.present(input), make.present_value(value)),
-            true if !comp.is_type_param(ty) => (self.present(input), make.upcast(value, ty)),
+            true if !wanted || cx.is_identical(value.ty, ty) => return (self.present(input), input),
+            true if cx.is_identical(own, ty) => (self.present(input), make.present_value(value)),
+            true if !cx.is_type_param(ty) => (self.present(input), make.upcast(value, ty)),
             _ if !wanted => return (self.test(input, TestKind::Type { ty, cast: None }), input),
             _ => {
                 let output = self.derive(input, source, ty, storage);
-                let cast = comp.is_reference_type(ty).then_some(output);
+                let cast = cx.is_reference_type(ty).then_some(output);
                 (self.test(input, TestKind::Type { ty, cast }), make.downcast(value, ty))
             }
         };
@@ -246,8 +246,8 @@ impl<'r, 'm> Plan<'r, 'm> {
     fn member_source(&self, member: &Template) -> Source {
         match &member.expr.kind {
             ExprKind::Field { field, .. } => Source::Member(field.def.into()),
-            ExprKind::Property(access) if !self.make.comp.is_array(member.input_type) => {
-                let getter = access.getter.map(|getter| self.make.comp.least_overridden_method(getter).def);
+            ExprKind::Property(access) if !self.make.cx.is_array(member.input_type) => {
+                let getter = access.getter.map(|getter| self.make.cx.least_overridden_method(getter).def);
                 Source::Member(getter.map_or(access.property.def.into(), Member::Method))
             }
             _ => Source::Length,
@@ -338,7 +338,7 @@ impl<'r, 'm> Plan<'r, 'm> {
         condition.simplify(&|other| match (step, other) {
             (Condition::Test(known), Condition::Test(other)) if known == other => Some(outcome),
             (&Condition::Test(known), &Condition::Test(other)) => {
-                self.tests[known].implies(self.make.comp, outcome, &self.tests[other])
+                self.tests[known].implies(self.make.cx, outcome, &self.tests[other])
             }
             (&Condition::Test(known), &Condition::Evaluate { output, .. }) if outcome => {
                 matches!(self.tests[known].kind, TestKind::Type { cast: Some(cast), .. } if cast == output)
@@ -403,8 +403,8 @@ impl Rewriter<'_> {
             Some(Constant::F64(real)) if real.is_nan() => {
                 return self.binary(BinaryOp::NotEqual, subject.clone(), subject);
             }
-            Some(Constant::String(_)) if self.comp.span_element(subject.ty).is_some() => {
-                let element = [self.comp.special(SpecialType::Char)];
+            Some(Constant::String(_)) if self.cx.span_element(subject.ty).is_some() => {
+                let element = [self.cx.special(SpecialType::Char)];
                 let span = self.known_type(KnownType::ReadOnlySpan, &element);
                 let operands = [subject, constant].map(|operand| self.span_conversion(operand, span));
                 return self.known_generic(Known::SequenceEqual, &element, operands);
@@ -418,7 +418,7 @@ impl Rewriter<'_> {
             Operator { operands, ..Operator::PRIMITIVE },
             subject,
             self.lower(constant),
-            self.comp.bool(),
+            self.cx.bool(),
         )
     }
 

@@ -35,7 +35,7 @@ impl Binder<'_> {
             }
             finally
         });
-        StmtKind::Try(Box::new(Try { body, catches, finally, is_fault: false }))
+        StmtKind::Try(Box::new(Try { body, catches, finally }))
     }
 
     fn bind_catch(&mut self, clause: &'static ast::Catch) -> Catch {
