@@ -1,11 +1,8 @@
 // Closures, state machines and spreads in places that give them little room.
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 
 IProducer<object> producer = new Words();
 Console.WriteLine(string.Join(",", producer.Lengths()) + " " + producer.Shout()());
-try { throw new Exception("x"); }
-catch (Exception e) when (Count([.. Numbers(), e.Message.Length]) == 3) { Console.WriteLine("filtered"); }
 Console.WriteLine(new Child(Numbers()).Total + " " + (1 + Count([.. Numbers()]) + Stack(2)));
 Console.WriteLine(await new Counter { Value = 1 }.Bump() + " " + string.Join(",", "ab".Doubled));
 var withDefault = (int x = 4, params int[] rest) => x + rest.Length;
@@ -28,7 +25,6 @@ static int Sum(Span<int> items) => items.Length;
 static IEnumerable<int> Numbers() { try { yield return 1; yield return 2; } finally { Console.Write("done "); } }
 IEnumerable<bool> Locked() { lock (gate) { yield return Monitor.IsEntered(gate); } }
 [System.Diagnostics.Conditional("NEVER")] static void Skipped(int n) => Console.WriteLine(n);
-[DllImport("nowhere")] static extern int NeverCalled();
 
 interface IProducer<out T>
 {

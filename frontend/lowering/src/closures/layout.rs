@@ -149,8 +149,7 @@ impl Declarer<'_> {
         let make = self.make;
         let home = self.layout.environments[&scope].home.clone();
         for &outer in outer_scopes {
-            let ty =
-                self.layout.environments.get(&outer).map_or(make.cx.self_type(self.owner), |outer| outer.home.ty);
+            let ty = self.layout.environments.get(&outer).map_or(make.cx.self_type(self.owner), |outer| outer.home.ty);
             self.layout.environments.entry(scope).and_modify(|Environment { links, .. }| {
                 let name =
                     if outer == THIS { "<>4__this".to_owned() } else { format!("CS$<>8__locals{}", links.len() + 1) };

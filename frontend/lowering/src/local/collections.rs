@@ -10,6 +10,7 @@
 
 use rclr_semantics::bound::*;
 use rclr_semantics::{Constant, SpecialType, TypeId};
+use rclr_syntax::Diagnostic;
 
 use super::{Rewriter, Usage};
 use crate::make::Steps;
@@ -36,6 +37,13 @@ impl Rewriter<'_> {
                 self.apply(build, span)
             }
             CollectionTarget::Add { create, placeholder } => self.collection_by_adding(create, placeholder, elements),
+        }
+    }
+
+    /// A spread may need a `try` to dispose of its enumerator, and IL allows none in a filter.
+    pub(super) fn forbid_spreads(&self, filter: &Expr) {
+        if filter.has_expr(|expr| matches!(&expr.kind, ExprKind::Collection(it) if it.elements.iter().any(is_spread))) {
+            self.cx.report(Diagnostic::error(9332, filter.span, "the filter of a `catch` cannot spread a collection"));
         }
     }
 

@@ -56,8 +56,7 @@ impl Rewriter<'_> {
         let mut steps = Steps::default();
         if self.cx.is_reference_type(value.ty) {
             let value = self.save_briefly(&mut steps, value);
-            return steps
-                .then(self.is_present(value.clone()).choose(self.text_of(value), self.null(self.cx.string())));
+            return steps.then(self.is_present(value.clone()).choose(self.text_of(value), self.null(self.cx.string())));
         }
         // `ToString` may change a struct, and must only change a copy, as it would after boxing.
         let copy = self.store(&mut steps, "copy", value);

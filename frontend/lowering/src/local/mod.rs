@@ -227,6 +227,11 @@ impl VisitorMut for Children<'_, '_> {
         *stmt = self.0.statement(stmt.take());
     }
 
+    fn visit_catch(&mut self, catch: &mut Catch) {
+        catch.filter.iter().for_each(|filter| self.0.forbid_spreads(filter));
+        self.walk_catch(catch);
+    }
+
     fn visit_function(&mut self, function: &mut Function) {
         self.0.function(function);
     }

@@ -30,7 +30,9 @@ impl Rewriter<'_> {
                 let bytes = self.binary(op, self.numeric(left, native), self.numeric(right, native));
                 self.numeric(self.binary(BinaryOp::Divide, bytes, self.numeric(self.size_of(pointee), native)), ty)
             }
-            (Some(pointee), None) => self.arithmetic(op, left, self.scale(right, pointee, native, is_checked), is_checked),
+            (Some(pointee), None) => {
+                self.arithmetic(op, left, self.scale(right, pointee, native, is_checked), is_checked)
+            }
             (None, pointee) => {
                 let bytes = self.scale(left, pointee.unwrap_or(TypeId::ERROR), native, is_checked);
                 self.numeric(self.binary(op, bytes, self.numeric(right, native)), ty)

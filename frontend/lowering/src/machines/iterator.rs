@@ -29,14 +29,12 @@ pub(crate) fn rewrite_iterator(make: &Make, function: &mut Function) -> Vec<Body
     };
     let has_cleanup = leave_when_disposed(make, &mut function.code);
     let machine = Machine::new(make, method, function, TypeDefKind::Class);
-    let is_enumerable = [KnownType::IEnumerableT, KnownType::IEnumerable]
-        .iter()
-        .any(|&it| make.is_known(function.return_type, it));
+    let is_enumerable =
+        [KnownType::IEnumerableT, KnownType::IEnumerable].iter().any(|&it| make.is_known(function.return_type, it));
     let [enumerator, enumerable] =
         [KnownType::IEnumeratorT, KnownType::IEnumerableT].map(|it| make.known_type(it, &[element]));
     let [untyped, untyped_enumerable, disposable] =
-        [KnownType::IEnumerator, KnownType::IEnumerable, KnownType::IDisposable]
-            .map(|it| make.known_type(it, &[]));
+        [KnownType::IEnumerator, KnownType::IEnumerable, KnownType::IDisposable].map(|it| make.known_type(it, &[]));
     let interfaces = [enumerable, untyped_enumerable, enumerator, untyped, disposable];
     make.set_interfaces(&machine.home, &interfaces[if is_enumerable { 0 } else { 2 }..]);
 
@@ -46,9 +44,8 @@ pub(crate) fn rewrite_iterator(make: &Make, function: &mut Function) -> Vec<Body
     let move_next = machine.implement(untyped, Known::MoveNext, |_| protocol.move_next(function.code.take()));
     machine.implement(disposable, Known::Dispose, |_| protocol.dispose(move_next));
     machine.implement(enumerator, Known::Current, |_| make.give(machine.own(current)));
-    machine.implement(untyped, Known::UntypedCurrent, |_| {
-        make.give(make.upcast(machine.own(current), make.cx.object()))
-    });
+    machine
+        .implement(untyped, Known::UntypedCurrent, |_| make.give(make.upcast(machine.own(current), make.cx.object())));
     machine.implement(untyped, Known::Reset, |_| make.throw(make.known(Known::NewNotSupported, [])));
 
     let sequence = Sequence::new(&machine, is_enumerable, NOT_STARTED, Vec::new());

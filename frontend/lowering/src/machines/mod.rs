@@ -23,9 +23,9 @@ use rclr_semantics::{FieldRef, MethodId, MethodRef, Origin, SymbolFlags, TypeDef
 use rclr_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
-use crate::Known;
 use crate::make::{Make, NewType};
 use crate::search::Code;
+use crate::{Known, KnownType};
 
 /// The state while `MoveNext` is running.
 const RUNNING: i32 = -1;
@@ -82,6 +82,12 @@ impl<'m> Machine<'m> {
             _ => format!("<{}>d__{}", definition.header.name, make.ordinal(method)),
         };
         let home = make.nested_type(make.cx.owner(method), &name, kind, &definition.type_params);
+        let attribute = match (function.is_async, function.yields) {
+            (true, Some(_)) => KnownType::AsyncIteratorStateMachineAttribute,
+            (true, None) => KnownType::AsyncStateMachineAttribute,
+            (false, _) => KnownType::IteratorStateMachineAttribute,
+        };
+        make.cx.set_state_machine(method, attribute, home.def);
         let state = make.add_field(&home, "<>1__state", SymbolFlags::empty(), make.cx.int());
         let (local_state, end) = (make.temporary("state", make.cx.int()), make.new_label("finished"));
         let (inputs, hoisted, bodies) = Default::default();

@@ -36,7 +36,10 @@ pub(super) fn rewrite(make: &Make, method: MethodId, function: &mut Function, el
     let token = cancellation_parameter(make, method, function).filter(|_| is_enumerable);
     let mut stream = Stream {
         awaits: Awaits::new(&machine, builder),
-        promise: machine.add_field("<>v__promiseOfValueOrEnd", make.known_type(KnownType::ManualResetValueTaskSourceCore, &boolean)),
+        promise: machine.add_field(
+            "<>v__promiseOfValueOrEnd",
+            make.known_type(KnownType::ManualResetValueTaskSourceCore, &boolean),
+        ),
         current: machine.add_field("<>2__current", element),
         disposing: machine.add_field("<>w__disposeMode", boolean[0]),
         linked: token.map(|_| {

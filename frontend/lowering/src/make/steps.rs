@@ -143,9 +143,9 @@ impl Make<'_> {
     /// Whether this is one of the calls that stand for an element of an inline array.
     fn only_computes_address(&self, call: &Call) -> bool {
         self.is_known(call.method.owner, KnownType::Unsafe)
-            && [Known::UnsafeAs, Known::UnsafeAsRef, Known::UnsafeAdd].iter().any(|&known| {
-                self.find_known(call.method.owner, known).is_some_and(|it| it.def == call.method.def)
-            })
+            && [Known::UnsafeAs, Known::UnsafeAsRef, Known::UnsafeAdd]
+                .iter()
+                .any(|&known| self.find_known(call.method.owner, known).is_some_and(|it| it.def == call.method.def))
     }
 
     pub fn save_argument(&self, steps: &mut Steps, argument: &mut Argument) {

@@ -41,9 +41,7 @@ impl Member<'_> {
                 let equals = self.call(self.this(), "Equals", vec![make.downcast(first(), self.ty)]);
                 make.is_type(first(), self.ty).logical(LogicalOp::And, equals)
             }
-            RecordMember::EqualsBase => {
-                self.call(self.this(), "Equals", vec![make.upcast(first(), make.cx.object())])
-            }
+            RecordMember::EqualsBase => self.call(self.this(), "Equals", vec![make.upcast(first(), make.cx.object())]),
             RecordMember::Equals => self.equals(first()),
             RecordMember::Clone => self.clone_of_this(),
         })
@@ -126,9 +124,8 @@ impl Member<'_> {
         let (make, cx) = (self.make, self.make.cx);
         let outputs =
             cx.method_signature(self.method).params.iter().zip(self.parameters).filter_map(|(param, output)| {
-                let find = |owner| {
-                    cx.members_named(cx.def_of(owner)?, param.name).iter().find_map(|&it| self.read(it, owner))
-                };
+                let find =
+                    |owner| cx.members_named(cx.def_of(owner)?, param.name).iter().find_map(|&it| self.read(it, owner));
                 Some(make.set(output.clone(), cx.self_and_bases(self.ty).find_map(find)?))
             });
         make.block(Vec::new(), outputs.collect())
@@ -138,9 +135,7 @@ impl Member<'_> {
         let make = self.make;
         make.run(match value.ty {
             ty if ty == make.cx.string() => make.known(Known::BuilderAppend, [builder.clone(), value]),
-            ty if make.cx.is_value_type(ty) => {
-                make.known(Known::BuilderAppend, [builder.clone(), make.text_of(value)])
-            }
+            ty if make.cx.is_value_type(ty) => make.known(Known::BuilderAppend, [builder.clone(), make.text_of(value)]),
             _ => make.known(Known::BuilderAppendObject, [builder.clone(), make.upcast(value, make.cx.object())]),
         })
     }

@@ -84,8 +84,7 @@ impl CodePrinter<'_> {
                 self.expr(receiver).dot("base")
             }
             (Some(receiver), _) => {
-                let needs_cast =
-                    cx.is_interface(owner) && receiver.ty != owner && cx.is_reference_type(receiver.ty);
+                let needs_cast = cx.is_interface(owner) && receiver.ty != owner && cx.is_reference_type(receiver.ty);
                 if needs_cast && printer.runnable {
                     printer.cast(self.expr(receiver), owner)
                 } else {
@@ -102,9 +101,8 @@ impl CodePrinter<'_> {
             let implementation = || cx.find_implementation(receiver.ty, method);
             cx.is_struct(receiver.ty)
                 && cx.is_interface(method.owner)
-                && implementation().is_none_or(|it| {
-                    it.owner != receiver.ty || cx.header(it.def).name != cx.header(method.def).name
-                })
+                && implementation()
+                    .is_none_or(|it| it.owner != receiver.ty || cx.header(it.def).name != cx.header(method.def).name)
         });
         let text = self.receiver(receiver, method.owner, dispatch);
         if is_hidden { self.printer.cast(text, method.owner) } else { text }

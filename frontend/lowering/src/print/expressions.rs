@@ -130,9 +130,7 @@ impl CodePrinter<'_> {
             }
             Convert { operand, conversion, is_checked, .. } => self.conversion(operand, conversion, *is_checked, ty),
             IsType { operand, tested: wanted } => tested(operand, "is", printer.cx.strip_nullable(*wanted)),
-            As(operand) if printer.cx.is_nullable(ty) => {
-                Text::primary(format!("({})", tested(operand, "as", ty).text))
-            }
+            As(operand) if printer.cx.is_nullable(ty) => Text::primary(format!("({})", tested(operand, "as", ty).text)),
             As(operand) => tested(operand, "as", ty),
             Unary { op: UnaryOp::Not, operand, .. } => self.expr(operand).prefixed("!"),
             Unary { op: UnaryOp::Complement, operand, .. } => self.expr(operand).prefixed("~"),

@@ -54,10 +54,9 @@ impl Printer<'_> {
 
     fn enum_member(&self, value: &Constant, ty: TypeId) -> Option<String> {
         let cx = self.cx;
-        let mut fields =
-            cx.members(cx.def_of(ty).filter(|_| cx.is_enum(ty))?).iter().filter_map(|it| it.as_field());
-        let field = fields
-            .find(|&field| cx.constant_value(field).is_some_and(|own| own.as_integer() == value.as_integer()))?;
+        let mut fields = cx.members(cx.def_of(ty).filter(|_| cx.is_enum(ty))?).iter().filter_map(|it| it.as_field());
+        let field =
+            fields.find(|&field| cx.constant_value(field).is_some_and(|own| own.as_integer() == value.as_integer()))?;
         Some(format!("{}.{}", self.ty(ty), self.field_name(field)))
     }
 

@@ -46,8 +46,7 @@ pub fn print(cx: &Compilation, program: Lowered, options: &PrintOptions) -> Opti
         None => None,
     };
     let (runnable, pass, entry_point) = (options.runnable, program.pass, program.entry_point);
-    let printer =
-        Printer { cx, runnable, pass, entry_point, bodies, selected, initializers: RefCell::default() };
+    let printer = Printer { cx, runnable, pass, entry_point, bodies, selected, initializers: RefCell::default() };
     let mut out = Lines::default();
     printer.namespaces(&mut out);
     Some(Printed { text: out.text, origins: out.origins })

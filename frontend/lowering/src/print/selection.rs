@@ -4,11 +4,7 @@ use rclr_semantics::bound::*;
 use rclr_semantics::{Compilation, Member, MethodId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) fn select(
-    cx: &Compilation,
-    bodies: &FxHashMap<MethodId, Body>,
-    wanted: &str,
-) -> Option<FxHashSet<Member>> {
+pub(super) fn select(cx: &Compilation, bodies: &FxHashMap<MethodId, Body>, wanted: &str) -> Option<FxHashSet<Member>> {
     let is_wanted = |method: &MethodId| {
         let header = cx.header(*method);
         let associated = cx.method(*method).associated.get().map(|member| cx.header(member).name.as_str());
@@ -30,9 +26,7 @@ pub(super) fn select(
                 bodies.get(&method).into_iter().for_each(|body| search.visit_function(&body.function));
             }
             // A display class or a state machine serves one method, but `<>c` and `<>O` serve them all.
-            Member::Type(def)
-                if is_made_up(cx, member) && !matches!(cx.header(def).name.as_str(), "<>c" | "<>O") =>
-            {
+            Member::Type(def) if is_made_up(cx, member) && !matches!(cx.header(def).name.as_str(), "<>c" | "<>O") => {
                 search.pending.extend(cx.all_members(def));
             }
             _ => {}

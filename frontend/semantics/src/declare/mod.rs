@@ -61,6 +61,8 @@ pub(crate) struct Declarations {
     pub source_types: RefCell<Vec<TypeDefId>>,
     /// For each method, the slots that it fills under another name.
     pub method_impls: Table<MethodId, Vec<MethodRef>>,
+    /// For each async method or iterator that has been lowered, its attribute and its state machine.
+    pub state_machines: Table<MethodId, (crate::WellKnownType, TypeDefId)>,
     /// The methods that implement an interface's by having its name and signature.
     pub implicit_implementations: RefCell<FxHashSet<MethodId>>,
     imports: FrozenVec<Box<scope::Imports>>,

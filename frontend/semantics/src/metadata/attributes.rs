@@ -142,6 +142,9 @@ impl<'c> AttributeList<'c> {
 
     fn for_method(&mut self, method: MethodId) {
         let cx = self.cx;
+        if let Some(&(attribute, machine)) = cx.declarations.state_machines.borrow().get(&method) {
+            self.add(attribute, vec![AttributeValue::Type(cx.self_type(machine))]);
+        }
         let (header, owner) = (cx.header(method), cx.owner(method));
         let is_readonly = header.has(SymbolFlags::READONLY) && !cx.header(owner).has(SymbolFlags::READONLY);
         self.mark(Known::ExtensionAttribute, cx.is_extension_method(method));

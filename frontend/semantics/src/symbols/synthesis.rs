@@ -156,4 +156,9 @@ impl Compilation {
         }
         types
     }
+
+    /// Has `attribute` name the state machine of `method`, which is how a stack trace finds its way back to the method.
+    pub fn set_state_machine(&self, method: MethodId, attribute: crate::WellKnownType, machine: TypeDefId) {
+        self.declarations.state_machines.borrow_mut().insert(method, (attribute, machine));
+    }
 }

@@ -130,8 +130,7 @@ impl Test {
                 // Variance and type parameters can relate generic types at run time.
                 let is_plain = |ty| (cx.is_class(ty) || cx.is_struct(ty)) && cx.type_args(ty).is_empty();
                 let is_exact = is_plain(ty) && (cx.is_struct(ty) || cx.is_sealed(ty));
-                let is_other =
-                    cx.is_array(wanted) || (cx.def_of(wanted).is_some() && cx.type_args(wanted).is_empty());
+                let is_other = cx.is_array(wanted) || (cx.def_of(wanted).is_some() && cx.type_args(wanted).is_empty());
                 let are_unrelated = is_plain(ty) && is_plain(wanted) && !is_a(wanted, ty);
                 (are_unrelated || (is_exact && is_other)).then_some(false)
             }
