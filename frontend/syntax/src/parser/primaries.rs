@@ -191,7 +191,9 @@ impl Parser<'_> {
                         ExprKind::Member { target, name }
                     }
                 }
-                Tok::OpenParen => ExprKind::Call { target: Box::new(expr), parenthesis: self.span(), arguments: self.arguments()? },
+                Tok::OpenParen => {
+                    ExprKind::Call { target: Box::new(expr), parenthesis: self.span(), arguments: self.arguments()? }
+                }
                 Tok::OpenBracket => ExprKind::Index { target: Box::new(expr), arguments: self.index_arguments()? },
                 Tok::Bang => self.single(ExprKind::NullForgiving(Box::new(expr))),
                 Tok::PlusPlus | Tok::MinusMinus => {
