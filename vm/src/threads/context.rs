@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
+use super::monitor::Held;
 use super::{ThreadHandle, platform};
 use crate::heap::{Allocator, Collection};
 use crate::interpreter::FrameStack;
@@ -46,6 +47,8 @@ pub struct Thread {
     /// The stack pointer, while the thread is stopped.
     pub(super) stopped_at: Cell<usize>,
     statics: RefCell<FxHashMap<Field, Box<[Cell<Slot>]>>>,
+    /// The monitors that the thread holds.
+    pub(super) held: RefCell<Vec<Held>>,
     pub(super) handle: &'static ThreadHandle,
 }
 
@@ -100,6 +103,7 @@ impl Thread {
             native_stack_end: native.end,
             stopped_at: Cell::new(0),
             statics: RefCell::default(),
+            held: RefCell::default(),
             handle,
         }
     }
@@ -190,6 +194,7 @@ impl Thread {
         let statics = self.statics.borrow();
         statics.values().flatten().for_each(|word| collection.mark_conservatively(word.get() as usize));
         self.exception.get().into_iter().for_each(|exception| collection.mark(exception));
+        self.held.borrow().iter().for_each(|held| collection.mark(held.object));
         let stacks = [self.stopped_at.get()..self.native_stack_end, self.scratch_start..self.scratch_top.get()];
         for range in stacks.into_iter().chain(self.frames.live_ranges()) {
             // SAFETY: each range is the used part of one of the thread's stacks.
