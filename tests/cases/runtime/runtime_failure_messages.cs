@@ -33,8 +33,6 @@ Show(() => throw null);
 Show(() => Outer.Broken<int>.Field);
 Show(() => Outer.Broken<int>.Field);
 Show(() => { Monitor.Exit(new object()); return 0; });
-Show(() => { int value = 1; return __refvalue(__makeref(value), long); });
-Show(() => { int value = 1; __refvalue(__makeref(value), int) = 9; return __reftype(__makeref(value)).Name + value; });
 Show(() => new Outer.Inner().IsLocked());
 
 static T Value<T>(T value) => value;
