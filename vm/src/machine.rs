@@ -149,7 +149,8 @@ impl Vm {
                 && method.signature().is_ok_and(|it| method.owner.find_method("Ctor", it.declared()).is_some())
         };
         let is_intrinsic = |method: &Method| {
-            let body = method.body();
+            let integers = vec![self.primitive(rclr_loader::Primitive::I4); method.arguments.len()];
+            let body = method.instantiate(&integers).and_then(Method::body);
             body.is_ok_and(|body| body.blocks.iter().all(|block| !matches!(block.exit, crate::analysis::Exit::Fail(_))))
         };
         let orphans =

@@ -5,8 +5,8 @@
 //! of its type throws `TypeInitializationException` from then on.
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use parking_lot::{Condvar, Mutex};
 use rustc_hash::FxHashMap;
@@ -20,6 +20,8 @@ pub struct Initializer {
     /// Set, with release order, once it has run to its end. Compiled code may test this byte.
     pub is_done: AtomicBool,
     constructor: OnceLock<Option<Method>>,
+    /// The thread that is running it, which may come back to its own type very often. Only that thread relies on this.
+    runner: AtomicUsize,
     failure: OnceLock<Root>,
 }
 
@@ -60,12 +62,15 @@ impl Thread {
     pub fn initialize(&self, ty: Ty) -> Result<()> {
         let initializer = &ty.data().initializer;
         let Some(constructor) = ty.static_constructor().filter(|_| !ty.is_initialized()) else { return Ok(()) };
-        if self.blocking(|| self.claim(ty)) {
+        let me = std::ptr::from_ref(self) as usize;
+        if initializer.runner.load(Relaxed) != me && self.blocking(|| self.claim(ty, me)) {
+            initializer.runner.store(me, Relaxed);
             // SAFETY: a static constructor takes and returns nothing.
             match self.catching(|| unsafe { self.call(constructor, [0].as_mut_ptr()) }) {
                 Ok(()) => initializer.is_done.store(true, Release),
                 Err(cause) => _ = initializer.failure.set(self.vm().root(self.wrap_failure(ty, cause))),
             }
+            initializer.runner.store(0, Relaxed);
             let initializations = &self.vm().initializations;
             initializations.state.lock().runners.remove(&ty);
             initializations.finished.notify_all();
@@ -74,8 +79,8 @@ impl Thread {
     }
 
     /// Waits for any other thread that is running the constructor, and says whether this one must.
-    fn claim(&self, ty: Ty) -> bool {
-        let (initializations, me) = (&self.vm().initializations, std::ptr::from_ref(self) as usize);
+    fn claim(&self, ty: Ty, me: usize) -> bool {
+        let initializations = &self.vm().initializations;
         let mut state = initializations.state.lock();
         while state.runners.contains_key(&ty) {
             if state.depends_on(ty, me) {
