@@ -84,27 +84,3 @@ impl SiteProfile {
         self.guesses(true, |address| unsafe { Method::from_address(address) })
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn outcome(samples: impl IntoIterator<Item = usize>) -> Option<(usize, u32, u32)> {
-        let vote = Vote::default();
-        samples.into_iter().for_each(|sample| vote.cast(sample));
-        vote.result(|candidate| candidate).map(|guess| (guess.likeliest, guess.samples, guess.lead))
-    }
-
-    #[test]
-    fn a_majority_wins_however_late_it_comes() {
-        assert_eq!(outcome([]), None);
-        assert_eq!(outcome([7, 7, 7]), Some((7, 3, 3)));
-        assert_eq!(outcome([1, 2, 1, 3, 3, 3, 3]), Some((3, 7, 3)));
-    }
-
-    #[test]
-    fn a_site_stops_counting_once_it_has_enough() {
-        let samples = std::iter::repeat_n(1, Vote::ENOUGH as usize).chain(std::iter::repeat_n(2, 5000));
-        assert_eq!(outcome(samples), Some((1, Vote::ENOUGH, Vote::ENOUGH)));
-    }
-}

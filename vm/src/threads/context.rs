@@ -140,6 +140,7 @@ impl Thread {
     /// Asks the thread to come to a safepoint, or withdraws the request.
     pub(super) fn set_must_stop(&self, must_stop: bool) {
         self.must_stop.store(must_stop.into(), Ordering::Relaxed);
+        self.stack_limit.store(if must_stop { usize::MAX } else { self.stack_floor }, Ordering::Relaxed);
     }
 
     /// A failed stack check means either an overflow or a request to stop. So code that recurses without ever looping
