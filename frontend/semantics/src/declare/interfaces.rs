@@ -201,7 +201,12 @@ impl Compilation {
             wanted.return_modifiers == actual.return_modifiers
                 && wanted.params.iter().zip(&actual.params).all(|(a, b)| a.modifiers == b.modifiers)
         };
-        let matches_by_name = !header.is_static() && header.name == self.header(slot.def).name;
+        // Where a base class has the interface already, the runtime looks for a new match in `def` alone.
+        let is_hidden_by_base = self.owner(body.def) != def
+            && self.base_type(self.self_type(def)).is_some_and(|base| {
+                self.implements(base, slot.owner) && self.find_implementation(base, slot) != Some(body)
+            });
+        let matches_by_name = !header.is_static() && header.name == self.header(slot.def).name && !is_hidden_by_base;
         if same_modifiers && matches_by_name && !header.is_imported() {
             self.declarations.implicit_implementations.borrow_mut().insert(body.def);
         } else if same_modifiers && self.owner(body.def) == def {

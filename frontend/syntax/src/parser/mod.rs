@@ -36,6 +36,7 @@ pub(crate) fn parse_file(file: &SourceFile, lexed: &Lexed) -> (CompilationUnit, 
         position: 0,
         context: Context::default(),
         is_probing: false,
+        probed_too_deep: None,
         saw_backing_field: false,
         saw_top_level_await: false,
         saw_top_level_result: false,
@@ -45,7 +46,10 @@ pub(crate) fn parse_file(file: &SourceFile, lexed: &Lexed) -> (CompilationUnit, 
         diagnostics: Vec::new(),
     };
     let unit = parser.compilation_unit();
-    (unit, parser.diagnostics)
+    match parser.probed_too_deep.filter(|_| parser.diagnostics.iter().any(Diagnostic::is_error)) {
+        Some(span) => (unit, vec![crate::nested_too_deeply(span)]),
+        None => (unit, parser.diagnostics),
+    }
 }
 
 /// A rule could not go on, and has said why.
@@ -60,6 +64,8 @@ struct Parser<'a> {
     position: usize,
     context: Context,
     is_probing: bool,
+    /// Where looking ahead gave up for depth. The other reading that was then tried may fail for that reason alone.
+    probed_too_deep: Option<Span>,
     /// Whether the property being read has used `field`.
     saw_backing_field: bool,
     saw_top_level_await: bool,
@@ -217,7 +223,9 @@ impl Parser<'_> {
             return Ok(());
         }
         self.report(|parser| crate::nested_too_deeply(parser.span()));
-        if !self.is_probing {
+        if self.is_probing {
+            self.probed_too_deep = self.probed_too_deep.or(Some(self.span()));
+        } else {
             self.quiet_until = usize::MAX;
         }
         Err(Failed)

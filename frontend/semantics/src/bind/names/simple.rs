@@ -109,7 +109,7 @@ impl Binder<'_> {
             Named::Local(LocalName::RangeVariable(value), _) => Expr { span, ..*value }.into(),
             Named::Local(LocalName::Reserved, _) => self.fail_before_declaration(syntax).into(),
             Named::Local(LocalName::Function(function), _) => {
-                self.bind_local_defaults(&self.cx.method_signature(function).params);
+                self.bind_function_defaults(function);
                 let method = self.cx.method_ref(function).with_type_args(crate::TypeList::EMPTY);
                 let type_args = self.bind_type_args(syntax);
                 let group = MethodGroup { type_args, ..MethodGroup::of(self.cx, Receiver::None, method, span) };

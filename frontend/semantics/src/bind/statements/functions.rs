@@ -81,10 +81,17 @@ impl Binder<'_> {
         Stmt::empty(member.span).kind
     }
 
+    /// A local function's default values may mention its own type parameters.
+    pub(crate) fn bind_function_defaults(&mut self, method: MethodId) {
+        let cx = self.cx;
+        let context = Context { names: cx.member_scope(method.into()), ..self.context };
+        self.with_context(context, |binder| binder.bind_local_defaults(&cx.method_signature(method).params));
+    }
+
     fn bind_local_function_body(&mut self, method: MethodId, body: &'static ast::Body, span: Span) -> Function {
         let cx = self.cx;
         let (header, signature) = (cx.header(method), cx.method_signature(method));
-        self.bind_local_defaults(&signature.params);
+        self.bind_function_defaults(method);
         let (is_async, is_static) = (header.has(SymbolFlags::ASYNC), header.is_static());
         let (return_type, return_ref) = (signature.return_type, signature.return_ref);
         let state = FunctionState {
