@@ -6,7 +6,7 @@
 use rclr_assembler::{AssemblyBuilder, Code, Item, PdbBuilder, StackEffect, blob};
 use rclr_loader::schema::*;
 use rclr_loader::{Access, CallingConvention, FieldFlags, MethodFlags, MethodSig, Opcode, Operand, ParamFlags};
-use rclr_loader::{Primitive, SemanticsFlags, Token, TypeSig};
+use rclr_loader::{GenericParamFlags, Primitive, SemanticsFlags, Token, TypeSig};
 use rclr_semantics::bound::Body;
 use rclr_semantics::*;
 use rustc_hash::FxHashMap;
@@ -128,10 +128,13 @@ impl AssemblyWriter<'_> {
             self.add(ClassLayoutRow { packing, size, parent: token });
         }
         for interface in cx.emitted_interfaces(def) {
-            let interface = self.tokens.type_token(interface);
-            self.add(InterfaceImplRow { class: token, interface });
+            let attributes = cx.emitted_interface_attributes(interface);
+            let interface = self.tokens.type_token(cx.erase(interface));
+            let row = self.add(InterfaceImplRow { class: token, interface });
+            self.tokens.write_attributes(&attributes, row);
         }
-        self.type_params(&cx.type_def(def).all_type_params, token);
+        let may_vary = matches!(cx.type_def(def).kind, TypeDefKind::Interface | TypeDefKind::Delegate);
+        self.type_params(&cx.type_def(def).all_type_params, token, may_vary);
         self.tokens.add_attributes(def, token);
         self.members(members, token);
     }
@@ -155,10 +158,14 @@ impl AssemblyWriter<'_> {
         }
     }
 
-    fn type_params(&mut self, params: &[TypeParamId], owner: Token) {
+    /// A class nested in a variant interface has its parameters, but may not have their variance.
+    fn type_params(&mut self, params: &[TypeParamId], owner: Token, may_vary: bool) {
         let cx = self.cx;
         for (&param, number) in params.iter().zip(0..) {
-            let (flags, name) = (cx.type_param_flags(param), cx.type_param(param).name.as_str());
+            let (mut flags, name) = (cx.type_param_flags(param), cx.type_param(param).name.as_str());
+            if !may_vary {
+                flags.remove(GenericParamFlags::COVARIANT | GenericParamFlags::CONTRAVARIANT);
+            }
             let token = self.add(GenericParamRow { number, flags, owner, name });
             let constraints = cx.constraints(param);
             let value_type = constraints.value_type.then(|| cx.special(SpecialType::ValueType));
@@ -202,7 +209,7 @@ impl AssemblyWriter<'_> {
             first_param: self.next(Table::Param),
         });
         self.params(method);
-        self.type_params(&cx.method(method).type_params, token);
+        self.type_params(&cx.method(method).type_params, token, false);
         for declaration in cx.method_impls(method) {
             let declaration = self.tokens.method_token(MethodRef::new(declaration.def, declaration.owner));
             self.add(MethodImplRow { class, body: token, declaration });

@@ -47,6 +47,13 @@ impl Compilation {
         list.attributes
     }
 
+    /// The attributes to write where a type says that it implements `interface`.
+    pub fn emitted_interface_attributes(&self, interface: TypeId) -> Vec<Attribute> {
+        let mut list = AttributeList { cx: self, attributes: Vec::new() };
+        list.tuple_names(interface);
+        list.attributes
+    }
+
     /// Whether uses of this attribute class are written. A `[Conditional]` one needs one of its symbols defined.
     fn is_recorded(&self, attribute: &Attribute) -> bool {
         let class = attribute.constructor.owner;

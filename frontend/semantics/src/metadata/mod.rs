@@ -117,11 +117,11 @@ impl Compilation {
         u32::try_from(self.attribute_argument(field, WellKnownType::FieldOffsetAttribute)?.as_integer()?).ok()
     }
 
-    /// The interfaces in the base list with all that they extend, as the runtime sees them.
+    /// The interfaces in the base list with all that they extend, less any that the runtime would see as the same.
     pub fn emitted_interfaces(&self, def: TypeDefId) -> Vec<TypeId> {
         let mut emitted = Vec::new();
-        for interface in self.own_interfaces(self.self_type(def)).into_iter().map(|interface| self.erase(interface)) {
-            if !emitted.contains(&interface) {
+        for interface in self.own_interfaces(self.self_type(def)) {
+            if emitted.iter().all(|&earlier| self.erase(earlier) != self.erase(interface)) {
                 emitted.push(interface);
             }
         }
