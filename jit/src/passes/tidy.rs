@@ -13,7 +13,19 @@ pub fn tidy(graph: &mut Graph) {
     for &block in cfg.order().iter().rev() {
         shorten_exit(graph, block);
     }
-    merge_chains(graph);
+    let cfg = Cfg::new(graph);
+    merge_chains(graph, &cfg);
+    keep_only(graph, cfg.order());
+}
+
+/// Drops all other blocks and renumbers these, so that the tables which later passes keep for each block stay small.
+fn keep_only(graph: &mut Graph, blocks: &[BlockId]) {
+    let mut new_ids = vec![Graph::ENTRY; graph.blocks.len()];
+    (0..).zip(blocks).for_each(|(new, old)| new_ids[old.index()] = BlockId(new));
+    graph.blocks = blocks.iter().map(|&block| std::mem::take(&mut graph[block])).collect();
+    for edge in graph.blocks.iter_mut().flat_map(|block| &mut block.exit.edges) {
+        edge.target = new_ids[edge.target.index()];
+    }
 }
 
 /// Replaces each parameter whose arguments are all one value, or the parameter itself.
@@ -105,8 +117,7 @@ fn forwarded(graph: &Graph, edge: &Edge) -> Option<Edge> {
 }
 
 /// Joins each block to the one before it, if that is its only predecessor and just jumps.
-fn merge_chains(graph: &mut Graph) {
-    let cfg = Cfg::new(graph);
+fn merge_chains(graph: &mut Graph, cfg: &Cfg) {
     for &block in cfg.order() {
         while graph[block].exit.kind == ExitKind::Jump {
             let next = graph[block].exit.edges[0].target;
