@@ -114,15 +114,13 @@ impl Generator {
         self.methods.push(Signature { returns, parameters });
     }
 
-    pub fn mix(&mut self, value: &str, ty: &str) -> String {
+    pub fn mix(&self, value: &str, ty: &str) -> String {
         format!("Mix({}{value})", if INTEGERS.contains(&ty) { "(long)" } else { "" })
     }
 
     fn mix_variables(&mut self, from: usize) {
-        for Variable { name, ty, .. } in self.variables[from..].to_vec() {
-            let mix = self.mix(&name, ty);
-            self.line(format!("{mix};"));
-        }
+        let mixes: Vec<String> = self.variables[from..].iter().map(|it| self.mix(&it.name, it.ty) + ";").collect();
+        self.line(mixes.join("\n"));
     }
 
     /// Enough rounds for every method to change tiers under stress. Statics are renewed so that nulls do not pile up.
