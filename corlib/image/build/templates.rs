@@ -195,7 +195,7 @@ struct Body<'a> {
 }
 
 /// Takes the lines up to the matching `@end` off the front of `lines`.
-fn take_body<'a, 'b>(lines: &mut &'a [&'b str]) -> Expansion<Body<'a>> {
+fn take_body<'a>(lines: &mut &'a [&str]) -> Expansion<Body<'a>> {
     let all = *lines;
     let (mut depth, mut else_at) = (0, None);
     for (index, line) in all.iter().enumerate() {

@@ -19,7 +19,7 @@ impl Date {
     /// Day 0 is 1 January of the year 1.
     pub fn of_day(number: i64) -> Date {
         let quarter_days = 4 * (number + MARCH_TO_JANUARY) + 3;
-        let (century, in_century) = (quarter_days / 146_097, quarter_days % 146_097 | 3);
+        let (century, in_century) = (quarter_days / 146_097, (quarter_days % 146_097) | 3);
         let (year, day_of_year) = (100 * century + in_century / 1461, in_century % 1461 / 4);
         let month = (5 * day_of_year + 2) / 153;
         Date { year: year + month / 10, month: (month + 2) % 12 + 1, day: day_of_year - (153 * month + 2) / 5 + 1 }

@@ -42,7 +42,8 @@ impl VisitorMut for Handlers<'_> {
         self.walk_stmt(stmt);
         let StmtKind::Try(attempt) = &mut stmt.kind else { return };
         let finally_awaits = self.is_async && attempt.finally.as_ref().is_some_and(Code::has_await);
-        if !finally_awaits && !(self.is_async && attempt.catches.iter().any(|catch| catch.body.has_await())) {
+        let catch_awaits = self.is_async && attempt.catches.iter().any(|catch| catch.body.has_await());
+        if !finally_awaits && !catch_awaits {
             return;
         }
         let (body, catches, finally) =

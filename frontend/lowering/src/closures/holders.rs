@@ -10,11 +10,13 @@ use rustc_hash::FxHashMap;
 use crate::make::{Make, NewType};
 
 type HolderKey = (TypeDefId, Vec<TypeParamId>);
+/// The field that keeps the delegate of each method and delegate type.
+type CachedDelegates = FxHashMap<(MethodRef, TypeId), FieldRef>;
 
 #[derive(Default)]
 pub(crate) struct Holders {
     singletons: FxHashMap<HolderKey, (NewType, FieldRef)>,
-    method_groups: FxHashMap<HolderKey, (NewType, FxHashMap<(MethodRef, TypeId), FieldRef>)>,
+    method_groups: FxHashMap<HolderKey, (NewType, CachedDelegates)>,
 }
 
 impl Holders {

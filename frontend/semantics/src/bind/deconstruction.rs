@@ -76,7 +76,7 @@ impl Binder<'_> {
             _ => match self.bind_unchecked(syntax) {
                 Operand::Discard(_) => Target::New { name: None, ty: None, span },
                 operand => {
-                    let place = self.to_target(operand);
+                    let place = self.assignable_target(operand);
                     Target::Existing(if self.check_use(&place, Use::Assign) { place } else { self.bad(span) })
                 }
             },

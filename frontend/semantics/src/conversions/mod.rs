@@ -105,10 +105,11 @@ impl<'c> Conversions<'c> {
             return Some(ConversionKind::Identity);
         }
         let (source, target) = (self.cx.special_type(from), self.cx.special_type(to));
-        if let (Some(source), Some(target)) = (source, target) {
-            if source.is_numeric() && target.is_numeric() {
-                return numeric::widens(source, target).then_some(ConversionKind::Numeric);
-            }
+        if let (Some(source), Some(target)) = (source, target)
+            && source.is_numeric()
+            && target.is_numeric()
+        {
+            return numeric::widens(source, target).then_some(ConversionKind::Numeric);
         }
         if source == Some(SpecialType::Void) {
             return None;

@@ -158,7 +158,7 @@ impl Lexer<'_> {
                 self.span(close, close + 1),
                 format!("expected {braces} closing braces"),
             ));
-        } else if !is_closed && !self.output.diagnostics.last().is_some_and(|last| last.code == TOO_DEEP) {
+        } else if !is_closed && self.output.diagnostics.last().is_none_or(|last| last.code != TOO_DEEP) {
             // Whatever else went wrong came of reading the text after the string as code.
             self.output.diagnostics.truncate(earlier_errors);
             self.report(Diagnostic::error(8076, self.span(start, start + braces), "this `{` has no closing `}`"));

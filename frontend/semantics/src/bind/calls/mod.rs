@@ -68,7 +68,12 @@ impl<'c> Binder<'c> {
         match cx.kind(callee.ty) {
             _ if let Some(invoke) = cx.delegate_invoke(callee.ty) => {
                 let at = callee.span;
-                self.call_group(MethodGroup::of(cx, Receiver::Value(Box::new(callee)), invoke, at), parenthesis, arguments, span)
+                self.call_group(
+                    MethodGroup::of(cx, Receiver::Value(Box::new(callee)), invoke, at),
+                    parenthesis,
+                    arguments,
+                    span,
+                )
             }
             TypeKind::FunctionPointer(pointer) => self.call_pointer(callee, pointer, arguments, span),
             TypeKind::Dynamic => self.fail_on_dynamic(span),
@@ -77,7 +82,13 @@ impl<'c> Binder<'c> {
         }
     }
 
-    fn call_group(&mut self, group: MethodGroup, parenthesis: Option<Span>, mut arguments: Vec<Argument>, span: Span) -> Expr {
+    fn call_group(
+        &mut self,
+        group: MethodGroup,
+        parenthesis: Option<Span>,
+        mut arguments: Vec<Argument>,
+        span: Span,
+    ) -> Expr {
         if arguments.iter().any(|it| it.value.ty(self.cx) == Some(TypeId::DYNAMIC)) {
             return self.fail_on_dynamic(span);
         }
@@ -106,8 +117,11 @@ impl<'c> Binder<'c> {
                 None => return self.abandon(arguments, span),
             },
         };
-        let site =
-            arguments::Site { receiver: &mut receiver, is_extension: selection.is_extension, span: parenthesis.unwrap_or(group.name_span) };
+        let site = arguments::Site {
+            receiver: &mut receiver,
+            is_extension: selection.is_extension,
+            span: parenthesis.unwrap_or(group.name_span),
+        };
         let arguments = self.pass_arguments(&selection.form, arguments, site);
         let call = Call { receiver, method, arguments, dispatch };
         self.require_unsafe_for(Expr::new(ExprKind::Call(Box::new(call)), self.cx.signature(method).return_type, span))
@@ -209,7 +223,8 @@ impl<'c> Binder<'c> {
             crate::Header::synthesized(owner, "Invoke", crate::Accessibility::Public, crate::SymbolFlags::STATIC, span);
         let method = cx.new_method(header, MethodKind::Ordinary, Vec::new());
         cx.set_signature(method, signature);
-        let call = self.call_group(MethodGroup::of(cx, Receiver::None, cx.method_ref(method), span), None, arguments, span);
+        let call =
+            self.call_group(MethodGroup::of(cx, Receiver::None, cx.method_ref(method), span), None, arguments, span);
         let ExprKind::Call(parts) = call.kind else { return call };
         Expr::new(ExprKind::PointerCall { pointer: Box::new(pointer), arguments: parts.arguments }, call.ty, span)
     }

@@ -159,10 +159,9 @@ impl Binder<'_> {
         }
         if found.members.is_empty()
             && let Some(index) = self.cx.tuple_element_index(ty, name.name)
+            && let Receiver::Value(tuple) = receiver
         {
-            if let Receiver::Value(tuple) = receiver {
-                return self.tuple_field(*tuple, index, span).into();
-            }
+            return self.tuple_field(*tuple, index, span).into();
         }
         if !found.members.is_empty() && !found.is_methods() {
             return self.access_found(&found, receiver, span);

@@ -28,14 +28,14 @@ impl Binder<'_> {
                 self.subscribe(*event, op, value, span)
             }
             (target, _) => {
-                let target = self.to_target(target);
+                let target = self.assignable_target(target);
                 self.assign(target, op, value, span)
             }
         }
     }
 
     /// What is assigned to. Whether it can be is checked later, when the operator is known.
-    pub(crate) fn to_target(&mut self, operand: Operand) -> Expr {
+    pub(crate) fn assignable_target(&mut self, operand: Operand) -> Expr {
         match operand {
             Operand::Typed(target) => target,
             Operand::Event(event) => self.event_storage(*event),
@@ -167,7 +167,7 @@ impl Binder<'_> {
     ) -> Expr {
         let op = if written == ast::IncrementOp::Increment { UnaryOp::Increment } else { UnaryOp::Decrement };
         let target = self.bind_unchecked(target);
-        let target = self.to_target(target);
+        let target = self.assignable_target(target);
         if target.ty.is_error() {
             return target;
         }

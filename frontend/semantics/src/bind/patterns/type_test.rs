@@ -12,7 +12,7 @@ impl Binder<'_> {
         let (pattern, operand) = match &syntax.kind {
             ast::PatternKind::Type(ty) => {
                 let operand = self.bind_operand(operand);
-                let operand = self.to_tested_object(operand, span);
+                let operand = self.convert_to_tested_object(operand, span);
                 match self.bind_type_after_is(ty) {
                     Ok(tested) => return self.is_type(operand, tested, span),
                     Err(value) => (self.constant_pattern(value, operand.ty), operand),
@@ -51,7 +51,7 @@ impl Binder<'_> {
         Ok(ty)
     }
 
-    fn to_tested_object(&mut self, operand: Operand, span: Span) -> Expr {
+    fn convert_to_tested_object(&mut self, operand: Operand, span: Span) -> Expr {
         match operand {
             Operand::Null(_) => self.convert(operand, self.cx.object()),
             _ if operand.is_function() => {
@@ -85,7 +85,7 @@ impl Binder<'_> {
     pub(crate) fn bind_as(&mut self, operand: &'static ast::Expr, syntax: &'static ast::Type, span: Span) -> Expr {
         let cx = self.cx;
         let operand = self.bind_operand(operand);
-        let operand = self.to_tested_object(operand, span);
+        let operand = self.convert_to_tested_object(operand, span);
         let ty = self.bind_type(syntax);
         let name = || cx.display(ty);
         if cx.is_pointer(operand.ty) || cx.is_pointer(ty) {

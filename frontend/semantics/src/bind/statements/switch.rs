@@ -53,7 +53,7 @@ impl PartialEq for CaseName {
 impl Binder<'_> {
     pub(super) fn bind_switch(&mut self, value: &'static ast::Expr, syntax: &'static [ast::SwitchSection]) -> StmtKind {
         let operand = self.bind_tested_value(value, 8119);
-        let operand = self.to_governing_type(operand);
+        let operand = self.convert_to_governing_type(operand);
         let break_label = self.tables.new_label("break");
         let context = Context { break_label: Some(break_label), ..self.context };
         let (sections, locals) =
@@ -62,7 +62,7 @@ impl Binder<'_> {
     }
 
     /// A value that converts implicitly to exactly one integer, `char` or string type is switched on as that.
-    fn to_governing_type(&mut self, value: Expr) -> Expr {
+    fn convert_to_governing_type(&mut self, value: Expr) -> Expr {
         let cx = self.cx;
         if is_governing_type(cx, value.ty) || cx.special_type(cx.strip_nullable(value.ty)).is_some() {
             return value;
