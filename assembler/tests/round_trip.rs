@@ -25,6 +25,12 @@ fn a_listing_assembles_to_the_same_listing() {
 }
 
 #[test]
+fn any_line_ending_gives_the_same_assembly() {
+    let assembled = |ending| assemble("sample.il", "sample", &SAMPLE.replace('\n', ending)).unwrap();
+    assert!(["\r\n", "\r"].into_iter().all(|ending| assembled(ending) == assembled("\n")));
+}
+
+#[test]
 fn types_and_their_members_are_found_by_name() {
     let image = image(SAMPLE);
     let module = Module::parse(&image).unwrap();

@@ -173,7 +173,7 @@ mod tests {
         assert_eq!(drawn(5551234567.0, "(###) ###-####"), "(555) 123-4567");
         assert_eq!(drawn(0.5, "#.##"), ".5");
         assert_eq!(drawn(12345.0, "0.0E+00"), "1.2E+04");
-        assert_eq!(drawn(1500000.0, "0.0,,'M'"), "1.5M");
+        assert_eq!(drawn(1500000.0, "0,,.0'M'"), "1.5M");
     }
 
     #[test]

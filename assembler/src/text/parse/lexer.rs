@@ -42,7 +42,7 @@ fn lex_range(text: &str, range: Range<usize>) -> Result<Vec<Lexeme>> {
             is_unsupported: false,
         };
         let (kind, length) = match rest.as_bytes() {
-            [b'/', b'/', ..] => (None, rest.find('\n').unwrap_or(rest.len())),
+            [b'/', b'/', ..] => (None, rest.find(['\r', '\n']).unwrap_or(rest.len())),
             [b'/', b'*', ..] => (None, rest[2..].find("*/").ok_or_else(|| unclosed("comment"))? + 4),
             [b'"', ..] => (Some(Kind::String), quoted_length(rest).ok_or_else(|| unclosed("string"))?),
             [b'\'', ..] => (Some(Kind::QuotedName), quoted_length(rest).ok_or_else(|| unclosed("quoted name"))?),
@@ -60,9 +60,10 @@ fn lex_range(text: &str, range: Range<usize>) -> Result<Vec<Lexeme>> {
             },
         };
         lexemes.extend(kind.map(|kind| Lexeme { kind, place: start..start + length, position }));
-        for character in rest[..length].chars() {
+        for (index, character) in rest[..length].char_indices() {
+ let ends_line = character == '\n' || (character == '\r' && !rest[index..].starts_with("\r\n"));
             let Position { line, column } = position;
-            position = if character == '\n' {
+            position = if ends_line {
                 Position { line: line + 1, column: 1 }
             } else {
                 Position { line, column: column + 1 }
