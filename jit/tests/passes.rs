@@ -2,13 +2,11 @@
 
 mod support;
 
-use rclr_vm::Tier;
-
 /// The optimised graph of the method `F`, which is among these members of a class.
 fn graph(members: &str) -> Graph {
     let source =
         format!("using System.Runtime.CompilerServices; unsafe class Test {{ static void Main() {{ }} {members} }}");
-    let program = support::load(support::compile(&source), Tier::Interpreter, false);
+    let program = support::load(support::compile(&source));
     let method = program.find_type("", "Test").unwrap().methods_named("F").next().unwrap();
     Graph(rclr_jit::listing(method, None, rclr_jit::Target::host()).unwrap().stages.pop().unwrap().1)
 }

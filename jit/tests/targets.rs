@@ -3,13 +3,12 @@
 mod support;
 
 use rclr_jit::Target;
-use rclr_vm::Tier;
 
 const EVERY_KIND_OF_OPERATION: &str = include_str!("operations.cs");
 
 #[test]
 fn every_operation_lowers_for_both_cpus() {
-    let program = support::load(support::compile(EVERY_KIND_OF_OPERATION), Tier::Interpreter, false);
+    let program = support::load(support::compile(EVERY_KIND_OF_OPERATION));
     for method in program.find_type("", "Operations").unwrap().methods() {
         for target in [Target::X86_64, Target::Aarch64] {
             let listing = rclr_jit::listing(method, None, target)

@@ -2,7 +2,7 @@
 
 use rclr_emit::{Configuration, Sources, console_options};
 use rclr_loader::Module;
-use rclr_vm::{Assembly, Config, Image, Tier, Vm};
+use rclr_vm::{Assembly, Config, Image, Vm};
 
 pub fn compile(source: &str) -> Vec<u8> {
     let mut sources = Sources::new(console_options("test"));
@@ -13,9 +13,8 @@ pub fn compile(source: &str) -> Vec<u8> {
     outcome.result.unwrap_or_else(|| panic!("{:?} in\n{source}", first_error())).image
 }
 
-pub fn load(bytes: Vec<u8>, tier: Tier, stress: bool) -> Assembly {
+pub fn load(bytes: Vec<u8>) -> Assembly {
     let config = Config::new(rclr_corlib_image::IMAGE, rclr_corlib::LIBRARY);
-    let vm =
-        Vm::new(Config { jit: Some(rclr_jit::new()), tier, stress, heap_limit: Some(64 << 20), ..config }).unwrap();
+    let vm = Vm::new(Config { heap_limit: Some(64 << 20), ..config }).unwrap();
     vm.load(Image { bytes, ..Image::default() }).unwrap()
 }

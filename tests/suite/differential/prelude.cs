@@ -3,6 +3,7 @@
 
 struct Pair { public int A; public byte B; public double C; }
 struct Nest { public short A; public Pair P; public long B; public int[] Items; }
+struct Large { public Nest First, Second; }
 struct Cell<T> { public T Value; public Cell(T value) { Value = value; } public readonly T Get() => Value; }
 
 interface IStep { long Step(long x); }
@@ -24,6 +25,16 @@ static class Kit
     public static void Swap<T>(ref T a, ref T b) { T held = a; a = b; b = held; }
     public static long Apply<T>(ref T step, long x) where T : IStep => step.Step(x);
     public static Pair Bump(Pair pair, int by) { pair.A += by; pair.B++; return pair; }
+    public static Large Turn(Large large) { Swap(ref large.First, ref large.Second); large.Second.B++; return large; }
+    public static long ThroughClosure(int x, long y) { Func<int, long> add = by => y += by; return add(x) ^ add(1); }
+    public static long Classify(IStep step) => step is Leaf ? 1 : step as Node != null ? 2 : ((Twice)step).Calls;
+
+    public static long SumOfList(int x, int[] ints)
+    {
+        long sum = 0;
+        foreach (int item in new List<int> { x, ints.Length, 3 }) sum = sum * 3 + item;
+        return sum;
+    }
 
     public static void Run(int seed, Action<int> program)
     {

@@ -12,6 +12,16 @@ const STRUCT_MOVES: [&str; 7] = [
     "y += ((IStep)twice).Step(y);",
 ];
 
+/// Objects that the JIT may keep off the heap, type tests, and a struct too large for registers.
+const OBJECT_USES: [&str; 6] = [
+    "y += Kit.ThroughClosure(x, y);",
+    "pair = (Pair)Kit.Id<object>(nest.P);",
+    "y ^= Kit.Classify((x & 1) == 0 ? node : (IStep)twice);",
+    "y += Kit.SumOfList(x, ints);",
+    "nest = Kit.Turn(new Large { First = nest, Second = { P = pair, Items = ints } }).Second;",
+    "try { y += (new int[x & 7])[y & 3]; } catch (IndexOutOfRangeException) { y--; }",
+];
+
 impl Generator {
     /// `may_jump` is false in a `finally`, which control may not leave.
     pub fn statements(&mut self, most: usize, depth: u32, may_jump: bool) -> String {
@@ -25,6 +35,7 @@ impl Generator {
     fn statement(&mut self, depth: u32, may_jump: bool) -> String {
         match self.rng.u32(..if depth == 0 { 10 } else { 17 }) {
             0..=4 => self.assignment(),
+            5 if self.rng.bool() => self.pick(&OBJECT_USES).into(),
             5 => self.pick(&STRUCT_MOVES).into(),
             6 => {
                 let (place, ty) = self.place(0);
