@@ -103,10 +103,6 @@ impl Compilation {
             return None;
         }
         let entry_point = self.choose_entry_point();
-        // Code that leans on a faulty declaration would only add errors that follow from it.
-        if self.has_errors() {
-            return None;
-        }
         let types = self.source_types();
         let bodies: Vec<_> = types.iter().flat_map(|&def| self.bind_bodies(def)).collect();
         self.check_waiting_declarations();
