@@ -1,5 +1,6 @@
 //! The `rclr` command: arguments, files and exit statuses. The work is done by the crates that it calls.
 
+mod allocator;
 mod cli;
 mod commands;
 mod failure;
@@ -15,6 +16,7 @@ use clap::Parser;
 use crate::failure::Failure;
 
 fn main() {
+    allocator::prefer_huge_pages_when_growing();
     std::panic::set_hook(Box::new(|panic| {
         eprintln!("internal error: this is a fault in rclr, not in your program\n{panic}");
         let backtrace = std::backtrace::Backtrace::capture();

@@ -151,13 +151,20 @@ impl<'a> Metadata<'a> {
         })
     }
 
+    #[inline]
     pub(crate) fn raw_cell(&self, table: Table, row: u32, column: usize) -> u32 {
-        self.raw_cells(table, row).nth(column).map_or(0, |(raw, _)| raw)
+        let data = &self.tables[table as usize];
+        let wide_before = (data.wide_columns & ((1 << column) - 1)).count_ones() as usize;
+        let start = row.wrapping_sub(1) as usize * usize::from(data.row_size) + 2 * (column + wide_before);
+        let mut rest = data.bytes.get(start..).unwrap_or_default();
+        take_cell(&mut rest, data.wide_columns >> column & 1 != 0).unwrap_or(0)
     }
 
     /// The bytes of a name, which are quicker to compare than to decode.
     pub(crate) fn string_bytes(&self, offset: u32) -> Option<&'a [u8]> {
-        Some(std::ffi::CStr::from_bytes_until_nul(self.strings.get(offset as usize..)?).ok()?.to_bytes())
+        let rest = self.strings.get(offset as usize..)?;
+        // Names are too short for a vectorised search to pay for its setting up.
+        Some(&rest[..rest.iter().position(|&byte| byte == 0)?])
     }
 
     pub(crate) fn string_is(&self, offset: u32, text: &str) -> bool {

@@ -60,6 +60,7 @@ macro_rules! opcodes {
         impl Opcode {
             pub const ALL: &[Opcode] = &[$(Self::$variant),*];
 
+            #[inline]
             pub const fn from_code(code: u16) -> Option<Self> {
                 match code {
                     $($code => Some(Self::$variant),)*
@@ -71,18 +72,22 @@ macro_rules! opcodes {
                 match self { $(Self::$variant => $name),* }
             }
 
+            #[inline]
             pub const fn operand_kind(self) -> OperandKind {
                 match self { $(Self::$variant => OperandKind::$operand),* }
             }
 
+            #[inline]
             pub const fn pops(self) -> StackCount {
                 match self { $(Self::$variant => opcodes!(@count $pops)),* }
             }
 
+            #[inline]
             pub const fn pushes(self) -> StackCount {
                 match self { $(Self::$variant => opcodes!(@count $pushes)),* }
             }
 
+            #[inline]
             pub const fn flow(self) -> Flow {
                 match self { $(Self::$variant => Flow::$flow),* }
             }

@@ -10,6 +10,7 @@ pub struct Reader<'a> {
 
 macro_rules! read_numbers {
     ($($number:ident)*) => {$(
+        #[inline]
         pub fn $number(&mut self) -> Result<$number> {
             self.array().map($number::from_le_bytes)
         }
@@ -17,29 +18,35 @@ macro_rules! read_numbers {
 }
 
 impl<'a> Reader<'a> {
+    #[inline]
     pub fn new(bytes: &'a [u8], subject: &'static str) -> Self {
         Self { rest: bytes, subject }
     }
 
     /// A reader that starts `offset` bytes in.
+    #[inline]
     pub fn at(bytes: &'a [u8], offset: usize, subject: &'static str) -> Result<Self> {
         let mut reader = Self::new(bytes, subject);
         reader.bytes(offset)?;
         Ok(reader)
     }
 
+    #[inline]
     pub fn rest(&self) -> &'a [u8] {
         self.rest
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.rest.is_empty()
     }
 
+    #[inline]
     pub fn peek(&self) -> Option<u8> {
         self.rest.first().copied()
     }
 
+    #[inline]
     pub fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
         self.rest.split_off(..count).ok_or(Error::Truncated(self.subject))
     }
@@ -53,6 +60,7 @@ impl<'a> Reader<'a> {
     read_numbers!(u8 i8 u16 i16 u32 i32 u64 i64 f32 f64);
 
     /// An unsigned integer of one, two or four bytes; its first bits give the length (II.23.2).
+    #[inline]
     pub fn compressed(&mut self) -> Result<u32> {
         let first = self.u8()?;
         match first.leading_ones() {
@@ -76,6 +84,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A compressed length, and then that many bytes.
+    #[inline]
     pub fn blob(&mut self) -> Result<&'a [u8]> {
         let length = self.compressed()?;
         self.bytes(length as usize)

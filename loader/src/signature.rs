@@ -198,7 +198,9 @@ impl Metadata<'_> {
 
     /// Whether a `MemberRef` names a field, and not a method.
     pub fn is_field_ref(&self, member_ref: Token) -> bool {
-        self.member_ref(member_ref).signature.first() == Some(&element::FIELD)
+        const SIGNATURE_COLUMN: usize = 2;
+        let signature = self.blob(self.raw_cell(Table::MemberRef, member_ref.row(), SIGNATURE_COLUMN));
+        signature.and_then(<[u8]>::first) == Some(&element::FIELD)
     }
 }
 

@@ -37,6 +37,7 @@ pub struct AssemblyData {
     pub(super) types: Mutex<FxHashMap<Token, Ty>>,
     /// The method for each `MemberRef` met so far, as a member of its parent's generic definition.
     pub(super) method_references: Mutex<FxHashMap<Token, Method>>,
+    pub(super) plain_members: Mutex<FxHashMap<Token, super::resolve::Member>>,
 }
 
 impl Assembly {
@@ -127,6 +128,7 @@ impl AssemblyData {
             pdb: OnceLock::new(),
             types: Mutex::default(),
             method_references: Mutex::default(),
+            plain_members: Mutex::default(),
         }
     }
 }

@@ -140,6 +140,17 @@ impl Assembly {
 
     /// The operand of `ldtoken`.
     pub fn resolve_member(self, token: Token, generics: Generics<'_>) -> LoadResult<Member> {
+        if !(generics.of_type.is_empty() && generics.of_method.is_empty()) {
+            return self.resolve_member_anew(token, generics);
+        }
+        // Outside generic code a token always means the same.
+        if let Some(&known) = self.plain_members.lock().get(&token) {
+            return Ok(known);
+        }
+        self.resolve_member_anew(token, generics).inspect(|&member| _ = self.plain_members.lock().insert(token, member))
+    }
+
+    fn resolve_member_anew(self, token: Token, generics: Generics<'_>) -> LoadResult<Member> {
         match self.table_of(token) {
             Some(Table::Field) => self.resolve_field(token, generics).map(Member::Field),
             Some(Table::MemberRef) if self.module.is_field_ref(token) => {

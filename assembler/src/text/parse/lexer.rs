@@ -61,13 +61,10 @@ fn lex_range(text: &str, range: Range<usize>) -> Result<Vec<Lexeme>> {
         };
         lexemes.extend(kind.map(|kind| Lexeme { kind, place: start..start + length, position }));
         for (index, character) in rest[..length].char_indices() {
- let ends_line = character == '\n' || (character == '\r' && !rest[index..].starts_with("\r\n"));
+            let ends_line = character == '\n' || (character == '\r' && !rest[index..].starts_with("\r\n"));
             let Position { line, column } = position;
-            position = if ends_line {
-                Position { line: line + 1, column: 1 }
-            } else {
-                Position { line, column: column + 1 }
-            };
+            position =
+                if ends_line { Position { line: line + 1, column: 1 } } else { Position { line, column: column + 1 } };
         }
         start += length;
     }
