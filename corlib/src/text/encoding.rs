@@ -34,6 +34,23 @@ pub fn decode(bytes: &[u8], code_page: i32) -> String {
     }
 }
 
+/// The first bytes that stand for no character.
+pub fn first_invalid(bytes: &[u8], code_page: i32) -> Option<std::ops::Range<usize>> {
+    let unit = match code_page {
+        ASCII | LATIN1 => 1,
+        UTF16 | UTF16_BIG_ENDIAN => 2,
+        UTF32 | UTF32_BIG_ENDIAN => 4,
+        _ => {
+            let chunk = bytes.utf8_chunks().next().filter(|chunk| !chunk.invalid().is_empty())?;
+            return Some(chunk.valid().len()..chunk.valid().len() + chunk.invalid().len());
+        }
+    };
+    // Each bad unit becomes one replacement, so it is the first that does not come back the same.
+    let again = encode(&decode(bytes, code_page).encode_utf16().collect::<Vec<_>>(), code_page);
+    let start = unit * bytes.chunks(unit).zip(again.chunks(unit)).position(|(before, after)| before != after)?;
+    Some(start..bytes.len().min(start + unit))
+}
+
 fn words<const N: usize, W: From<u16>>(bytes: &[u8], read: fn([u8; N]) -> W) -> Vec<W> {
     let (whole, leftover) = bytes.as_chunks();
     whole.iter().copied().map(read).chain(leftover.first().map(|_| 0xFFFD.into())).collect()

@@ -46,7 +46,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.Char::NumericValueOf" => unicode::numeric_value,
     "System.Char::LowerOf" => unicode::lower,
     "System.Char::UpperOf" => unicode::upper,
-    "System.Text.Encoding::Encode" => encode,
+    "System.Text.Encoding::ToBytes" => encode,
     "System.Text.Encoding::Decode" => decode,
 };
 
@@ -192,8 +192,14 @@ fn encode(t: &Thread, text: Span<u16>, code_page: i32) -> Result<Array<u8>> {
     new_array_of(t, &encoding::encode(text.as_slice(), code_page))
 }
 
-fn decode(t: &Thread, bytes: Span<u8>, code_page: i32, strict: bool) -> Result<Option<Str>> {
-    let units: Vec<u16> = encoding::decode(bytes.as_slice(), code_page).encode_utf16().collect();
-    let is_refused = strict && encoding::encode(&units, code_page) != bytes.as_slice();
-    (!is_refused).then(|| t.new_string_utf16(&units)).transpose()
+fn decode(t: &Thread, bytes: Span<u8>, code_page: i32, strict: bool) -> Result<Str> {
+    let bytes = bytes.as_slice();
+    if let Some(invalid) = strict.then(|| encoding::first_invalid(bytes, code_page)).flatten() {
+        let shown: String = bytes[invalid.clone()].iter().map(|byte| format!("[{byte:02X}]")).collect();
+        let index = invalid.start;
+        let message =
+            format!("Unable to translate bytes {shown} at index {index} from specified code page to Unicode.");
+        return Err(t.throw_named("System.Text.DecoderFallbackException", &message));
+    }
+    t.new_string(&encoding::decode(bytes, code_page))
 }

@@ -67,10 +67,10 @@ public abstract class Encoding
     public virtual int GetMaxByteCount(int charCount) => (charCount + 1) * (CodePage == 65001 ? 3 : GetByteCount("a"));
     public virtual int GetMaxCharCount(int byteCount) => IsSingleByte ? byteCount : byteCount + 1;
 
-    public virtual byte[] GetBytes(string s) => Encode(s ?? throw new ArgumentNullException("s"), CodePage);
-    public virtual byte[] GetBytes(char[] chars) => Encode(chars ?? throw new ArgumentNullException("chars"), CodePage);
-    public byte[] GetBytes(string s, int index, int count) => Encode(s.AsSpan(index, count), CodePage);
-    public virtual byte[] GetBytes(char[] chars, int index, int count) => Encode(chars.AsSpan(index, count), CodePage);
+    public virtual byte[] GetBytes(string s) => Encode(s ?? throw new ArgumentNullException("s"));
+    public virtual byte[] GetBytes(char[] chars) => Encode(chars ?? throw new ArgumentNullException("chars"));
+    public byte[] GetBytes(string s, int index, int count) => Encode(s.AsSpan(index, count));
+    public virtual byte[] GetBytes(char[] chars, int index, int count) => Encode(chars.AsSpan(index, count));
 
     public virtual int GetBytes(string s, int charIndex, int charCount, byte[] bytes, int byteIndex) =>
         GetBytes(s.AsSpan(charIndex, charCount), bytes.AsSpan(byteIndex));
@@ -79,17 +79,15 @@ public abstract class Encoding
         GetBytes(chars.AsSpan(charIndex, charCount), bytes.AsSpan(byteIndex));
 
     public virtual int GetBytes(ReadOnlySpan<char> chars, Span<byte> bytes) =>
-        CopyOut<byte>(Encode(chars, CodePage), bytes);
+        CopyOut<byte>(Encode(chars), bytes);
 
     public virtual int GetByteCount(string s) => GetBytes(s).Length;
     public virtual int GetByteCount(char[] chars) => GetBytes(chars).Length;
     public int GetByteCount(string s, int index, int count) => GetBytes(s, index, count).Length;
     public virtual int GetByteCount(char[] chars, int index, int count) => GetBytes(chars, index, count).Length;
-    public virtual int GetByteCount(ReadOnlySpan<char> chars) => Encode(chars, CodePage).Length;
+    public virtual int GetByteCount(ReadOnlySpan<char> chars) => Encode(chars).Length;
 
-    public string GetString(ReadOnlySpan<byte> bytes) =>
-        Decode(bytes, CodePage, _isStrict)
-            ?? throw new DecoderFallbackException("Unable to translate bytes from specified code page to Unicode.");
+    public string GetString(ReadOnlySpan<byte> bytes) => Decode(bytes, CodePage, _isStrict);
 
     public virtual string GetString(byte[] bytes) =>
         GetString(new ReadOnlySpan<byte>(bytes ?? throw new ArgumentNullException("bytes")));
@@ -126,9 +124,21 @@ public abstract class Encoding
         return result.Length;
     }
 
-    [MethodImpl(InternalCall)] private static extern byte[] Encode(ReadOnlySpan<char> text, int codePage);
+    private byte[] Encode(ReadOnlySpan<char> text)
+    {
+        for (int i = 0; _isStrict && i < text.Length; i++)
+        {
+            if (i + 1 < text.Length && char.IsSurrogatePair(text[i], text[i + 1])) i++;
+            else if (char.IsSurrogate(text[i]))
+                throw new EncoderFallbackException(
+                    $@"Unable to translate Unicode character \\u{(int)text[i]:X4} at index {i} to specified code page.");
+        }
+        return ToBytes(text, CodePage);
+    }
 
-    /// <summary>Null if the bytes are not valid and <c>strict</c> is set.</summary>
+    [MethodImpl(InternalCall)] private static extern byte[] ToBytes(ReadOnlySpan<char> text, int codePage);
+
+    /// <summary>If <c>strict</c> is set, bytes that are not valid throw.</summary>
     [MethodImpl(InternalCall)] private static extern string Decode(ReadOnlySpan<byte> bytes, int codePage, bool strict);
 
     private sealed class Latin1Encoding : Encoding
@@ -178,4 +188,11 @@ public sealed class DecoderFallbackException : ArgumentException
     public DecoderFallbackException() { }
     public DecoderFallbackException(string message) : base(message) { }
     public DecoderFallbackException(string message, Exception innerException) : base(message, innerException) { }
+}
+
+public sealed class EncoderFallbackException : ArgumentException
+{
+    public EncoderFallbackException() { }
+    public EncoderFallbackException(string message) : base(message) { }
+    public EncoderFallbackException(string message, Exception innerException) : base(message, innerException) { }
 }
