@@ -1,5 +1,7 @@
 //! `rclr asm`: what the JIT makes of a method, at each step down to machine code.
 
+use std::collections::BTreeSet;
+
 use rclr_jit::{Listing, Target};
 use rclr_vm::Method;
 use yaxpeax_arch::{Arch, Decoder, LengthedInstruction, U8Reader};
@@ -106,12 +108,23 @@ pub fn summary(listing: &Listing) -> Vec<String> {
     let counted =
         |(name, &count): (&String, &usize)| if count == 1 { name.clone() } else { format!("{name} ({count} times)") };
     let names = inlined.iter().map(counted).collect::<Vec<_>>().join(", ");
-    let checks = [("null", &listing.null_checks), ("bounds", &listing.bounds_checks)]
-        .into_iter()
-        .filter(|(_, checks)| checks.needed > 0);
-    let checks = checks
-        .map(|(kind, checks)| format!("{kind} checks: {} in the IL, {} left in the code", checks.needed, checks.left));
+    let kinds = [("null", &listing.null_checks), ("bounds", &listing.bounds_checks)];
+    let fates =
+        kinds.into_iter().flat_map(|(kind, checks)| [(kind, "removed", &checks.removed), (kind, "kept", &checks.kept)]);
+    let checks = fates
+        .filter(|(_, _, places)| !places.is_empty())
+        .map(|(kind, fate, places)| format!("{kind} checks {fate}: {}{}", places.len(), on_lines(places)));
     [format!("inlined: {}", if names.is_empty() { "nothing" } else { &names })].into_iter().chain(checks).collect()
+}
+
+fn on_lines(places: &[Vec<(Method, u32)>]) -> String {
+    let lines: BTreeSet<_> = places.iter().filter_map(|place| Some(source_place(place)?.1)).collect();
+    let numbers = lines.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+    match lines.len() {
+        0 => String::new(),
+        1 => format!(" (line {numbers})"),
+        _ => format!(" (lines {numbers})"),
+    }
 }
 
 /// The innermost place in the user's own source that a line came from.

@@ -31,12 +31,12 @@ pub struct Listing {
     pub origins: Vec<Origin>,
 }
 
-/// How many places in the IL need a check of some kind, those in inlined methods included.
-#[derive(Clone, Copy, Debug)]
+/// The places in the IL that need a check of some kind, those in inlined methods included, as in [`Origin::frames`].
+#[derive(Clone, Debug)]
 pub struct Checks {
-    pub needed: usize,
-    /// At how many of them some copy of the code still makes it.
-    pub left: usize,
+    pub removed: Vec<Vec<(Method, u32)>>,
+    /// Where some copy of the code still makes the check.
+    pub kept: Vec<Vec<(Method, u32)>>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,8 +65,8 @@ pub fn listing(method: Method, from_loop: Option<BlockId>, target: Target) -> Re
     Ok(Listing {
         stages,
         inlined: graph.frames[1..].iter().map(|frame| frame.method).collect(),
-        null_checks: count_checks(&graph, Fault::NullReference, &built),
-        bounds_checks: count_checks(&graph, Fault::IndexOutOfRange, &built),
+        null_checks: fate_of_checks(&graph, Fault::NullReference, &built),
+        bounds_checks: fate_of_checks(&graph, Fault::IndexOutOfRange, &built),
         cranelift: output.function.to_string(),
         sites: (0..graph.sites.len() as u32).map(|site| frames_of(&graph, SiteId(site))).collect(),
         address: addresses.start,
@@ -87,9 +87,13 @@ fn checks_in(graph: &Graph) -> FxHashSet<(Fault, SiteId)> {
     nodes.filter_map(|node| if let Op::Check(fault) = node.op { Some((fault, node.site)) } else { None }).collect()
 }
 
-fn count_checks(graph: &Graph, kind: Fault, built: &FxHashSet<(Fault, SiteId)>) -> Checks {
-    let count = |checks: &FxHashSet<(Fault, SiteId)>| checks.iter().filter(|&&(fault, _)| fault == kind).count();
-    Checks { needed: count(built), left: count(&checks_in(graph)) }
+fn fate_of_checks(graph: &Graph, kind: Fault, built: &FxHashSet<(Fault, SiteId)>) -> Checks {
+    let left = checks_in(graph);
+    let places = |is_kept: bool| {
+        let checks = built.iter().filter(|&check| check.0 == kind && left.contains(check) == is_kept);
+        checks.map(|&(_, site)| frames_of(graph, site)).collect()
+    };
+    Checks { removed: places(false), kept: places(true) }
 }
 
 fn frames_of(graph: &Graph, site: SiteId) -> Vec<(Method, u32)> {

@@ -19,6 +19,7 @@ pub fn trials() -> Vec<Trial> {
         a_long_trace_is_cut_and_the_program_runs_on,
         control_characters_stay_text,
         machine_code_is_listed_for_either_cpu,
+        a_listing_says_which_checks_were_removed,
         the_tour_shows_what_rclr_prints,
     )
 }
@@ -131,6 +132,15 @@ fn machine_code_is_listed_for_either_cpu() {
             "{listing}"
         );
     }
+}
+
+fn a_listing_says_which_checks_were_removed() {
+    let source = "static class P { static void Main() { }
+        static int Sum(int[] items, int extra) { int sum = 0;
+        for (int i = 0; i < items.Length; i++) sum += items[i];
+        return sum + items[extra]; } }";
+    let listing = Folder::with(&[("a.cs", source)]).rclr("asm --method Sum a.cs").succeeded();
+    assert!(listing.contains("bounds checks removed: 1 (line 3)\n; bounds checks kept: 1 (line 4)"), "{listing}");
 }
 
 /// A `console` block of the tour is a command and what it prints, where `⋮` stands for lines left out.
