@@ -10,13 +10,18 @@ public class AggregateException : Exception
     public AggregateException(string message) : this(message, new List<Exception>()) { }
     public AggregateException(IEnumerable<Exception> innerExceptions) : this(DefaultMessage, innerExceptions) { }
     public AggregateException(params Exception[] innerExceptions) : this(DefaultMessage, innerExceptions) { }
-    public AggregateException(string message, params Exception[] innerExceptions) : this(message, Copy(innerExceptions)) { }
-    public AggregateException(string message, IEnumerable<Exception> innerExceptions) : this(message, Copy(innerExceptions)) { }
+
+    public AggregateException(string message, params Exception[] innerExceptions)
+        : this(message, Copy(innerExceptions)) { }
+
+    public AggregateException(string message, IEnumerable<Exception> innerExceptions)
+        : this(message, Copy(innerExceptions)) { }
 
     public AggregateException(string message, Exception innerException)
         : this(message, new List<Exception> { innerException ?? throw new ArgumentNullException("innerException") }) { }
 
-    private AggregateException(string message, List<Exception> inner) : base(message ?? DefaultMessage, inner.Count > 0 ? inner[0] : null)
+    private AggregateException(string message, List<Exception> inner)
+        : base(message ?? DefaultMessage, inner.Count > 0 ? inner[0] : null)
     {
         InnerExceptions = new ReadOnlyCollection<Exception>(inner);
     }
@@ -67,7 +72,8 @@ public class AggregateException : Exception
     {
         var text = new StringBuilder(base.ToString());
         for (int i = 1; i < InnerExceptions.Count; i++)
-            text.Append("\n ---> (Inner Exception #").Append(i).Append(") ").Append(InnerExceptions[i]).Append("<---\n");
+            text.Append("\n ---> (Inner Exception #").Append(i).Append(") ").Append(InnerExceptions[i]).Append(
+                "<---\n");
         return text.ToString();
     }
 

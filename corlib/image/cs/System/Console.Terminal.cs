@@ -16,21 +16,44 @@ public static partial class Console
     public static Stream OpenStandardOutput(int bufferSize) => OpenStandardOutput();
     public static Stream OpenStandardError(int bufferSize) => OpenStandardError();
 
-    public static ConsoleColor ForegroundColor { get => _foreground ?? (ConsoleColor)(-1); set => SetColors(Checked(value), _background); }
-    public static ConsoleColor BackgroundColor { get => _background ?? (ConsoleColor)(-1); set => SetColors(_foreground, Checked(value)); }
+    public static ConsoleColor ForegroundColor
+    {
+        get => _foreground ?? (ConsoleColor)(-1);
+        set => SetColors(Checked(value), _background);
+    }
+
+    public static ConsoleColor BackgroundColor
+    {
+        get => _background ?? (ConsoleColor)(-1);
+        set => SetColors(_foreground, Checked(value));
+    }
+
     public static void ResetColor() => SetColors(null, null);
 
     private static ConsoleColor? Checked(ConsoleColor color) =>
-        (int)color == -1 ? null : color is >= ConsoleColor.Black and <= ConsoleColor.White ? color : throw new ArgumentException("The ConsoleColor enum value was not defined on that enum. Please use a defined color from the enum.");
+        (int)color == -1 ? null : color is >= ConsoleColor.Black and <= ConsoleColor.White ? color
+            : throw new ArgumentException(
+            "The ConsoleColor enum value was not defined on that enum. Please use a defined color from the enum.");
 
     private static void SetColors(ConsoleColor? foreground, ConsoleColor? background)
     {
         (_foreground, _background) = (foreground, background);
-        if (Environment.GetEnvironmentVariable("NO_COLOR") == null) Terminal.Send("\e[39;49m" + Terminal.Color(foreground, 30) + Terminal.Color(background, 40));
+        if (Environment.GetEnvironmentVariable("NO_COLOR") == null)
+            Terminal.Send("\e[39;49m" + Terminal.Color(foreground, 30) + Terminal.Color(background, 40));
     }
 
-    public static int WindowWidth { get => Terminal.Columns() is > 0 and var columns ? columns : 80; set => throw new PlatformNotSupportedException(); }
-    public static int WindowHeight { get => Terminal.Rows() is > 0 and var rows ? rows : 24; set => throw new PlatformNotSupportedException(); }
+    public static int WindowWidth
+    {
+        get => Terminal.Columns() is > 0 and var columns ? columns : 80;
+        set => throw new PlatformNotSupportedException();
+    }
+
+    public static int WindowHeight
+    {
+        get => Terminal.Rows() is > 0 and var rows ? rows : 24;
+        set => throw new PlatformNotSupportedException();
+    }
+
     public static int BufferWidth { get => WindowWidth; set => throw new PlatformNotSupportedException(); }
     public static int BufferHeight { get => WindowHeight; set => throw new PlatformNotSupportedException(); }
     public static int WindowLeft { get => 0; set => throw new PlatformNotSupportedException(); }
@@ -45,17 +68,31 @@ public static partial class Console
     public static void SetBufferSize(int width, int height) => throw new PlatformNotSupportedException();
     public static void Beep(int frequency, int duration) => throw new PlatformNotSupportedException();
 
-    public static string Title { get => throw new PlatformNotSupportedException(); set => Terminal.Send("\e]0;" + (value ?? throw new ArgumentNullException("value")) + "\a"); }
-    public static bool CursorVisible { get => throw new PlatformNotSupportedException(); set => Terminal.Send(value ? "\e[?25h" : "\e[?25l"); }
+    public static string Title
+    {
+        get => throw new PlatformNotSupportedException();
+        set => Terminal.Send("\e]0;" + (value ?? throw new ArgumentNullException("value")) + "\a");
+    }
+
+    public static bool CursorVisible
+    {
+        get => throw new PlatformNotSupportedException();
+        set => Terminal.Send(value ? "\e[?25h" : "\e[?25l");
+    }
+
     public static int CursorLeft { get => GetCursorPosition().Left; set => SetCursorPosition(value, CursorTop); }
     public static int CursorTop { get => GetCursorPosition().Top; set => SetCursorPosition(CursorLeft, value); }
-    public static (int Left, int Top) GetCursorPosition() => IsInputRedirected || IsOutputRedirected ? (0, 0) : Terminal.AskPosition();
+
+    public static (int Left, int Top) GetCursorPosition() =>
+        IsInputRedirected || IsOutputRedirected ? (0, 0) : Terminal.AskPosition();
+
     public static void Beep() => Terminal.Send("\a");
     public static void Clear() => Terminal.Send("\e[3J\e[H\e[2J");
 
     public static void SetCursorPosition(int left, int top)
     {
-        const string Range = "The value must be greater than or equal to zero and less than the console's buffer size in that dimension.";
+        const string Range =
+            "The value must be greater than or equal to zero and less than the console's buffer size in that dimension.";
         if (left is < 0 or >= short.MaxValue) throw new ArgumentOutOfRangeException("left", left, Range);
         if (top is < 0 or >= short.MaxValue) throw new ArgumentOutOfRangeException("top", top, Range);
         Terminal.Send("\e[" + (top + 1) + ";" + (left + 1) + "H");
@@ -71,7 +108,8 @@ public static partial class Console
     public static ConsoleKeyInfo ReadKey(bool intercept)
     {
         if (IsInputRedirected)
-            Throw.InvalidOperation("Cannot read keys when either application does not have a console or when console input has been redirected. Try Console.Read.");
+            Throw.InvalidOperation(
+                "Cannot read keys when either application does not have a console or when console input has been redirected. Try Console.Read.");
         ConsoleKeyInfo key = Terminal.ReadKey();
         if (!intercept && key.KeyChar != '\0') Write(key.KeyChar);
         return key;
@@ -82,14 +120,16 @@ public static partial class Console
         add
         {
             _cancelHandlers += value;
-            _cancelSignals ??= [PosixSignalRegistration.Create(PosixSignal.SIGINT, RaiseCancel), PosixSignalRegistration.Create(PosixSignal.SIGQUIT, RaiseCancel)];
+            _cancelSignals ??= [PosixSignalRegistration.Create(PosixSignal.SIGINT, RaiseCancel),
+                PosixSignalRegistration.Create(PosixSignal.SIGQUIT, RaiseCancel)];
         }
         remove => _cancelHandlers -= value;
     }
 
     private static void RaiseCancel(PosixSignalContext context)
     {
-        var arguments = new ConsoleCancelEventArgs(context.Signal == PosixSignal.SIGINT ? ConsoleSpecialKey.ControlC : ConsoleSpecialKey.ControlBreak) { Cancel = context.Cancel };
+        var arguments = new ConsoleCancelEventArgs(context.Signal == PosixSignal.SIGINT ? ConsoleSpecialKey.ControlC
+            : ConsoleSpecialKey.ControlBreak) { Cancel = context.Cancel };
         _cancelHandlers?.Invoke(null, arguments);
         context.Cancel = arguments.Cancel;
     }
@@ -111,7 +151,8 @@ internal static class Terminal
 
     /// <summary>The console counts blue, green, red and bright as bits 0 to 3; the terminal has red first.</summary>
     internal static string Color(ConsoleColor? color, int first) =>
-        (int?)color is int bits ? "\e[" + (first + (bits & 2) + (bits >> 2 & 1) + (bits << 2 & 4) + (bits > 7 ? 60 : 0)) + "m" : "";
+        (int?)color is int bits ? "\e[" + (first + (bits & 2) + (bits >> 2 & 1) + (bits << 2 & 4) + (bits > 7 ? 60 : 0))
+            + "m" : "";
 
     /// <summary>Adds to what has been typed, waiting at most so many milliseconds, or for ever if that is -1.</summary>
     private static bool Receive(int milliseconds)
@@ -134,11 +175,13 @@ internal static class Terminal
         Receive(0);
         int known = _typed.Length, start, end;
         Send("\e[6n");
-        while ((start = _typed.IndexOf("\e[", known, StringComparison.Ordinal)) < 0 || (end = _typed.IndexOf('R', start)) < 0)
+        while ((start = _typed.IndexOf("\e[", known, StringComparison.Ordinal)) < 0
+            || (end = _typed.IndexOf('R', start)) < 0)
             if (!Receive(Patience)) return (0, 0);
         string[] rowAndColumn = _typed[(start + 2)..end].Split(';');
         _typed = _typed.Remove(start, end + 1 - start);
-        return int.TryParse(rowAndColumn[0], out int row) && int.TryParse(rowAndColumn[^1], out int column) ? (column - 1, row - 1) : (0, 0);
+        return int.TryParse(rowAndColumn[0], out int row) && int.TryParse(rowAndColumn[^1], out int column)
+            ? (column - 1, row - 1) : (0, 0);
     }
 
     internal static ConsoleKeyInfo ReadKey()
@@ -159,18 +202,24 @@ internal static class Terminal
     {
         int last = 2;
         while (last < _typed.Length - 1 && _typed[last] is (>= '0' and <= '9') or ';') last++;
-        int[] numbers = Array.ConvertAll(_typed[2..last].Split(';'), text => int.TryParse(text, out int number) ? number : 1);
+        int[] numbers = Array.ConvertAll(_typed[2..last].Split(';'), text =>
+            int.TryParse(text, out int number) ? number : 1);
         ConsoleKey key = (_typed[last], numbers[0]) switch
         {
-            ('A', _) => ConsoleKey.UpArrow, ('B', _) => ConsoleKey.DownArrow, ('C', _) => ConsoleKey.RightArrow, ('D', _) => ConsoleKey.LeftArrow,
-            ('H', _) or ('~', 1 or 7) => ConsoleKey.Home, ('F', _) or ('~', 4 or 8) => ConsoleKey.End, ('Z', _) => ConsoleKey.Tab,
-            ('~', 2) => ConsoleKey.Insert, ('~', 3) => ConsoleKey.Delete, ('~', 5) => ConsoleKey.PageUp, ('~', 6) => ConsoleKey.PageDown,
+            ('A', _) => ConsoleKey.UpArrow, ('B', _) =>
+                ConsoleKey.DownArrow, ('C', _) => ConsoleKey.RightArrow, ('D', _) => ConsoleKey.LeftArrow,
+            ('H', _) or ('~', 1 or 7) =>
+                ConsoleKey.Home, ('F', _) or ('~', 4 or 8) => ConsoleKey.End, ('Z', _) => ConsoleKey.Tab,
+            ('~', 2) => ConsoleKey.Insert, ('~', 3) =>
+                ConsoleKey.Delete, ('~', 5) => ConsoleKey.PageUp, ('~', 6) => ConsoleKey.PageDown,
             (>= 'P' and <= 'S' and var letter, _) => ConsoleKey.F1 + (letter - 'P'),
-            ('~', >= 11 and <= 24 and var code) => ConsoleKey.F1 + (code - 11 - (code > 16 ? 1 : 0) - (code > 22 ? 1 : 0)),
+            ('~', >= 11 and <= 24 and var code) =>
+                ConsoleKey.F1 + (code - 11 - (code > 16 ? 1 : 0) - (code > 22 ? 1 : 0)),
             _ => ConsoleKey.None,
         };
         int held = key == ConsoleKey.Tab ? 1 : numbers.Length > 1 ? numbers[1] - 1 : 0;
-        return (new ConsoleKeyInfo(key == ConsoleKey.Tab ? '\t' : '\0', key, (held & 1) != 0, (held & 2) != 0, (held & 4) != 0), key == ConsoleKey.None ? 0 : last + 1);
+        return (new ConsoleKeyInfo(key == ConsoleKey.Tab ? '\t' : '\0', key, (held & 1) != 0, (held & 2) != 0,
+            (held & 4) != 0), key == ConsoleKey.None ? 0 : last + 1);
     }
 
     private static ConsoleKeyInfo Plain(char typed, ConsoleModifiers held)
@@ -180,10 +229,14 @@ internal static class Terminal
             '\r' or '\n' => ConsoleKey.Enter, '\b' or '\x7F' => ConsoleKey.Backspace,
             '\t' or '\e' or ' ' or (>= '0' and <= '9') or (>= 'A' and <= 'Z') => (ConsoleKey)typed,
             >= 'a' and <= 'z' => ConsoleKey.A + (typed - 'a'), >= '\x01' and <= '\x1A' => ConsoleKey.A + (typed - 1),
-            '*' => ConsoleKey.Multiply, '+' => ConsoleKey.Add, '-' => ConsoleKey.Subtract, '/' => ConsoleKey.Divide, ',' => ConsoleKey.OemComma, '.' => ConsoleKey.OemPeriod,
+            '*' => ConsoleKey.Multiply, '+' =>
+                ConsoleKey.Add, '-' =>
+                    ConsoleKey.Subtract, '/' =>
+                        ConsoleKey.Divide, ',' => ConsoleKey.OemComma, '.' => ConsoleKey.OemPeriod,
             _ => ConsoleKey.None,
         };
-        return new ConsoleKeyInfo(typed, key, typed is >= 'A' and <= 'Z', held == ConsoleModifiers.Alt, typed < ' ' && key >= ConsoleKey.A);
+        return new ConsoleKeyInfo(typed, key, typed is >= 'A' and <= 'Z', held == ConsoleModifiers.Alt,
+            typed < ' ' && key >= ConsoleKey.A);
     }
 
     [MethodImpl(InternalCall)] internal static extern int Columns();

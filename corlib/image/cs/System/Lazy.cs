@@ -54,7 +54,8 @@ namespace System
         private T RunOnce(Func<T> factory)
         {
             _failure?.Throw();
-            if (_isCreating) Throw.InvalidOperation("ValueFactory attempted to access the Value property of this instance.");
+            if (_isCreating)
+                Throw.InvalidOperation("ValueFactory attempted to access the Value property of this instance.");
             _isCreating = true;
             try
             {
@@ -85,7 +86,8 @@ namespace System.Threading
     [HomeAssembly("System.Threading")]
     public static class LazyInitializer
     {
-        public static T EnsureInitialized<T>(ref T target) where T : class => EnsureInitialized(ref target, Activator.CreateInstance<T>);
+        public static T EnsureInitialized<T>(ref T target) where T : class =>
+            EnsureInitialized(ref target, Activator.CreateInstance<T>);
 
         public static T EnsureInitialized<T>(ref T target, Func<T> valueFactory) where T : class
         {
@@ -102,7 +104,8 @@ namespace System.Threading
         public static T EnsureInitialized<T>(ref T target, ref bool initialized, ref object syncLock) =>
             EnsureInitialized(ref target, ref initialized, ref syncLock, Activator.CreateInstance<T>);
 
-        public static T EnsureInitialized<T>(ref T target, ref bool initialized, ref object syncLock, Func<T> valueFactory)
+        public static T EnsureInitialized<T>(ref T target, ref bool initialized, ref object syncLock,
+            Func<T> valueFactory)
         {
             lock (EnsureInitialized(ref syncLock))
             {

@@ -1,6 +1,8 @@
 namespace System;
 
-/// <summary>Delivers each report through the synchronization context that it was made in, or else the thread pool.</summary>
+/// <summary>
+/// Delivers each report through the synchronization context that it was made in, or else the thread pool.
+/// </summary>
 public class Progress<T> : IProgress<T>
 {
     private readonly SynchronizationContext _context = SynchronizationContext.Current ?? new SynchronizationContext();

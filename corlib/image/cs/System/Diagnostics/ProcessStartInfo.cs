@@ -3,7 +3,9 @@ using System.Collections.ObjectModel;
 namespace System.Diagnostics;
 
 [HomeAssembly("System.Diagnostics.Process")] public enum ProcessWindowStyle { Normal, Hidden, Minimized, Maximized }
-[HomeAssembly("System.Diagnostics.Process")] public delegate void DataReceivedEventHandler(object sender, DataReceivedEventArgs e);
+
+[HomeAssembly("System.Diagnostics.Process")]
+public delegate void DataReceivedEventHandler(object sender, DataReceivedEventArgs e);
 
 [HomeAssembly("System.Diagnostics.Process")]
 public class DataReceivedEventArgs : EventArgs
@@ -19,7 +21,11 @@ public sealed class ProcessStartInfo
     public ProcessStartInfo() { }
     public ProcessStartInfo(string fileName) { FileName = fileName; }
     public ProcessStartInfo(string fileName, string arguments) : this(fileName) { Arguments = arguments; }
-    public ProcessStartInfo(string fileName, IEnumerable<string> arguments) : this(fileName) { ArgumentList = [.. arguments]; }
+
+    public ProcessStartInfo(string fileName, IEnumerable<string> arguments) : this(fileName)
+    {
+        ArgumentList = [.. arguments];
+    }
 
     public string FileName { get => field ?? ""; set; }
     public string Arguments { get => field ?? ""; set; }
@@ -40,14 +46,18 @@ public sealed class ProcessStartInfo
     private static Dictionary<string, string> Inherited()
     {
         var variables = new Dictionary<string, string>();
-        foreach (DictionaryEntry entry in System.Environment.GetEnvironmentVariables()) variables[(string)entry.Key] = (string)entry.Value;
+        foreach (DictionaryEntry entry in System.Environment.GetEnvironmentVariables())
+            variables[(string)entry.Key] = (string)entry.Value;
         return variables;
     }
 
-    /// <summary>The program and its arguments. <see cref="Arguments"/> is split by the rules of Windows, on every system.</summary>
+    /// <summary>
+    /// The program and its arguments. <see cref="Arguments"/> is split by the rules of Windows, on every system.
+    /// </summary>
     internal string[] Words()
     {
-        if (Arguments != "" && ArgumentList.Count > 0) Throw.InvalidOperation("Only one of Arguments or ArgumentList may be used.");
+        if (Arguments != "" && ArgumentList.Count > 0)
+            Throw.InvalidOperation("Only one of Arguments or ArgumentList may be used.");
         List<string> words = [FileName, .. ArgumentList];
         StringBuilder word = null;
         bool isQuoted = false;

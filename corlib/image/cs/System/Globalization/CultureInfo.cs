@@ -3,14 +3,16 @@ namespace System.Globalization;
 [Flags]
 public enum CultureTypes
 {
-    NeutralCultures = 1, SpecificCultures = 2, InstalledWin32Cultures = 4, AllCultures = 7, UserCustomCulture = 8, ReplacementCultures = 16,
+    NeutralCultures = 1, SpecificCultures = 2, InstalledWin32Cultures = 4, AllCultures = 7, UserCustomCulture = 8,
+        ReplacementCultures = 16,
     WindowsOnlyCultures = 32, FrameworkCultures = 64,
 }
 
 public class CultureInfo : IFormatProvider, ICloneable
 {
     /// <summary>Where things are in <see cref="_fields"/>.</summary>
-    private const int ParentAt = 0, EnglishNameAt = 1, NativeNameAt = 2, IsoNameAt = 3, LcidAt = 4, ListSeparatorAt = 5, SpecificNameAt = 6, NumbersAt = 7, DatesAt = 30;
+    private const int ParentAt = 0, EnglishNameAt = 1, NativeNameAt = 2, IsoNameAt = 3, LcidAt = 4, ListSeparatorAt = 5,
+        SpecificNameAt = 6, NumbersAt = 7, DatesAt = 30;
 
     private const int UnknownLcid = 4096;
 
@@ -38,7 +40,12 @@ public class CultureInfo : IFormatProvider, ICloneable
     public static CultureInfo DefaultThreadCurrentCulture { get; set; }
     public static CultureInfo DefaultThreadCurrentUICulture { get; set; }
     public static CultureInfo CurrentCulture { get => Chosen ?? InvariantCulture; set => Choose(ref _current, value); }
-    public static CultureInfo CurrentUICulture { get => _currentForUI?.Value ?? DefaultThreadCurrentUICulture ?? InstalledUICulture; set => Choose(ref _currentForUI, value); }
+
+    public static CultureInfo CurrentUICulture
+    {
+        get => _currentForUI?.Value ?? DefaultThreadCurrentUICulture ?? InstalledUICulture;
+        set => Choose(ref _currentForUI, value);
+    }
 
     /// <summary>The current culture, or null for the invariant one.</summary>
     internal static CultureInfo Chosen => _current?.Value ?? DefaultThreadCurrentCulture ?? OfLocale;
@@ -47,7 +54,10 @@ public class CultureInfo : IFormatProvider, ICloneable
     public string IetfLanguageTag => Name;
     public virtual string EnglishName => Fields[EnglishNameAt];
     public virtual string NativeName => Fields[NativeNameAt];
-    public virtual string DisplayName => CurrentUICulture.TwoLetterISOLanguageName == TwoLetterISOLanguageName ? NativeName : EnglishName;
+
+    public virtual string DisplayName =>
+        CurrentUICulture.TwoLetterISOLanguageName == TwoLetterISOLanguageName ? NativeName : EnglishName;
+
     public virtual string TwoLetterISOLanguageName => _name.Length == 0 ? "iv" : _name.Split('-')[0];
     public virtual string ThreeLetterISOLanguageName => Fields[IsoNameAt];
     public virtual int LCID => int.Parse(Fields[LcidAt]);
@@ -74,13 +84,19 @@ public class CultureInfo : IFormatProvider, ICloneable
         set => _dateTimeFormat = Replacement(value);
     }
 
-    public static CultureInfo GetCultureInfo(string name) => name == "" ? InvariantCulture : new CultureInfo(name) { IsReadOnly = true };
+    public static CultureInfo GetCultureInfo(string name) =>
+        name == "" ? InvariantCulture : new CultureInfo(name) { IsReadOnly = true };
+
     public static CultureInfo GetCultureInfo(string name, string altName) => GetCultureInfo(name);
     public static CultureInfo GetCultureInfo(int culture) => GetCultureInfo(NameOf(culture));
     public static CultureInfo GetCultureInfoByIetfLanguageTag(string name) => GetCultureInfo(name);
-    public static CultureInfo ReadOnly(CultureInfo ci) => ci.IsReadOnly ? ci : ci.Copy(NumberFormatInfo.ReadOnly(ci.NumberFormat), DateTimeFormatInfo.ReadOnly(ci.DateTimeFormat), true);
 
-    public static CultureInfo GetCultureInfo(string name, bool predefinedOnly) => predefinedOnly && Describe(Canonical(name)) == null
+    public static CultureInfo ReadOnly(CultureInfo ci) =>
+        ci.IsReadOnly ? ci : ci.Copy(NumberFormatInfo.ReadOnly(ci.NumberFormat),
+            DateTimeFormatInfo.ReadOnly(ci.DateTimeFormat), true);
+
+    public static CultureInfo GetCultureInfo(string name, bool predefinedOnly) =>
+        predefinedOnly && Describe(Canonical(name)) == null
         ? throw new CultureNotFoundException("name", name, "Culture name '" + name + "' is not a predefined culture.")
         : GetCultureInfo(name);
 
@@ -90,11 +106,18 @@ public class CultureInfo : IFormatProvider, ICloneable
         return culture.IsNeutralCulture ? new CultureInfo(culture.Fields[SpecificNameAt]) : culture;
     }
 
-    public static CultureInfo[] GetCultures(CultureTypes types) => Array.FindAll(Array.ConvertAll(Names(), name => new CultureInfo(name)),
-        culture => (types & (culture.IsNeutralCulture || culture._name == "" ? CultureTypes.NeutralCultures : CultureTypes.SpecificCultures)) != 0);
+    public static CultureInfo[] GetCultures(CultureTypes types) =>
+        Array.FindAll(Array.ConvertAll(Names(), name => new CultureInfo(name)),
+        culture => (types & (culture.IsNeutralCulture || culture._name == "" ? CultureTypes.NeutralCultures
+            : CultureTypes.SpecificCultures)) != 0);
 
-    public virtual object GetFormat(Type formatType) => formatType == typeof(NumberFormatInfo) ? NumberFormat : formatType == typeof(DateTimeFormatInfo) ? DateTimeFormat : null;
-    public virtual object Clone() => Copy((NumberFormatInfo)NumberFormat.Clone(), (DateTimeFormatInfo)DateTimeFormat.Clone(), false);
+    public virtual object GetFormat(Type formatType) =>
+        formatType == typeof(NumberFormatInfo) ? NumberFormat
+            : formatType == typeof(DateTimeFormatInfo) ? DateTimeFormat : null;
+
+    public virtual object Clone() =>
+        Copy((NumberFormatInfo)NumberFormat.Clone(), (DateTimeFormatInfo)DateTimeFormat.Clone(), false);
+
     public override bool Equals(object value) => value is CultureInfo other && other.Name == Name;
     public override int GetHashCode() => Name.GetHashCode();
     public override string ToString() => _name;
@@ -108,18 +131,22 @@ public class CultureInfo : IFormatProvider, ICloneable
         string[] fields = new CultureInfo(_name[..Math.Max(lastPart, 0)]).Fields;
         fields[ParentAt] = _name[..Math.Max(lastPart, 0)];
         fields[LcidAt] = UnknownLcid.ToString();
-        foreach (int at in new[] { EnglishNameAt, NativeNameAt }) fields[at] = lastPart < 0 ? _name : fields[at] + " (" + _name[(lastPart + 1)..] + ")";
+        foreach (int at in new[] { EnglishNameAt, NativeNameAt })
+            fields[at] = lastPart < 0 ? _name : fields[at] + " (" + _name[(lastPart + 1)..] + ")";
         return fields;
     }
 
     private CultureInfo Copy(NumberFormatInfo numbers, DateTimeFormatInfo dates, bool isReadOnly)
     {
         var copy = (CultureInfo)MemberwiseClone();
-        (copy._numberFormat, copy._dateTimeFormat, copy._textInfo, copy.IsReadOnly) = (numbers, dates, null, isReadOnly);
+        (copy._numberFormat, copy._dateTimeFormat, copy._textInfo, copy.IsReadOnly) =
+            (numbers, dates, null, isReadOnly);
         return copy;
     }
 
-    private T Replacement<T>(T value) => IsReadOnly ? throw new InvalidOperationException("Instance is read-only.") : value ?? throw new ArgumentNullException("value");
+    private T Replacement<T>(T value) =>
+        IsReadOnly ? throw new InvalidOperationException("Instance is read-only.")
+            : value ?? throw new ArgumentNullException("value");
 
     private static void Choose(ref AsyncLocal<CultureInfo> current, CultureInfo value)
     {
@@ -128,7 +155,9 @@ public class CultureInfo : IFormatProvider, ICloneable
         current.Value = value;
     }
 
-    /// <summary>The language is in lower case, a script capitalized, and a region in upper case: <c>zh-Hant-TW</c>.</summary>
+    /// <summary>
+    /// The language is in lower case, a script capitalized, and a region in upper case: <c>zh-Hant-TW</c>.
+    /// </summary>
     private static string Canonical(string name)
     {
         if (name.Length == 0) return name;
@@ -136,8 +165,10 @@ public class CultureInfo : IFormatProvider, ICloneable
         for (int i = 0; i < parts.Length; i++)
         {
             string part = parts[i];
-            if (part.Length == 0 || !Array.TrueForAll(part.ToCharArray(), char.IsAsciiLetterOrDigit)) throw new CultureNotFoundException("name", name, CultureNotFoundException.Unsupported);
-            if (i > 0) parts[i] = part.Length == 4 ? char.ToUpperInvariant(part[0]) + part[1..] : part.ToUpperInvariant();
+            if (part.Length == 0 || !Array.TrueForAll(part.ToCharArray(), char.IsAsciiLetterOrDigit))
+                throw new CultureNotFoundException("name", name, CultureNotFoundException.Unsupported);
+            if (i > 0)
+                parts[i] = part.Length == 4 ? char.ToUpperInvariant(part[0]) + part[1..] : part.ToUpperInvariant();
         }
         return string.Join('-', parts);
     }
@@ -162,15 +193,35 @@ public class CultureNotFoundException : ArgumentException
     public CultureNotFoundException(string message) : base(message) { }
     public CultureNotFoundException(string paramName, string message) : base(message, paramName) { }
     public CultureNotFoundException(string message, Exception innerException) : base(message, innerException) { }
-    public CultureNotFoundException(string paramName, string invalidCultureName, string message) : base(message, paramName) { InvalidCultureName = invalidCultureName; }
-    public CultureNotFoundException(string paramName, int invalidCultureId, string message) : base(message, paramName) { InvalidCultureId = invalidCultureId; }
-    public CultureNotFoundException(string message, string invalidCultureName, Exception innerException) : base(message, innerException) { InvalidCultureName = invalidCultureName; }
-    public CultureNotFoundException(string message, int invalidCultureId, Exception innerException) : base(message, innerException) { InvalidCultureId = invalidCultureId; }
+
+    public CultureNotFoundException(string paramName, string invalidCultureName, string message)
+        : base(message, paramName)
+    {
+        InvalidCultureName = invalidCultureName;
+    }
+
+    public CultureNotFoundException(string paramName, int invalidCultureId, string message) : base(message, paramName)
+    {
+        InvalidCultureId = invalidCultureId;
+    }
+
+    public CultureNotFoundException(string message, string invalidCultureName, Exception innerException)
+        : base(message, innerException)
+    {
+        InvalidCultureName = invalidCultureName;
+    }
+
+    public CultureNotFoundException(string message, int invalidCultureId, Exception innerException)
+        : base(message, innerException)
+    {
+        InvalidCultureId = invalidCultureId;
+    }
 
     public virtual string InvalidCultureName { get; }
     public virtual int? InvalidCultureId { get; }
 
-    public override string Message => (InvalidCultureId is int id ? id + " (0x" + id.ToString("x4") + ")" : InvalidCultureName) is string culture
+    public override string Message =>
+        (InvalidCultureId is int id ? id + " (0x" + id.ToString("x4") + ")" : InvalidCultureName) is string culture
         ? base.Message + Environment.NewLine + culture + " is an invalid culture identifier."
         : base.Message;
 }

@@ -14,7 +14,12 @@ internal sealed class ConsoleStream(int number) : Stream
     public override long Seek(long offset, SeekOrigin origin) => throw Unsupported("seeking");
     public override void SetLength(long value) => throw Unsupported("seeking");
     public override int Read(byte[] buffer, int offset, int count) => Read(Part(buffer, offset, count).Span);
-    public override int Read(Span<byte> buffer) => CanRead ? StandardStreams.ReadBytes(buffer) : throw Unsupported("reading");
+
+    public override int Read(Span<byte> buffer) =>
+        CanRead ? StandardStreams.ReadBytes(buffer) : throw Unsupported("reading");
+
     public override void Write(byte[] buffer, int offset, int count) => Write(Part(buffer, offset, count).Span);
-    public override void Write(ReadOnlySpan<byte> buffer) => StandardStreams.WriteBytes(CanWrite ? buffer : throw Unsupported("writing"), number == 2);
+
+    public override void Write(ReadOnlySpan<byte> buffer) =>
+        StandardStreams.WriteBytes(CanWrite ? buffer : throw Unsupported("writing"), number == 2);
 }

@@ -7,23 +7,34 @@ public class FileStream : Stream
     private readonly RawFile _file;
     private readonly Stream _buffered;
 
-    public FileStream(string path, FileMode mode) : this(path, mode, mode == FileMode.Append ? FileAccess.Write : FileAccess.ReadWrite) { }
+    public FileStream(string path, FileMode mode)
+        : this(path, mode, mode == FileMode.Append ? FileAccess.Write : FileAccess.ReadWrite) { }
+
     public FileStream(string path, FileMode mode, FileAccess access) : this(path, mode, access, FileShare.Read) { }
-    public FileStream(string path, FileMode mode, FileAccess access, FileShare share) : this(path, mode, access, share, DefaultSize) { }
-    public FileStream(string path, FileMode mode, FileAccess access, FileShare share, int bufferSize) : this(path, mode, access, share, bufferSize, false) { }
+
+    public FileStream(string path, FileMode mode, FileAccess access, FileShare share)
+        : this(path, mode, access, share, DefaultSize) { }
+
+    public FileStream(string path, FileMode mode, FileAccess access, FileShare share, int bufferSize)
+        : this(path, mode, access, share, bufferSize, false) { }
 
     public FileStream(string path, FileMode mode, FileAccess access, FileShare share, int bufferSize, bool useAsync)
         : this(path, mode, access, share, bufferSize, useAsync ? FileOptions.Asynchronous : FileOptions.None) { }
 
-    public FileStream(string path, FileMode mode, FileAccess access, FileShare share, int bufferSize, FileOptions options)
+    public FileStream(string path, FileMode mode, FileAccess access, FileShare share, int bufferSize,
+        FileOptions options)
         : this(RawFile.Open(path, mode, access, share, options), bufferSize) { }
 
-    public FileStream(string path, FileStreamOptions options) : this(path, options.Mode, options.Access, options.Share, options.BufferSize, options.Options)
+    public FileStream(string path, FileStreamOptions options)
+        : this(path, options.Mode, options.Access, options.Share, options.BufferSize, options.Options)
     {
         if (options.UnixCreateMode is { } mode && _file.Length == 0) File.SetUnixFileMode(path, mode);
     }
 
-    internal FileStream(RawFile file, int bufferSize) { (_file, _buffered) = (file, bufferSize > 1 ? new BufferedStream(file, bufferSize) : file); }
+    internal FileStream(RawFile file, int bufferSize)
+    {
+        (_file, _buffered) = (file, bufferSize > 1 ? new BufferedStream(file, bufferSize) : file);
+    }
 
     ~FileStream() { Dispose(false); }
 
@@ -78,12 +89,16 @@ internal sealed class RawFile(long number, string path, FileAccess access) : Str
     internal static RawFile Open(string path, FileMode mode, FileAccess access, FileShare share, FileOptions options)
     {
         path = IO.Path.GetFullPath(path);
-        if (mode is < FileMode.CreateNew or > FileMode.Append) Throw.OutOfRange("mode", "Enum value was out of legal range.");
-        if (access is < FileAccess.Read or > FileAccess.ReadWrite) Throw.OutOfRange("access", "Enum value was out of legal range.");
+        if (mode is < FileMode.CreateNew or > FileMode.Append)
+            Throw.OutOfRange("mode", "Enum value was out of legal range.");
+        if (access is < FileAccess.Read or > FileAccess.ReadWrite)
+            Throw.OutOfRange("access", "Enum value was out of legal range.");
         if (access == FileAccess.Read && mode is not (FileMode.Open or FileMode.OpenOrCreate))
             Throw.Argument("Combining FileMode: " + mode + " with FileAccess: " + access + " is invalid.", "access");
-        if (access != FileAccess.Write && mode == FileMode.Append) Throw.Argument("Append access can be requested only in write-only mode.", "access");
-        long number = Os.Check(Os.Open(path, mode, access != FileAccess.Write, access != FileAccess.Read, share != FileShare.None), path);
+        if (access != FileAccess.Write && mode == FileMode.Append)
+            Throw.Argument("Append access can be requested only in write-only mode.", "access");
+        long number = Os.Check(Os.Open(path, mode, access != FileAccess.Write, access != FileAccess.Read,
+            share != FileShare.None), path);
         var file = new RawFile(number, path, access) { Options = options };
         if (mode == FileMode.Append && file.CanSeek) file._position = file._protectedLength = file.Length;
         return file;
@@ -95,10 +110,17 @@ internal sealed class RawFile(long number, string path, FileAccess access) : Str
     public override bool CanWrite => !IsClosed && access != FileAccess.Read;
     public override bool CanSeek => !IsClosed && _hasPositions;
     public override long Length => Os.Check(Os.Length(Require(CanSeek, "seeking")), path);
-    public override long Position { get => CanSeek ? _position : throw Unsupported("seeking"); set => Seek(value, SeekOrigin.Begin); }
+
+    public override long Position
+    {
+        get => CanSeek ? _position : throw Unsupported("seeking");
+        set => Seek(value, SeekOrigin.Begin);
+    }
 
     private long Offset => _hasPositions ? _position : -1;
-    private long Require(bool isAble, string operation) => isAble ? number : throw (IsClosed ? ClosedFile() : Unsupported(operation));
+
+    private long Require(bool isAble, string operation) =>
+        isAble ? number : throw (IsClosed ? ClosedFile() : Unsupported(operation));
 
     public override void Flush() { }
     internal void Sync() => Os.Sync(number);
@@ -123,14 +145,17 @@ internal sealed class RawFile(long number, string path, FileAccess access) : Str
         Require(CanSeek, "seeking");
         long position = Destination(offset, origin);
         if (position < 0) throw new IOException("Invalid argument : '" + path + "'");
-        if (position < _protectedLength) throw new IOException("Unable seek backward to overwrite data that previously existed in a file opened in Append mode.");
+        if (position < _protectedLength)
+            throw new IOException(
+                "Unable seek backward to overwrite data that previously existed in a file opened in Append mode.");
         return _position = position;
     }
 
     public override void SetLength(long value)
     {
         Throw.IfNegative(value);
-        if (value < _protectedLength) throw new IOException("Unable to truncate data that previously existed in a file opened in Append mode.");
+        if (value < _protectedLength)
+            throw new IOException("Unable to truncate data that previously existed in a file opened in Append mode.");
         Os.Check(Os.SetLength(Require(CanWrite, "writing"), value), path);
         _position = Math.Min(_position, value);
     }

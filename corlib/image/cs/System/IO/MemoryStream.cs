@@ -15,7 +15,9 @@ public class MemoryStream : Stream
     public MemoryStream(byte[] buffer) : this(buffer, true) { }
     public MemoryStream(byte[] buffer, bool writable) : this(buffer, 0, buffer?.Length ?? 0, writable) { }
     public MemoryStream(byte[] buffer, int index, int count) : this(buffer, index, count, true) { }
-    public MemoryStream(byte[] buffer, int index, int count, bool writable) : this(buffer, index, count, writable, false) { }
+
+    public MemoryStream(byte[] buffer, int index, int count, bool writable)
+        : this(buffer, index, count, writable, false) { }
 
     public MemoryStream(int capacity)
     {
@@ -28,7 +30,8 @@ public class MemoryStream : Stream
     {
         Throw.IfNull(buffer);
         Throw.IfNotWithin(buffer.Length, index, count);
-        (_bytes, _origin, _length, _capacity, _isWritable, _isExposed) = (buffer, index, count, count, writable, publiclyVisible);
+        (_bytes, _origin, _length, _capacity, _isWritable, _isExposed) =
+            (buffer, index, count, count, writable, publiclyVisible);
     }
 
     public override bool CanRead => !_isClosed;
@@ -66,7 +69,11 @@ public class MemoryStream : Stream
     protected override void Dispose(bool disposing) => _isClosed = true;
 
     public virtual byte[] ToArray() => _bytes.AsSpan(_origin, _length).ToArray();
-    public virtual byte[] GetBuffer() => _isExposed ? _bytes : throw new UnauthorizedAccessException("MemoryStream's internal buffer cannot be accessed.");
+
+    public virtual byte[] GetBuffer() =>
+        _isExposed ? _bytes
+            : throw new UnauthorizedAccessException("MemoryStream's internal buffer cannot be accessed.");
+
     public virtual void WriteTo(Stream stream) => stream.Write(_bytes, _origin, IfOpen(_length));
 
     public virtual bool TryGetBuffer(out ArraySegment<byte> buffer)
@@ -78,12 +85,15 @@ public class MemoryStream : Stream
     public override long Seek(long offset, SeekOrigin loc)
     {
         long position = Destination(offset, loc);
-        return position < 0 ? throw new IOException("An attempt was made to move the position before the beginning of the stream.") : Position = position;
+        return position < 0
+            ? throw new IOException("An attempt was made to move the position before the beginning of the stream.")
+            : Position = position;
     }
 
     public override void SetLength(long value)
     {
-        if (value is < 0 or > int.MaxValue) Throw.OutOfRange("value", "Stream length must be non-negative and less than 2^31 - 1 - origin.");
+        if (value is < 0 or > int.MaxValue)
+            Throw.OutOfRange("value", "Stream length must be non-negative and less than 2^31 - 1 - origin.");
         Reach(value);
         _length = (int)value;
         _position = Math.Min(_position, _length);
@@ -126,7 +136,8 @@ public class MemoryStream : Stream
         if (!CanWrite) throw _isClosed ? Closed() : Unsupported("writing");
         if (length <= _length) return;
         if (length > Array.MaxLength) throw new IOException("Stream was too long.");
-        if (length > _capacity) Capacity = (int)Math.Min(Math.Max(Math.Max(length, 256), 2L * _capacity), Array.MaxLength);
+        if (length > _capacity)
+            Capacity = (int)Math.Min(Math.Max(Math.Max(length, 256), 2L * _capacity), Array.MaxLength);
         _bytes.AsSpan(_origin + _length, (int)length - _length).Clear();
         _length = (int)length;
     }

@@ -11,14 +11,17 @@ public enum MatchType { Simple, Win32 }
 [Flags]
 public enum FileOptions
 {
-    WriteThrough = int.MinValue, None = 0, Encrypted = 1 << 14, DeleteOnClose = 1 << 26, SequentialScan = 1 << 27, RandomAccess = 1 << 28, Asynchronous = 1 << 30,
+    WriteThrough = int.MinValue, None = 0, Encrypted = 1 << 14, DeleteOnClose = 1 << 26, SequentialScan = 1 << 27,
+        RandomAccess = 1 << 28, Asynchronous = 1 << 30,
 }
 
 [Flags]
 public enum FileAttributes
 {
-    None = 0, ReadOnly = 1, Hidden = 2, System = 4, Directory = 16, Archive = 32, Device = 64, Normal = 128, Temporary = 256, SparseFile = 512,
-    ReparsePoint = 1024, Compressed = 2048, Offline = 4096, NotContentIndexed = 8192, Encrypted = 16384, IntegrityStream = 32768, NoScrubData = 131072,
+    None = 0, ReadOnly = 1, Hidden = 2, System = 4, Directory = 16, Archive = 32, Device = 64, Normal = 128,
+        Temporary = 256, SparseFile = 512,
+    ReparsePoint = 1024, Compressed = 2048, Offline = 4096, NotContentIndexed = 8192, Encrypted = 16384,
+        IntegrityStream = 32768, NoScrubData = 131072,
 }
 
 [Flags]
@@ -53,6 +56,7 @@ public class EnumerationOptions
     /// <summary>What the overloads without options mean: nothing is skipped.</summary>
     internal static EnumerationOptions From(SearchOption option) => new EnumerationOptions
     {
-        RecurseSubdirectories = option == SearchOption.AllDirectories, IgnoreInaccessible = false, AttributesToSkip = 0, MatchType = MatchType.Win32,
+        RecurseSubdirectories = option == SearchOption.AllDirectories, IgnoreInaccessible = false, AttributesToSkip = 0,
+            MatchType = MatchType.Win32,
     };
 }

@@ -76,7 +76,10 @@ public abstract class Stream : MarshalByRefObject, IDisposable, IAsyncDisposable
     internal virtual bool IsImmediate => false;
 
     public Task FlushAsync() => FlushAsync(default);
-    public virtual Task FlushAsync(CancellationToken cancellationToken) => Operation.Start(IsImmediate, Flush, cancellationToken);
+
+    public virtual Task FlushAsync(CancellationToken cancellationToken) =>
+        Operation.Start(IsImmediate, Flush, cancellationToken);
+
     public Task<int> ReadAsync(byte[] buffer, int offset, int count) => ReadAsync(buffer, offset, count, default);
     public Task WriteAsync(byte[] buffer, int offset, int count) => WriteAsync(buffer, offset, count, default);
 
@@ -97,22 +100,28 @@ public abstract class Stream : MarshalByRefObject, IDisposable, IAsyncDisposable
     public virtual ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default) =>
         new ValueTask(WriteAsync(buffer.ToArray(), 0, buffer.Length, cancellationToken));
 
-    public ValueTask ReadExactlyAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken = default) =>
+    public ValueTask ReadExactlyAsync(byte[] buffer, int offset, int count,
+        CancellationToken cancellationToken = default) =>
         ReadExactlyAsync(Part(buffer, offset, count), cancellationToken);
 
     public ValueTask ReadExactlyAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
         new ValueTask(ReadAtLeastAsync(buffer, buffer.Length, true, cancellationToken).AsTask());
 
-    public async ValueTask<int> ReadAtLeastAsync(Memory<byte> buffer, int minimumBytes, bool throwOnEndOfStream = true, CancellationToken cancellationToken = default)
+    public async ValueTask<int> ReadAtLeastAsync(Memory<byte> buffer, int minimumBytes, bool throwOnEndOfStream = true,
+        CancellationToken cancellationToken = default)
     {
         int total = 0;
-        for (int count; total < minimumBytes && (count = await ReadAsync(buffer.Slice(total), cancellationToken).ConfigureAwait(false)) > 0;) total += count;
+        for (int count; total < minimumBytes
+            && (count = await ReadAsync(buffer.Slice(total),
+            cancellationToken).ConfigureAwait(false)) > 0;) total += count;
         return total < minimumBytes && throwOnEndOfStream ? throw Ended() : total;
     }
 
     public Task CopyToAsync(Stream destination) => CopyToAsync(destination, CopySize, default);
     public Task CopyToAsync(Stream destination, int bufferSize) => CopyToAsync(destination, bufferSize, default);
-    public Task CopyToAsync(Stream destination, CancellationToken cancellationToken) => CopyToAsync(destination, CopySize, cancellationToken);
+
+    public Task CopyToAsync(Stream destination, CancellationToken cancellationToken) =>
+        CopyToAsync(destination, CopySize, cancellationToken);
 
     public virtual async Task CopyToAsync(Stream destination, int bufferSize, CancellationToken cancellationToken)
     {
@@ -125,7 +134,8 @@ public abstract class Stream : MarshalByRefObject, IDisposable, IAsyncDisposable
     public virtual IAsyncResult BeginRead(byte[] buffer, int offset, int count, AsyncCallback callback, object state) =>
         Operation.Begin(() => Read(buffer, offset, count), callback, state);
 
-    public virtual IAsyncResult BeginWrite(byte[] buffer, int offset, int count, AsyncCallback callback, object state) =>
+    public virtual IAsyncResult BeginWrite(byte[] buffer, int offset, int count, AsyncCallback callback,
+        object state) =>
         Operation.Begin(() => { Write(buffer, offset, count); return count; }, callback, state);
 
     public virtual int EndRead(IAsyncResult asyncResult) => ((Task<int>)asyncResult).GetAwaiter().GetResult();
@@ -136,7 +146,8 @@ public abstract class Stream : MarshalByRefObject, IDisposable, IAsyncDisposable
         Throw.IfNull(buffer);
         Throw.IfBelowZero(offset);
         if ((uint)count > buffer.Length - offset)
-            Throw.OutOfRange("count", "Offset and length were out of bounds for the array or count is greater than the number of elements "
+            Throw.OutOfRange("count",
+                "Offset and length were out of bounds for the array or count is greater than the number of elements "
                 + "from index to the end of the source collection.");
     }
 
@@ -153,10 +164,14 @@ public abstract class Stream : MarshalByRefObject, IDisposable, IAsyncDisposable
         return new Memory<byte>(buffer, offset, count);
     }
 
-    internal static Exception Unsupported(string operation) => new NotSupportedException("Stream does not support " + operation + ".");
+    internal static Exception Unsupported(string operation) =>
+        new NotSupportedException("Stream does not support " + operation + ".");
+
     internal static Exception Closed() => new ObjectDisposedException(null, "Cannot access a closed Stream.");
     internal static Exception Ended() => new EndOfStreamException("Unable to read beyond the end of the stream.");
-    private static Exception NoTimeouts() => new InvalidOperationException("Timeouts are not supported on this stream.");
+
+    private static Exception NoTimeouts() =>
+        new InvalidOperationException("Timeouts are not supported on this stream.");
 
     /// <summary>Where a seek leads.</summary>
     internal long Destination(long offset, SeekOrigin origin) => origin switch
@@ -189,7 +204,8 @@ internal static class Operation
 {
     internal static Task Now(Action action) => Start(true, action, default);
 
-    internal static Task Start(bool isImmediate, Action action, CancellationToken token) => Start(isImmediate, () => { action(); return true; }, token);
+    internal static Task Start(bool isImmediate, Action action, CancellationToken token) =>
+        Start(isImmediate, () => { action(); return true; }, token);
 
     /// <summary>Starts one in the style of <c>BeginRead</c>.</summary>
     internal static Task<int> Begin(Func<int> function, AsyncCallback callback, object state)
@@ -203,7 +219,8 @@ internal static class Operation
     internal static Task<T> Start<T>(bool isImmediate, Func<T> function, CancellationToken token)
     {
         if (token.IsCancellationRequested) return Task.FromCanceled<T>(token);
-        if (!isImmediate) return Task.Factory.StartNew(function, token, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+        if (!isImmediate)
+            return Task.Factory.StartNew(function, token, TaskCreationOptions.LongRunning, TaskScheduler.Default);
         try { return Task.FromResult(function()); }
         catch (Exception failure) { return Task.FromException<T>(failure); }
     }

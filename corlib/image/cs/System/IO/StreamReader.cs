@@ -21,24 +21,44 @@ public class StreamReader : TextReader
     private bool _hasRunDry;
 
     public StreamReader(Stream stream) : this(stream, true) { }
-    public StreamReader(Stream stream, bool detectEncodingFromByteOrderMarks) : this(stream, null, detectEncodingFromByteOrderMarks) { }
-    public StreamReader(Stream stream, Encoding encoding) : this(stream, encoding, true) { }
-    public StreamReader(Stream stream, Encoding encoding, bool detectEncodingFromByteOrderMarks) : this(stream, encoding, detectEncodingFromByteOrderMarks, -1) { }
-    public StreamReader(Stream stream, Encoding encoding, bool detectEncodingFromByteOrderMarks, int bufferSize) : this(stream, encoding, detectEncodingFromByteOrderMarks, bufferSize, false) { }
-    public StreamReader(string path) : this(path, true) { }
-    public StreamReader(string path, bool detectEncodingFromByteOrderMarks) : this(path, null, detectEncodingFromByteOrderMarks) { }
-    public StreamReader(string path, Encoding encoding) : this(path, encoding, true) { }
-    public StreamReader(string path, Encoding encoding, bool detectEncodingFromByteOrderMarks) : this(path, encoding, detectEncodingFromByteOrderMarks, 4096) { }
-    public StreamReader(string path, Encoding encoding, bool detectEncodingFromByteOrderMarks, int bufferSize) : this(File.OpenRead(path), encoding, detectEncodingFromByteOrderMarks, bufferSize) { }
-    public StreamReader(string path, FileStreamOptions options) : this(path, null, true, options) { }
-    public StreamReader(string path, Encoding encoding, bool detectEncodingFromByteOrderMarks, FileStreamOptions options) : this(new FileStream(path, options), encoding, detectEncodingFromByteOrderMarks) { }
 
-    public StreamReader(Stream stream, Encoding encoding = null, bool detectEncodingFromByteOrderMarks = true, int bufferSize = -1, bool leaveOpen = false)
+    public StreamReader(Stream stream, bool detectEncodingFromByteOrderMarks)
+        : this(stream, null, detectEncodingFromByteOrderMarks) { }
+
+    public StreamReader(Stream stream, Encoding encoding) : this(stream, encoding, true) { }
+
+    public StreamReader(Stream stream, Encoding encoding, bool detectEncodingFromByteOrderMarks)
+        : this(stream, encoding, detectEncodingFromByteOrderMarks, -1) { }
+
+    public StreamReader(Stream stream, Encoding encoding, bool detectEncodingFromByteOrderMarks, int bufferSize)
+        : this(stream, encoding, detectEncodingFromByteOrderMarks, bufferSize, false) { }
+
+    public StreamReader(string path) : this(path, true) { }
+
+    public StreamReader(string path, bool detectEncodingFromByteOrderMarks)
+        : this(path, null, detectEncodingFromByteOrderMarks) { }
+
+    public StreamReader(string path, Encoding encoding) : this(path, encoding, true) { }
+
+    public StreamReader(string path, Encoding encoding, bool detectEncodingFromByteOrderMarks)
+        : this(path, encoding, detectEncodingFromByteOrderMarks, 4096) { }
+
+    public StreamReader(string path, Encoding encoding, bool detectEncodingFromByteOrderMarks, int bufferSize)
+        : this(File.OpenRead(path), encoding, detectEncodingFromByteOrderMarks, bufferSize) { }
+
+    public StreamReader(string path, FileStreamOptions options) : this(path, null, true, options) { }
+
+    public StreamReader(string path, Encoding encoding, bool detectEncodingFromByteOrderMarks,
+        FileStreamOptions options) : this(new FileStream(path, options), encoding, detectEncodingFromByteOrderMarks) { }
+
+    public StreamReader(Stream stream, Encoding encoding = null, bool detectEncodingFromByteOrderMarks = true,
+        int bufferSize = -1, bool leaveOpen = false)
     {
         Throw.IfNull(stream);
         if (!stream.CanRead) Throw.Argument("Stream was not readable.");
         if (bufferSize != -1) Throw.IfNotPositive(bufferSize);
-        (_stream, _encoding, _detectsEncoding, _leaveOpen) = (stream, encoding ?? Encoding.UTF8, detectEncodingFromByteOrderMarks, leaveOpen);
+        (_stream, _encoding, _detectsEncoding, _leaveOpen) =
+            (stream, encoding ?? Encoding.UTF8, detectEncodingFromByteOrderMarks, leaveOpen);
         _bytes = new byte[bufferSize == -1 ? 1024 : Math.Max(bufferSize, 128)];
     }
 
@@ -114,7 +134,8 @@ public class StreamReader : TextReader
         {
             int count = _stream.Read(_bytes, 0, _bytes.Length);
             int start = _decoder == null && count > 0 ? ChooseEncoding(ref count) : 0;
-            (_text, _position, _hasRunDry) = (_decoder?.Decode(_bytes.AsSpan(start, count - start), count == 0) ?? "", 0, count < _bytes.Length);
+            (_text, _position, _hasRunDry) = (_decoder?.Decode(_bytes.AsSpan(start, count - start), count == 0) ?? "",
+                0, count < _bytes.Length);
             if (count == 0) break;
         }
         return _position < _text.Length;
@@ -124,7 +145,8 @@ public class StreamReader : TextReader
     private int ChooseEncoding(ref int count)
     {
         // No mark starts with ASCII, so ordinary input never waits here.
-        if (_bytes[0] is 0 or >= 0xEF && count < 4) count += _stream.ReadAtLeast(_bytes.AsSpan(count), 4 - count, false);
+        if (_bytes[0] is 0 or >= 0xEF && count < 4)
+            count += _stream.ReadAtLeast(_bytes.AsSpan(count), 4 - count, false);
         Encoding marked = _bytes.AsSpan(0, count) switch
         {
             _ when !_detectsEncoding => null,

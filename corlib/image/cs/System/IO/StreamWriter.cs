@@ -14,13 +14,22 @@ public class StreamWriter : TextWriter
 
     public StreamWriter(Stream stream) : this(stream, null) { }
     public StreamWriter(Stream stream, Encoding encoding) : this(stream, encoding, -1) { }
-    public StreamWriter(Stream stream, Encoding encoding, int bufferSize) : this(stream, encoding, bufferSize, false) { }
+
+    public StreamWriter(Stream stream, Encoding encoding, int bufferSize)
+        : this(stream, encoding, bufferSize, false) { }
+
     public StreamWriter(string path) : this(path, false) { }
     public StreamWriter(string path, bool append) : this(path, append, null) { }
     public StreamWriter(string path, bool append, Encoding encoding) : this(path, append, encoding, -1) { }
-    public StreamWriter(string path, bool append, Encoding encoding, int bufferSize) : this(new FileStream(path, append ? FileMode.Append : FileMode.Create, FileAccess.Write), encoding, bufferSize) { }
+
+    public StreamWriter(string path, bool append, Encoding encoding, int bufferSize)
+        : this(new FileStream(path, append ? FileMode.Append : FileMode.Create, FileAccess.Write), encoding,
+        bufferSize) { }
+
     public StreamWriter(string path, FileStreamOptions options) : this(path, null, options) { }
-    public StreamWriter(string path, Encoding encoding, FileStreamOptions options) : this(new FileStream(path, options), encoding) { }
+
+    public StreamWriter(string path, Encoding encoding, FileStreamOptions options)
+        : this(new FileStream(path, options), encoding) { }
 
     public StreamWriter(Stream stream, Encoding encoding = null, int bufferSize = -1, bool leaveOpen = false)
     {
@@ -56,7 +65,10 @@ public class StreamWriter : TextWriter
     public override void Write(char value) => Add(new ReadOnlySpan<char>(in value), false);
     public override void Write(string value) => Add(value, false);
     public override void Write(char[] buffer) => Add(buffer, false);
-    public override void Write(char[] buffer, int index, int count) => Add(TextReader.Part(buffer, index, count), false);
+
+    public override void Write(char[] buffer, int index, int count) =>
+        Add(TextReader.Part(buffer, index, count), false);
+
     public override void Write(ReadOnlySpan<char> buffer) => Add(buffer, false);
     public override void WriteLine(string value) => Add(value, true);
     public override void WriteLine(ReadOnlySpan<char> buffer) => Add(buffer, true);
@@ -93,5 +105,6 @@ public class StreamWriter : TextWriter
         if (flushesStream) _stream.Flush();
     }
 
-    private static Exception Closed() => new ObjectDisposedException("StreamWriter", "Cannot write to a closed TextWriter.");
+    private static Exception Closed() =>
+        new ObjectDisposedException("StreamWriter", "Cannot write to a closed TextWriter.");
 }

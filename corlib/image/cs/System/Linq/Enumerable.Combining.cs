@@ -6,20 +6,28 @@ public static partial class Enumerable
     public static IEnumerable<TSource> Concat<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second) =>
         new ConcatIterator<TSource>(Given(first), Given(second));
 
-    public static IEnumerable<TSource> Append<TSource>(this IEnumerable<TSource> source, TSource element) => new ConcatIterator<TSource>(Given(source), new[] { element });
-    public static IEnumerable<TSource> Prepend<TSource>(this IEnumerable<TSource> source, TSource element) => new ConcatIterator<TSource>(new[] { element }, Given(source));
+    public static IEnumerable<TSource> Append<TSource>(this IEnumerable<TSource> source, TSource element) =>
+        new ConcatIterator<TSource>(Given(source), new[] { element });
 
-    public static IEnumerable<(TFirst First, TSecond Second)> Zip<TFirst, TSecond>(this IEnumerable<TFirst> first, IEnumerable<TSecond> second) =>
+    public static IEnumerable<TSource> Prepend<TSource>(this IEnumerable<TSource> source, TSource element) =>
+        new ConcatIterator<TSource>(new[] { element }, Given(source));
+
+    public static IEnumerable<(TFirst First, TSecond Second)> Zip<TFirst, TSecond>(this IEnumerable<TFirst> first,
+        IEnumerable<TSecond> second) =>
         first.Zip(second, (a, b) => (a, b));
 
-    public static IEnumerable<(TFirst First, TSecond Second, TThird Third)> Zip<TFirst, TSecond, TThird>(this IEnumerable<TFirst> first,
-        IEnumerable<TSecond> second, IEnumerable<TThird> third) => first.Zip(second).Zip(Given(third), (pair, c) => (pair.First, pair.Second, c));
+    public static IEnumerable<(TFirst First, TSecond Second, TThird Third)> Zip<TFirst, TSecond, TThird>(
+        this IEnumerable<TFirst> first,
+        IEnumerable<TSecond> second, IEnumerable<TThird> third) =>
+            first.Zip(second).Zip(Given(third), (pair, c) => (pair.First, pair.Second, c));
 
-    public static IEnumerable<TResult> Zip<TFirst, TSecond, TResult>(this IEnumerable<TFirst> first, IEnumerable<TSecond> second, Func<TFirst, TSecond, TResult> resultSelector)
+    public static IEnumerable<TResult> Zip<TFirst, TSecond, TResult>(this IEnumerable<TFirst> first,
+        IEnumerable<TSecond> second, Func<TFirst, TSecond, TResult> resultSelector)
     {
         return Iterate(Given(first), Given(second), Given(resultSelector));
 
-        static IEnumerable<TResult> Iterate(IEnumerable<TFirst> first, IEnumerable<TSecond> second, Func<TFirst, TSecond, TResult> combine)
+        static IEnumerable<TResult> Iterate(IEnumerable<TFirst> first, IEnumerable<TSecond> second,
+            Func<TFirst, TSecond, TResult> combine)
         {
             using IEnumerator<TFirst> left = first.GetEnumerator();
             using IEnumerator<TSecond> right = second.GetEnumerator();
@@ -27,52 +35,86 @@ public static partial class Enumerable
         }
     }
 
-    public static bool SequenceEqual<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second) => first.SequenceEqual(second, null);
+    public static bool SequenceEqual<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second) =>
+        first.SequenceEqual(second, null);
 
-    public static bool SequenceEqual<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second, IEqualityComparer<TSource> comparer)
+    public static bool SequenceEqual<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second,
+        IEqualityComparer<TSource> comparer)
     {
         Throw.IfNull(first);
         Throw.IfNull(second);
-        if (first is ICollection<TSource> one && second is ICollection<TSource> other && one.Count != other.Count) return false;
+        if (first is ICollection<TSource> one && second is ICollection<TSource> other && one.Count != other.Count)
+            return false;
         using IEnumerator<TSource> left = first.GetEnumerator(), right = second.GetEnumerator();
         while (left.MoveNext())
-            if (!right.MoveNext() || !EqualityComparer<TSource>.AreEqual(left.Current, right.Current, comparer)) return false;
+            if (!right.MoveNext() || !EqualityComparer<TSource>.AreEqual(left.Current, right.Current, comparer))
+                return false;
         return !right.MoveNext();
     }
 
     public static IEnumerable<TSource> Distinct<TSource>(this IEnumerable<TSource> source) => source.Distinct(null);
-    public static IEnumerable<TSource> Distinct<TSource>(this IEnumerable<TSource> source, IEqualityComparer<TSource> comparer) =>
+
+    public static IEnumerable<TSource> Distinct<TSource>(this IEnumerable<TSource> source,
+        IEqualityComparer<TSource> comparer) =>
         source.DistinctBy(Identity<TSource>.Function, comparer);
-    public static IEnumerable<TSource> DistinctBy<TSource, TKey>(this IEnumerable<TSource> source, Func<TSource, TKey> keySelector) => source.DistinctBy(keySelector, null);
-    public static IEnumerable<TSource> DistinctBy<TSource, TKey>(this IEnumerable<TSource> source, Func<TSource, TKey> keySelector, IEqualityComparer<TKey> comparer) =>
+
+    public static IEnumerable<TSource> DistinctBy<TSource, TKey>(this IEnumerable<TSource> source,
+        Func<TSource, TKey> keySelector) => source.DistinctBy(keySelector, null);
+
+    public static IEnumerable<TSource> DistinctBy<TSource, TKey>(this IEnumerable<TSource> source,
+        Func<TSource, TKey> keySelector, IEqualityComparer<TKey> comparer) =>
         Given(source).ExceptBy(Empty<TKey>(), keySelector, comparer);
 
-    public static IEnumerable<TSource> Union<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second) => first.Concat(second).Distinct();
-    public static IEnumerable<TSource> Union<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second, IEqualityComparer<TSource> comparer) =>
+    public static IEnumerable<TSource> Union<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second) =>
+        first.Concat(second).Distinct();
+
+    public static IEnumerable<TSource> Union<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second,
+        IEqualityComparer<TSource> comparer) =>
         first.Concat(second).Distinct(comparer);
-    public static IEnumerable<TSource> UnionBy<TSource, TKey>(this IEnumerable<TSource> first, IEnumerable<TSource> second, Func<TSource, TKey> keySelector) =>
+
+    public static IEnumerable<TSource> UnionBy<TSource, TKey>(this IEnumerable<TSource> first,
+        IEnumerable<TSource> second, Func<TSource, TKey> keySelector) =>
         first.Concat(second).DistinctBy(keySelector);
-    public static IEnumerable<TSource> UnionBy<TSource, TKey>(this IEnumerable<TSource> first, IEnumerable<TSource> second, Func<TSource, TKey> keySelector,
+
+    public static IEnumerable<TSource> UnionBy<TSource, TKey>(this IEnumerable<TSource> first,
+        IEnumerable<TSource> second, Func<TSource, TKey> keySelector,
         IEqualityComparer<TKey> comparer) => first.Concat(second).DistinctBy(keySelector, comparer);
 
-    public static IEnumerable<TSource> Except<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second) => first.Except(second, null);
-    public static IEnumerable<TSource> Except<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second, IEqualityComparer<TSource> comparer) =>
-        first.ExceptBy(second, Identity<TSource>.Function, comparer);
-    public static IEnumerable<TSource> ExceptBy<TSource, TKey>(this IEnumerable<TSource> first, IEnumerable<TKey> second, Func<TSource, TKey> keySelector) =>
-        first.ExceptBy(second, keySelector, null);
-    public static IEnumerable<TSource> ExceptBy<TSource, TKey>(this IEnumerable<TSource> first, IEnumerable<TKey> second, Func<TSource, TKey> keySelector,
-        IEqualityComparer<TKey> comparer) => Sift(Given(first), Given(second), Given(keySelector), comparer, keepsShared: false);
+    public static IEnumerable<TSource> Except<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second) =>
+        first.Except(second, null);
 
-    public static IEnumerable<TSource> Intersect<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second) => first.Intersect(second, null);
-    public static IEnumerable<TSource> Intersect<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second, IEqualityComparer<TSource> comparer) =>
+    public static IEnumerable<TSource> Except<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second,
+        IEqualityComparer<TSource> comparer) =>
+        first.ExceptBy(second, Identity<TSource>.Function, comparer);
+
+    public static IEnumerable<TSource> ExceptBy<TSource, TKey>(this IEnumerable<TSource> first,
+        IEnumerable<TKey> second, Func<TSource, TKey> keySelector) =>
+        first.ExceptBy(second, keySelector, null);
+
+    public static IEnumerable<TSource> ExceptBy<TSource, TKey>(this IEnumerable<TSource> first,
+        IEnumerable<TKey> second, Func<TSource, TKey> keySelector,
+        IEqualityComparer<TKey> comparer) =>
+            Sift(Given(first), Given(second), Given(keySelector), comparer, keepsShared: false);
+
+    public static IEnumerable<TSource> Intersect<TSource>(this IEnumerable<TSource> first,
+        IEnumerable<TSource> second) => first.Intersect(second, null);
+
+    public static IEnumerable<TSource> Intersect<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second,
+        IEqualityComparer<TSource> comparer) =>
         first.IntersectBy(second, Identity<TSource>.Function, comparer);
-    public static IEnumerable<TSource> IntersectBy<TSource, TKey>(this IEnumerable<TSource> first, IEnumerable<TKey> second, Func<TSource, TKey> keySelector) =>
+
+    public static IEnumerable<TSource> IntersectBy<TSource, TKey>(this IEnumerable<TSource> first,
+        IEnumerable<TKey> second, Func<TSource, TKey> keySelector) =>
         first.IntersectBy(second, keySelector, null);
-    public static IEnumerable<TSource> IntersectBy<TSource, TKey>(this IEnumerable<TSource> first, IEnumerable<TKey> second, Func<TSource, TKey> keySelector,
-        IEqualityComparer<TKey> comparer) => Sift(Given(first), Given(second), Given(keySelector), comparer, keepsShared: true);
+
+    public static IEnumerable<TSource> IntersectBy<TSource, TKey>(this IEnumerable<TSource> first,
+        IEnumerable<TKey> second, Func<TSource, TKey> keySelector,
+        IEqualityComparer<TKey> comparer) =>
+            Sift(Given(first), Given(second), Given(keySelector), comparer, keepsShared: true);
 
     /// <summary>Adding or removing a key works only once, which is what keeps the results distinct.</summary>
-    private static IEnumerable<T> Sift<T, TKey>(IEnumerable<T> items, IEnumerable<TKey> keys, Func<T, TKey> keyOf, IEqualityComparer<TKey> comparer, bool keepsShared)
+    private static IEnumerable<T> Sift<T, TKey>(IEnumerable<T> items, IEnumerable<TKey> keys, Func<T, TKey> keyOf,
+        IEqualityComparer<TKey> comparer, bool keepsShared)
     {
         var set = new HashSet<TKey>(keys, comparer);
         foreach (T item in items)
@@ -80,7 +122,9 @@ public static partial class Enumerable
     }
 }
 
-/// <summary>A loop of <c>Concat</c> or <c>Append</c> builds a deep tree of these, so it is walked without recursion.</summary>
+/// <summary>
+/// A loop of <c>Concat</c> or <c>Append</c> builds a deep tree of these, so it is walked without recursion.
+/// </summary>
 internal sealed class ConcatIterator<T>(IEnumerable<T> first, IEnumerable<T> second) : IEnumerable<T>
 {
     private readonly IEnumerable<T> _first = first, _second = second;

@@ -49,11 +49,13 @@ public static partial class Enumerable
                 last.Enqueue(item);
                 count++;
             }
-            for (int index = count - last.Count, stop = Math.Min(end.GetOffset(count), count); index < stop; index++) yield return last.Dequeue();
+            for (int index = count - last.Count, stop = Math.Min(end.GetOffset(count), count); index < stop; index++)
+                yield return last.Dequeue();
         }
     }
 
-    public static IEnumerable<TSource> TakeLast<TSource>(this IEnumerable<TSource> source, int count) => source.Take(^Math.Max(count, 0)..);
+    public static IEnumerable<TSource> TakeLast<TSource>(this IEnumerable<TSource> source, int count) =>
+        source.Take(^Math.Max(count, 0)..);
 
     public static IEnumerable<TSource> SkipLast<TSource>(this IEnumerable<TSource> source, int count)
     {
@@ -70,10 +72,12 @@ public static partial class Enumerable
         }
     }
 
-    public static IEnumerable<TSource> TakeWhile<TSource>(this IEnumerable<TSource> source, Func<TSource, bool> predicate) =>
+    public static IEnumerable<TSource> TakeWhile<TSource>(this IEnumerable<TSource> source,
+        Func<TSource, bool> predicate) =>
         Given(source).TakeWhile(IgnoringIndex(predicate));
 
-    public static IEnumerable<TSource> TakeWhile<TSource>(this IEnumerable<TSource> source, Func<TSource, int, bool> predicate)
+    public static IEnumerable<TSource> TakeWhile<TSource>(this IEnumerable<TSource> source,
+        Func<TSource, int, bool> predicate)
     {
         return Iterate(Given(source), Given(predicate));
 
@@ -88,10 +92,12 @@ public static partial class Enumerable
         }
     }
 
-    public static IEnumerable<TSource> SkipWhile<TSource>(this IEnumerable<TSource> source, Func<TSource, bool> predicate) =>
+    public static IEnumerable<TSource> SkipWhile<TSource>(this IEnumerable<TSource> source,
+        Func<TSource, bool> predicate) =>
         Given(source).SkipWhile(IgnoringIndex(predicate));
 
-    public static IEnumerable<TSource> SkipWhile<TSource>(this IEnumerable<TSource> source, Func<TSource, int, bool> predicate)
+    public static IEnumerable<TSource> SkipWhile<TSource>(this IEnumerable<TSource> source,
+        Func<TSource, int, bool> predicate)
     {
         return Iterate(Given(source), Given(predicate));
 

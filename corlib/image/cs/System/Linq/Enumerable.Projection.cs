@@ -7,7 +7,8 @@ public static partial class Enumerable
     {
         Throw.IfNull(source);
         Throw.IfNull(predicate);
-        return source is TSource[] array ? OfArray(array, predicate) : source is List<TSource> list ? OfList(list, predicate) : OfAny(source, predicate);
+        return source is TSource[] array ? OfArray(array, predicate)
+            : source is List<TSource> list ? OfList(list, predicate) : OfAny(source, predicate);
 
         static IEnumerable<TSource> OfArray(TSource[] source, Func<TSource, bool> predicate)
         {
@@ -25,7 +26,8 @@ public static partial class Enumerable
         }
     }
 
-    public static IEnumerable<TSource> Where<TSource>(this IEnumerable<TSource> source, Func<TSource, int, bool> predicate)
+    public static IEnumerable<TSource> Where<TSource>(this IEnumerable<TSource> source,
+        Func<TSource, int, bool> predicate)
     {
         return Iterate(Given(source), Given(predicate));
 
@@ -36,13 +38,16 @@ public static partial class Enumerable
         }
     }
 
-    public static IEnumerable<TResult> Select<TSource, TResult>(this IEnumerable<TSource> source, Func<TSource, TResult> selector)
+    public static IEnumerable<TResult> Select<TSource, TResult>(this IEnumerable<TSource> source,
+        Func<TSource, TResult> selector)
     {
         Throw.IfNull(source);
         Throw.IfNull(selector);
         if (source is TSource[] array) return new ArraySelectIterator<TSource, TResult>(array, selector);
         if (source is List<TSource> list) return new ListSelectIterator<TSource, TResult>(list, selector);
-        return Indexed<TSource>.Of(source) is { } indexed ? new SelectIterator<TSource, TResult>(indexed, selector) : Iterate(source, selector);
+
+        return Indexed<TSource>.Of(source) is { } indexed ? new SelectIterator<TSource, TResult>(indexed, selector)
+            : Iterate(source, selector);
 
         static IEnumerable<TResult> Iterate(IEnumerable<TSource> source, Func<TSource, TResult> selector)
         {
@@ -50,7 +55,8 @@ public static partial class Enumerable
         }
     }
 
-    public static IEnumerable<TResult> Select<TSource, TResult>(this IEnumerable<TSource> source, Func<TSource, int, TResult> selector)
+    public static IEnumerable<TResult> Select<TSource, TResult>(this IEnumerable<TSource> source,
+        Func<TSource, int, TResult> selector)
     {
         return Iterate(Given(source), Given(selector));
 
@@ -61,9 +67,11 @@ public static partial class Enumerable
         }
     }
 
-    public static IEnumerable<(int Index, TSource Item)> Index<TSource>(this IEnumerable<TSource> source) => source.Select((item, index) => (index, item));
+    public static IEnumerable<(int Index, TSource Item)> Index<TSource>(this IEnumerable<TSource> source) =>
+        source.Select((item, index) => (index, item));
 
-    public static IEnumerable<TResult> SelectMany<TSource, TResult>(this IEnumerable<TSource> source, Func<TSource, IEnumerable<TResult>> selector)
+    public static IEnumerable<TResult> SelectMany<TSource, TResult>(this IEnumerable<TSource> source,
+        Func<TSource, IEnumerable<TResult>> selector)
     {
         return Iterate(Given(source), Given(selector));
 
@@ -74,7 +82,8 @@ public static partial class Enumerable
         }
     }
 
-    public static IEnumerable<TResult> SelectMany<TSource, TResult>(this IEnumerable<TSource> source, Func<TSource, int, IEnumerable<TResult>> selector) =>
+    public static IEnumerable<TResult> SelectMany<TSource, TResult>(this IEnumerable<TSource> source,
+        Func<TSource, int, IEnumerable<TResult>> selector) =>
         source.Select(selector).SelectMany(Identity<IEnumerable<TResult>>.Function);
 
     public static IEnumerable<TResult> SelectMany<TSource, TCollection, TResult>(this IEnumerable<TSource> source,
@@ -86,11 +95,13 @@ public static partial class Enumerable
     }
 
     public static IEnumerable<TResult> SelectMany<TSource, TCollection, TResult>(this IEnumerable<TSource> source,
-        Func<TSource, int, IEnumerable<TCollection>> collectionSelector, Func<TSource, TCollection, TResult> resultSelector)
+        Func<TSource, int, IEnumerable<TCollection>> collectionSelector,
+            Func<TSource, TCollection, TResult> resultSelector)
     {
         return Iterate(Given(source), Given(collectionSelector), Given(resultSelector));
 
-        static IEnumerable<TResult> Iterate(IEnumerable<TSource> source, Func<TSource, int, IEnumerable<TCollection>> select, Func<TSource, TCollection, TResult> combine)
+        static IEnumerable<TResult> Iterate(IEnumerable<TSource> source,
+            Func<TSource, int, IEnumerable<TCollection>> select, Func<TSource, TCollection, TResult> combine)
         {
             int index = -1;
             foreach (TSource item in source)
@@ -118,7 +129,8 @@ public static partial class Enumerable
         }
     }
 
-    public static IEnumerable<TSource> DefaultIfEmpty<TSource>(this IEnumerable<TSource> source) => source.DefaultIfEmpty(default);
+    public static IEnumerable<TSource> DefaultIfEmpty<TSource>(this IEnumerable<TSource> source) =>
+        source.DefaultIfEmpty(default);
 
     public static IEnumerable<TSource> DefaultIfEmpty<TSource>(this IEnumerable<TSource> source, TSource defaultValue)
     {

@@ -1,7 +1,8 @@
 namespace System.Linq;
 
 /// <summary>
-/// The query operators. Each checks its arguments at once, and leaves the work to an iterator that starts when it is enumerated.
+/// The query operators. Each checks its arguments at once, and leaves the work to an iterator that starts when it is
+/// enumerated.
 /// This file has those that make sequences and those that collect them.
 /// </summary>
 [HomeAssembly("System.Linq")]
@@ -56,7 +57,8 @@ public static partial class Enumerable
 
     public static TSource[] ToArray<TSource>(this IEnumerable<TSource> source)
     {
-        if (Given(source) is not (ICollection<TSource> or Indexed<TSource> or OrderedIterator<TSource>)) return new List<TSource>(source).ToArray();
+        if (Given(source) is not (ICollection<TSource> or Indexed<TSource> or OrderedIterator<TSource>))
+            return new List<TSource>(source).ToArray();
         if (source is OrderedIterator<TSource> ordered) return ordered.Sorted();
         TryGetNonEnumeratedCount(source, out int count);
         TSource[] items = count == 0 ? Array.Empty<TSource>() : new TSource[count];
@@ -76,24 +78,38 @@ public static partial class Enumerable
     }
 
     public static HashSet<TSource> ToHashSet<TSource>(this IEnumerable<TSource> source) => new(Given(source));
-    public static HashSet<TSource> ToHashSet<TSource>(this IEnumerable<TSource> source, IEqualityComparer<TSource> comparer) => new(Given(source), comparer);
 
-    public static Dictionary<TKey, TValue> ToDictionary<TKey, TValue>(this IEnumerable<KeyValuePair<TKey, TValue>> source) => new(Given(source));
-    public static Dictionary<TKey, TValue> ToDictionary<TKey, TValue>(this IEnumerable<KeyValuePair<TKey, TValue>> source, IEqualityComparer<TKey> comparer) =>
+    public static HashSet<TSource> ToHashSet<TSource>(this IEnumerable<TSource> source,
+        IEqualityComparer<TSource> comparer) => new(Given(source), comparer);
+
+    public static Dictionary<TKey, TValue> ToDictionary<TKey, TValue>(
+        this IEnumerable<KeyValuePair<TKey, TValue>> source) => new(Given(source));
+
+    public static Dictionary<TKey, TValue> ToDictionary<TKey, TValue>(
+        this IEnumerable<KeyValuePair<TKey, TValue>> source, IEqualityComparer<TKey> comparer) =>
         new(Given(source), comparer);
 
-    public static Dictionary<TKey, TValue> ToDictionary<TKey, TValue>(this IEnumerable<(TKey Key, TValue Value)> source) => source.ToDictionary(comparer: null);
-    public static Dictionary<TKey, TValue> ToDictionary<TKey, TValue>(this IEnumerable<(TKey Key, TValue Value)> source, IEqualityComparer<TKey> comparer) =>
+    public static Dictionary<TKey, TValue> ToDictionary<TKey, TValue>(
+        this IEnumerable<(TKey Key, TValue Value)> source) => source.ToDictionary(comparer: null);
+
+    public static Dictionary<TKey, TValue> ToDictionary<TKey, TValue>(this IEnumerable<(TKey Key, TValue Value)> source,
+        IEqualityComparer<TKey> comparer) =>
         source.ToDictionary(pair => pair.Key, pair => pair.Value, comparer);
 
-    public static Dictionary<TKey, TSource> ToDictionary<TSource, TKey>(this IEnumerable<TSource> source, Func<TSource, TKey> keySelector) =>
+    public static Dictionary<TKey, TSource> ToDictionary<TSource, TKey>(this IEnumerable<TSource> source,
+        Func<TSource, TKey> keySelector) =>
         source.ToDictionary(keySelector, Identity<TSource>.Function, null);
-    public static Dictionary<TKey, TSource> ToDictionary<TSource, TKey>(this IEnumerable<TSource> source, Func<TSource, TKey> keySelector, IEqualityComparer<TKey> comparer) =>
+
+    public static Dictionary<TKey, TSource> ToDictionary<TSource, TKey>(this IEnumerable<TSource> source,
+        Func<TSource, TKey> keySelector, IEqualityComparer<TKey> comparer) =>
         source.ToDictionary(keySelector, Identity<TSource>.Function, comparer);
-    public static Dictionary<TKey, TElement> ToDictionary<TSource, TKey, TElement>(this IEnumerable<TSource> source, Func<TSource, TKey> keySelector,
+
+    public static Dictionary<TKey, TElement> ToDictionary<TSource, TKey, TElement>(this IEnumerable<TSource> source,
+        Func<TSource, TKey> keySelector,
         Func<TSource, TElement> elementSelector) => source.ToDictionary(keySelector, elementSelector, null);
 
-    public static Dictionary<TKey, TElement> ToDictionary<TSource, TKey, TElement>(this IEnumerable<TSource> source, Func<TSource, TKey> keySelector,
+    public static Dictionary<TKey, TElement> ToDictionary<TSource, TKey, TElement>(this IEnumerable<TSource> source,
+        Func<TSource, TKey> keySelector,
         Func<TSource, TElement> elementSelector, IEqualityComparer<TKey> comparer)
     {
         TryGetNonEnumeratedCount(source, out int capacity);
@@ -130,7 +146,8 @@ public static partial class Enumerable
     private static bool TryGetSpan<T>(IEnumerable<T> source, out ReadOnlySpan<T> span)
     {
         Type type = Given(source).GetType();
-        span = type == typeof(T[]) ? Unsafe.As<T[]>(source) : type == typeof(List<T>) ? CollectionsMarshal.AsSpan(Unsafe.As<List<T>>(source)) : default;
+        span = type == typeof(T[]) ? Unsafe.As<T[]>(source)
+            : type == typeof(List<T>) ? CollectionsMarshal.AsSpan(Unsafe.As<List<T>>(source)) : default;
         return !span.IsEmpty;
     }
 

@@ -1,7 +1,8 @@
 namespace System.Linq;
 
 /// <summary>
-/// A sequence whose length and elements can be had without walking it: a list, a range, or a slice or projection of one.
+/// A sequence whose length and elements can be had without walking it: a list, a range, or a slice or projection of
+/// one.
 /// Programs can tell, because <c>array.Select(f).Last()</c> calls <c>f</c> only once.
 /// </summary>
 internal abstract class Indexed<T> : IEnumerable<T>
@@ -13,7 +14,8 @@ internal abstract class Indexed<T> : IEnumerable<T>
     internal virtual bool RunsSelector => false;
 
     /// <summary>Null for a sequence that can only be walked.</summary>
-    internal static Indexed<T> Of(IEnumerable<T> source) => source as Indexed<T> ?? (source is IList<T> list ? new Listed<T>(list) : null);
+    internal static Indexed<T> Of(IEnumerable<T> source) =>
+        source as Indexed<T> ?? (source is IList<T> list ? new Listed<T>(list) : null);
 
     public virtual IEnumerator<T> GetEnumerator()
     {
@@ -61,10 +63,12 @@ internal sealed class SliceIterator<T>(Indexed<T> source, int skipped, int limit
 
     /// <summary>Slicing again replaces this slice, so that a loop of <c>Skip(1)</c> builds no chain.</summary>
     internal SliceIterator<T> Narrowed(int moreSkipped, int newLimit) =>
-        new(source, (int)Math.Min((long)skipped + moreSkipped, int.MaxValue), Math.Min(Math.Max(limit - moreSkipped, 0), newLimit));
+        new(source, (int)Math.Min((long)skipped + moreSkipped, int.MaxValue),
+            Math.Min(Math.Max(limit - moreSkipped, 0), newLimit));
 }
 
-internal sealed class SelectIterator<TSource, TResult>(Indexed<TSource> source, Func<TSource, TResult> selector) : Indexed<TResult>
+internal sealed class SelectIterator<TSource, TResult>(Indexed<TSource> source, Func<TSource, TResult> selector)
+    : Indexed<TResult>
 {
     internal override int Count => source.Count;
     internal override TResult this[int index] => selector(source[index]);
@@ -76,7 +80,8 @@ internal sealed class SelectIterator<TSource, TResult>(Indexed<TSource> source, 
     }
 }
 
-internal sealed class ArraySelectIterator<TSource, TResult>(TSource[] source, Func<TSource, TResult> selector) : Indexed<TResult>
+internal sealed class ArraySelectIterator<TSource, TResult>(TSource[] source, Func<TSource, TResult> selector)
+    : Indexed<TResult>
 {
     internal override int Count => source.Length;
     internal override TResult this[int index] => selector(source[index]);
@@ -88,7 +93,8 @@ internal sealed class ArraySelectIterator<TSource, TResult>(TSource[] source, Fu
     }
 }
 
-internal sealed class ListSelectIterator<TSource, TResult>(List<TSource> source, Func<TSource, TResult> selector) : Indexed<TResult>
+internal sealed class ListSelectIterator<TSource, TResult>(List<TSource> source, Func<TSource, TResult> selector)
+    : Indexed<TResult>
 {
     internal override int Count => source.Count;
     internal override TResult this[int index] => selector(source[index]);

@@ -14,16 +14,21 @@ public interface ILookup<TKey, TElement> : IEnumerable<IGrouping<TKey, TElement>
     bool Contains(TKey key);
 }
 
-/// <summary>Groups in the order in which their keys first appeared. Unlike a dictionary, it allows null as a key.</summary>
+/// <summary>
+/// Groups in the order in which their keys first appeared. Unlike a dictionary, it allows null as a key.
+/// </summary>
 [HomeAssembly("System.Linq")]
 public class Lookup<TKey, TElement> : ILookup<TKey, TElement>
 {
     private readonly Dictionary<KeyOrNull<TKey>, Grouping<TKey, TElement>> _groups;
 
-    internal Lookup(IEqualityComparer<TKey> comparer) => _groups = KeyOrNull<TKey>.NewTable<Grouping<TKey, TElement>>(comparer);
+    internal Lookup(IEqualityComparer<TKey> comparer) =>
+        _groups = KeyOrNull<TKey>.NewTable<Grouping<TKey, TElement>>(comparer);
 
     public int Count => _groups.Count;
-    public IEnumerable<TElement> this[TKey key] => _groups.TryGetValue(new(key), out Grouping<TKey, TElement> group) ? group : Array.Empty<TElement>();
+
+    public IEnumerable<TElement> this[TKey key] =>
+        _groups.TryGetValue(new(key), out Grouping<TKey, TElement> group) ? group : Array.Empty<TElement>();
 
     public bool Contains(TKey key) => _groups.ContainsKey(new(key));
 
@@ -40,7 +45,8 @@ public class Lookup<TKey, TElement> : ILookup<TKey, TElement>
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
     internal List<TElement> GroupOf(TKey key) =>
-        (CollectionsMarshal.GetValueRefOrAddDefault(_groups, new(key), out _) ??= new Grouping<TKey, TElement>(key)).Elements;
+        (CollectionsMarshal.GetValueRefOrAddDefault(_groups, new(key),
+            out _) ??= new Grouping<TKey, TElement>(key)).Elements;
 }
 
 /// <summary>Wraps a key in a struct, which a dictionary never takes for null.</summary>
@@ -48,7 +54,8 @@ internal readonly struct KeyOrNull<TKey>(TKey key) : IEquatable<KeyOrNull<TKey>>
 {
     internal readonly TKey Key = key;
 
-    internal static Dictionary<KeyOrNull<TKey>, TValue> NewTable<TValue>(IEqualityComparer<TKey> comparer) => new(comparer == null ? null : new Custom(comparer));
+    internal static Dictionary<KeyOrNull<TKey>, TValue> NewTable<TValue>(IEqualityComparer<TKey> comparer) =>
+        new(comparer == null ? null : new Custom(comparer));
 
     public bool Equals(KeyOrNull<TKey> other) => EqualityComparer<TKey>.AreEqual(Key, other.Key);
     public override int GetHashCode() => Key == null ? 0 : Key.GetHashCode();

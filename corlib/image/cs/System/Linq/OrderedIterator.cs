@@ -3,11 +3,13 @@ namespace System.Linq;
 [HomeAssembly("System.Linq")]
 public interface IOrderedEnumerable<out TElement> : IEnumerable<TElement>
 {
-    IOrderedEnumerable<TElement> CreateOrderedEnumerable<TKey>(Func<TElement, TKey> keySelector, IComparer<TKey> comparer, bool descending);
+    IOrderedEnumerable<TElement> CreateOrderedEnumerable<TKey>(Func<TElement, TKey> keySelector,
+        IComparer<TKey> comparer, bool descending);
 }
 
 /// <summary>
-/// A stable sort by one key or several. Each key is computed once, into a column; what gets sorted is the row numbers, with ties going to the lower.
+/// A stable sort by one key or several. Each key is computed once, into a column; what gets sorted is the row numbers,
+/// with ties going to the lower.
 /// </summary>
 internal abstract class OrderedIterator<T>(IEnumerable<T> source) : IOrderedEnumerable<T>
 {
@@ -16,7 +18,8 @@ internal abstract class OrderedIterator<T>(IEnumerable<T> source) : IOrderedEnum
     /// <summary>The columns of this key and the ones before it, followed by <c>later</c>.</summary>
     internal abstract KeyColumn<T> Columns(int rows, KeyColumn<T> later);
 
-    public IOrderedEnumerable<T> CreateOrderedEnumerable<TKey>(Func<T, TKey> keySelector, IComparer<TKey> comparer, bool descending) =>
+    public IOrderedEnumerable<T> CreateOrderedEnumerable<TKey>(Func<T, TKey> keySelector, IComparer<TKey> comparer,
+        bool descending) =>
         new OrderedIterator<T, TKey>(source, this, keySelector, comparer, descending);
 
     public IEnumerator<T> GetEnumerator()
@@ -40,7 +43,9 @@ internal abstract class OrderedIterator<T>(IEnumerable<T> source) : IOrderedEnum
         return sorted;
     }
 
-    /// <summary>The first or the last element takes one pass, and two rows: the best so far, and its challenger.</summary>
+    /// <summary>
+    /// The first or the last element takes one pass, and two rows: the best so far, and its challenger.
+    /// </summary>
     internal bool TryExtreme(bool wantsLast, out T best)
     {
         KeyColumn<T> keys = Columns(2, null);
@@ -56,7 +61,8 @@ internal abstract class OrderedIterator<T>(IEnumerable<T> source) : IOrderedEnum
     }
 }
 
-internal sealed class OrderedIterator<T, TKey>(IEnumerable<T> source, OrderedIterator<T> earlier, Func<T, TKey> keySelector, IComparer<TKey> comparer, bool descending)
+internal sealed class OrderedIterator<T, TKey>(IEnumerable<T> source, OrderedIterator<T> earlier,
+    Func<T, TKey> keySelector, IComparer<TKey> comparer, bool descending)
     : OrderedIterator<T>(source)
 {
     internal override KeyColumn<T> Columns(int rows, KeyColumn<T> later)
@@ -75,10 +81,13 @@ internal abstract class KeyColumn<T>
     internal abstract void Sort(Span<int> rows);
 }
 
-internal sealed class KeyColumn<T, TKey>(TKey[] keys, Func<T, TKey> keySelector, IComparer<TKey> comparer, bool descending) : KeyColumn<T>
+internal sealed class KeyColumn<T, TKey>(TKey[] keys, Func<T, TKey> keySelector, IComparer<TKey> comparer,
+    bool descending) : KeyColumn<T>
 {
     internal override void Set(int row, T item) => keys[row] = keySelector(item);
-    internal override void Sort(Span<int> rows) => Sorting.Run(rows, default(Span<Nothing>), new RowOrder { Keys = this });
+
+    internal override void Sort(Span<int> rows) =>
+        Sorting.Run(rows, default(Span<Nothing>), new RowOrder { Keys = this });
 
     internal override int Compare(int x, int y)
     {
@@ -91,7 +100,9 @@ internal sealed class KeyColumn<T, TKey>(TKey[] keys, Func<T, TKey> keySelector,
     {
         internal KeyColumn<T, TKey> Keys;
 
-        public bool IsAfter(int x, int y) => x != y && (Keys.Compare(x, y) is var order && order != 0 ? order > 0 : x > y);
+        public bool IsAfter(int x, int y) =>
+            x != y && (Keys.Compare(x, y) is var order && order != 0 ? order > 0 : x > y);
+
         public bool IsBefore(int x, int y) => x != y && !IsAfter(x, y);
     }
 }

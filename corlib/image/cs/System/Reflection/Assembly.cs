@@ -28,14 +28,20 @@ public abstract class Assembly : ICustomAttributeProvider
     public static Assembly GetExecutingAssembly() => MethodBase.Of(MethodBase.CallerAt(1)).DeclaringType.Assembly;
 
     [MethodImpl(NoInlining)]
-    public static Assembly GetCallingAssembly() => MethodBase.Of(MethodBase.CallerAt(2))?.DeclaringType.Assembly ?? GetEntryAssembly();
+    public static Assembly GetCallingAssembly() =>
+        MethodBase.Of(MethodBase.CallerAt(2))?.DeclaringType.Assembly ?? GetEntryAssembly();
 
     public static Assembly Load(string assemblyString) => Load(new AssemblyName(assemblyString));
-    public static Assembly Load(byte[] rawAssembly) => Of(LoadImage(rawAssembly ?? throw new ArgumentNullException("rawAssembly")));
+
+    public static Assembly Load(byte[] rawAssembly) =>
+        Of(LoadImage(rawAssembly ?? throw new ArgumentNullException("rawAssembly")));
+
     public static Assembly Load(byte[] rawAssembly, byte[] rawSymbolStore) => Load(rawAssembly);
 
-    public static Assembly Load(AssemblyName assemblyRef) => Named(assemblyRef.Name) is not 0 and var handle ? Of(handle)
-        : throw new FileNotFoundException($"Could not load file or assembly '{assemblyRef}, Culture=neutral, PublicKeyToken=null'. The system cannot find the file specified.\n");
+    public static Assembly Load(AssemblyName assemblyRef) =>
+        Named(assemblyRef.Name) is not 0 and var handle ? Of(handle)
+        : throw new FileNotFoundException(
+        $"Could not load file or assembly '{assemblyRef}, Culture=neutral, PublicKeyToken=null'. The system cannot find the file specified.\n");
 
     public virtual string FullName => GetName().FullName;
     public virtual string Location => LocationOf(Handle);
@@ -53,7 +59,10 @@ public abstract class Assembly : ICustomAttributeProvider
 
     public virtual AssemblyName GetName() => NameAt(OwnToken);
     public virtual AssemblyName GetName(bool copiedName) => GetName();
-    public virtual AssemblyName[] GetReferencedAssemblies() => Array.ConvertAll(Metadata.Children(Handle, 0, MetadataTable.AssemblyRef), NameAt);
+
+    public virtual AssemblyName[] GetReferencedAssemblies() =>
+        Array.ConvertAll(Metadata.Children(Handle, 0, MetadataTable.AssemblyRef), NameAt);
+
     public virtual Type[] GetTypes() => Type.Of(TypesOf(Handle));
     public virtual Type[] GetExportedTypes() => Array.FindAll(GetTypes(), each => each.IsVisible);
     public Module[] GetModules() => [ManifestModule];
@@ -61,31 +70,48 @@ public abstract class Assembly : ICustomAttributeProvider
     public virtual Module GetModule(string name) => name == ManifestModule.ScopeName ? ManifestModule : null;
     public virtual Type GetType(string name) => GetType(name, false);
     public virtual Type GetType(string name, bool throwOnError) => GetType(name, throwOnError, false);
-    public virtual Type GetType(string name, bool throwOnError, bool ignoreCase) => Checked(FindType(name, ignoreCase) is { } type && type.Assembly == this ? type : null, name, throwOnError);
-    public object CreateInstance(string typeName) => CreateInstance(typeName, false);
-    public object CreateInstance(string typeName, bool ignoreCase) => CreateInstance(typeName, ignoreCase, BindingFlags.Public, null, null, null, null);
 
-    public virtual object CreateInstance(string typeName, bool ignoreCase, BindingFlags bindingAttr, Binder binder, object[] args, CultureInfo culture, object[] activationAttributes) =>
-        GetType(typeName, false, ignoreCase) is Type type ? Activator.CreateInstance(type, bindingAttr, binder, args, culture) : null;
+    public virtual Type GetType(string name, bool throwOnError, bool ignoreCase) =>
+        Checked(FindType(name, ignoreCase) is { } type && type.Assembly == this ? type : null, name, throwOnError);
+
+    public object CreateInstance(string typeName) => CreateInstance(typeName, false);
+
+    public object CreateInstance(string typeName, bool ignoreCase) =>
+        CreateInstance(typeName, ignoreCase, BindingFlags.Public, null, null, null, null);
+
+    public virtual object CreateInstance(string typeName, bool ignoreCase, BindingFlags bindingAttr, Binder binder,
+        object[] args, CultureInfo culture, object[] activationAttributes) =>
+        GetType(typeName, false, ignoreCase) is Type type
+            ? Activator.CreateInstance(type, bindingAttr, binder, args, culture) : null;
 
     public virtual object[] GetCustomAttributes(bool inherit) => GetCustomAttributes(typeof(object), inherit);
-    public virtual object[] GetCustomAttributes(Type attributeType, bool inherit) => StoredAttributes.Of(Handle, OwnToken, attributeType);
+
+    public virtual object[] GetCustomAttributes(Type attributeType, bool inherit) =>
+        StoredAttributes.Of(Handle, OwnToken, attributeType);
+
     public virtual IList<CustomAttributeData> GetCustomAttributesData() => StoredAttributes.DataOf(Handle, OwnToken);
-    public virtual bool IsDefined(Type attributeType, bool inherit) => GetCustomAttributes(attributeType, inherit).Length > 0;
+
+    public virtual bool IsDefined(Type attributeType, bool inherit) =>
+        GetCustomAttributes(attributeType, inherit).Length > 0;
+
     public override string ToString() => FullName;
 
-    private AssemblyName NameAt(int token) => new(Metadata.NameOf(Handle, token)) { Version = Version.Parse(VersionOf(Handle, token)), CultureName = "" };
+    private AssemblyName NameAt(int token) =>
+        new(Metadata.NameOf(Handle, token)) { Version = Version.Parse(VersionOf(Handle, token)), CultureName = "" };
 
     /// <summary>A name that gives no assembly is sought here, and then in the class library.</summary>
     internal Type FindType(string typeName, bool ignoreCase)
     {
         Throw.IfNull(typeName);
         bool Matches(Type type) => string.Equals(type.FullName, typeName, StringComparison.OrdinalIgnoreCase);
-        return Type.Of(Find(Handle, typeName)) ?? (ignoreCase ? Array.Find(GetTypes(), Matches) ?? Array.Find(typeof(object).Assembly.GetTypes(), Matches) : null);
+        return Type.Of(Find(Handle, typeName))
+            ?? (ignoreCase ? Array.Find(GetTypes(), Matches) ?? Array.Find(typeof(object).Assembly.GetTypes(), Matches)
+            : null);
     }
 
     internal Type Checked(Type found, string typeName, bool throwOnError) =>
-        found ?? (throwOnError ? throw new TypeLoadException($"Could not resolve type '{typeName}' in assembly '{this}'.") : null);
+        found ?? (throwOnError
+            ? throw new TypeLoadException($"Could not resolve type '{typeName}' in assembly '{this}'.") : null);
 
     public static bool operator ==(Assembly left, Assembly right) => (object)left == right;
     public static bool operator !=(Assembly left, Assembly right) => (object)left != right;
@@ -112,7 +138,9 @@ public sealed class AssemblyName : ICloneable
     {
         ArgumentException.ThrowIfNullOrEmpty(assemblyName);
         string[] parts = assemblyName.Split(',', StringSplitOptions.TrimEntries);
-        string Setting(string key) => Array.Find(parts, each => each.StartsWith(key + "=", StringComparison.OrdinalIgnoreCase))?[(key.Length + 1)..];
+        string Setting(string key) =>
+            Array.Find(parts, each =>
+                each.StartsWith(key + "=", StringComparison.OrdinalIgnoreCase))?[(key.Length + 1)..];
         Name = parts[0];
         Version = Setting("Version") is string version ? Version.Parse(version) : null;
         CultureName = Setting("Culture")?.Replace("neutral", "");
@@ -147,12 +175,24 @@ public abstract class Module : ICustomAttributeProvider
     public virtual Type[] GetTypes() => Assembly.GetTypes();
     public virtual Type GetType(string className) => Assembly.GetType(className);
     public virtual Type GetType(string className, bool ignoreCase) => Assembly.GetType(className, false, ignoreCase);
-    public virtual Type GetType(string className, bool throwOnError, bool ignoreCase) => Assembly.GetType(className, throwOnError, ignoreCase);
-    public virtual Type[] FindTypes(TypeFilter filter, object filterCriteria) => Array.FindAll(GetTypes(), each => filter?.Invoke(each, filterCriteria) ?? true);
+
+    public virtual Type GetType(string className, bool throwOnError, bool ignoreCase) =>
+        Assembly.GetType(className, throwOnError, ignoreCase);
+
+    public virtual Type[] FindTypes(TypeFilter filter, object filterCriteria) =>
+        Array.FindAll(GetTypes(), each => filter?.Invoke(each, filterCriteria) ?? true);
+
     public virtual object[] GetCustomAttributes(bool inherit) => GetCustomAttributes(typeof(object), inherit);
-    public virtual object[] GetCustomAttributes(Type attributeType, bool inherit) => StoredAttributes.Of(Assembly.Handle, OwnToken, attributeType);
-    public virtual IList<CustomAttributeData> GetCustomAttributesData() => StoredAttributes.DataOf(Assembly.Handle, OwnToken);
-    public virtual bool IsDefined(Type attributeType, bool inherit) => GetCustomAttributes(attributeType, inherit).Length > 0;
+
+    public virtual object[] GetCustomAttributes(Type attributeType, bool inherit) =>
+        StoredAttributes.Of(Assembly.Handle, OwnToken, attributeType);
+
+    public virtual IList<CustomAttributeData> GetCustomAttributesData() =>
+        StoredAttributes.DataOf(Assembly.Handle, OwnToken);
+
+    public virtual bool IsDefined(Type attributeType, bool inherit) =>
+        GetCustomAttributes(attributeType, inherit).Length > 0;
+
     public override string ToString() => ScopeName;
 
     public static bool operator ==(Module left, Module right) => (object)left == right;

@@ -1,6 +1,7 @@
 namespace System.Reflection;
 
-internal enum MetadataTable { TypeDef = 0x02, Field = 0x04, Param = 0x08, CustomAttribute = 0x0C, Event = 0x14, Property = 0x17, AssemblyRef = 0x23 }
+internal enum MetadataTable { TypeDef = 0x02, Field = 0x04, Param = 0x08, CustomAttribute = 0x0C, Event = 0x14,
+    Property = 0x17, AssemblyRef = 0x23 }
 
 /// <summary>The part that a method plays in a property or an event (ECMA-335 II.23.1.12).</summary>
 internal enum AccessorRole { Setter = 1, Getter = 2, Adder = 8, Remover = 0x10, Raiser = 0x20 }
@@ -17,7 +18,8 @@ internal static class Metadata
     [MethodImpl(InternalCall)] internal static extern IntPtr AttributeConstructor(IntPtr assembly, int attribute);
 
     /// <summary>The custom modifiers on a field, or on a method's result (-1) or parameter.</summary>
-    [MethodImpl(InternalCall)] internal static extern IntPtr[] ModifiersOf(IntPtr assembly, int token, int position, bool required);
+    [MethodImpl(InternalCall)]
+    internal static extern IntPtr[] ModifiersOf(IntPtr assembly, int token, int position, bool required);
 
     /// <summary>The constructor's arguments, and then a name and a value for each named one.</summary>
     [MethodImpl(InternalCall)] internal static extern object[] AttributeArguments(IntPtr assembly, int attribute);
@@ -47,11 +49,18 @@ public abstract class MemberInfo : ICustomAttributeProvider
     public virtual Module Module => Assembly.Of(AssemblyHandle).ManifestModule;
 
     public virtual object[] GetCustomAttributes(bool inherit) => GetCustomAttributes(typeof(object), inherit);
-    public virtual object[] GetCustomAttributes(Type attributeType, bool inherit) => StoredAttributes.Of(this, attributeType, inherit && (this is Type || this is MethodBase));
-    public virtual bool IsDefined(Type attributeType, bool inherit) => GetCustomAttributes(attributeType, inherit).Length > 0;
 
-    public virtual IList<CustomAttributeData> GetCustomAttributesData() => StoredAttributes.DataOf(AssemblyHandle, MetadataToken);
-    public virtual bool HasSameMetadataDefinitionAs(MemberInfo other) => MetadataToken == other.MetadataToken && AssemblyHandle == other.AssemblyHandle;
+    public virtual object[] GetCustomAttributes(Type attributeType, bool inherit) =>
+        StoredAttributes.Of(this, attributeType, inherit && (this is Type || this is MethodBase));
+
+    public virtual bool IsDefined(Type attributeType, bool inherit) =>
+        GetCustomAttributes(attributeType, inherit).Length > 0;
+
+    public virtual IList<CustomAttributeData> GetCustomAttributesData() =>
+        StoredAttributes.DataOf(AssemblyHandle, MetadataToken);
+
+    public virtual bool HasSameMetadataDefinitionAs(MemberInfo other) =>
+        MetadataToken == other.MetadataToken && AssemblyHandle == other.AssemblyHandle;
 
     public static bool operator ==(MemberInfo left, MemberInfo right) => Equals(left, right);
     public static bool operator !=(MemberInfo left, MemberInfo right) => !Equals(left, right);
@@ -72,7 +81,9 @@ public abstract class MemberInfo : ICustomAttributeProvider
     /// <summary>Where inherited attributes come from.</summary>
     internal virtual MemberInfo Overridden => null;
 
-    /// <summary>The member whose flags say whether this one is static and who may use it. Fields and methods number those alike.</summary>
+    /// <summary>
+    /// The member whose flags say whether this one is static and who may use it. Fields and methods number those alike.
+    /// </summary>
     internal virtual MemberInfo AccessGiver => this;
 
     private MethodAttributes Access => (MethodAttributes)AccessGiver.Flags & MethodAttributes.MemberAccessMask;
@@ -83,7 +94,8 @@ public abstract class MemberInfo : ICustomAttributeProvider
         && flags.HasFlag(IsStaticMember ? BindingFlags.Static : BindingFlags.Instance);
 
     internal virtual bool IsInherited(BindingFlags flags) =>
-        MemberType != MemberTypes.Constructor && Access != MethodAttributes.Private && (!IsStaticMember || flags.HasFlag(BindingFlags.FlattenHierarchy));
+        MemberType != MemberTypes.Constructor && Access != MethodAttributes.Private
+            && (!IsStaticMember || flags.HasFlag(BindingFlags.FlattenHierarchy));
 
     /// <summary>Whether a member of a derived type takes this one's place in lists.</summary>
     internal virtual bool IsReplacedBy(MemberInfo derived) => false;
@@ -98,7 +110,10 @@ public abstract class TypeInfo : Type
     public virtual IEnumerable<FieldInfo> DeclaredFields => GetFields(AllDeclared);
     public virtual IEnumerable<MemberInfo> DeclaredMembers => GetMembers(AllDeclared);
     public virtual IEnumerable<MethodInfo> DeclaredMethods => GetMethods(AllDeclared);
-    public virtual IEnumerable<TypeInfo> DeclaredNestedTypes => Array.ConvertAll(GetNestedTypes(AllDeclared), each => (TypeInfo)each);
+
+    public virtual IEnumerable<TypeInfo> DeclaredNestedTypes =>
+        Array.ConvertAll(GetNestedTypes(AllDeclared), each => (TypeInfo)each);
+
     public virtual IEnumerable<PropertyInfo> DeclaredProperties => GetProperties(AllDeclared);
     public virtual IEnumerable<Type> ImplementedInterfaces => GetInterfaces();
     public virtual Type[] GenericTypeParameters => IsGenericTypeDefinition ? GetGenericArguments() : EmptyTypes;
@@ -107,7 +122,10 @@ public abstract class TypeInfo : Type
     public virtual bool IsAssignableFrom(TypeInfo typeInfo) => base.IsAssignableFrom(typeInfo);
     public virtual EventInfo GetDeclaredEvent(string name) => GetEvent(name, AllDeclared);
     public virtual TypeInfo GetDeclaredNestedType(string name) => (TypeInfo)GetNestedType(name, AllDeclared);
-    public virtual IEnumerable<MethodInfo> GetDeclaredMethods(string name) => Array.FindAll(GetMethods(AllDeclared), each => each.Name == name);
+
+    public virtual IEnumerable<MethodInfo> GetDeclaredMethods(string name) =>
+        Array.FindAll(GetMethods(AllDeclared), each => each.Name == name);
+
     public virtual FieldInfo GetDeclaredField(string name) => GetField(name, AllDeclared);
     public virtual MethodInfo GetDeclaredMethod(string name) => GetMethod(name, AllDeclared);
     public virtual PropertyInfo GetDeclaredProperty(string name) => GetProperty(name, AllDeclared);
@@ -140,6 +158,11 @@ public readonly struct ParameterModifier(int parameterCount)
 
 public sealed class TargetInvocationException : ApplicationException
 {
-    public TargetInvocationException(Exception inner) : this("Exception has been thrown by the target of an invocation.", inner) { }
-    public TargetInvocationException(string message, Exception inner) : base(message, inner) { HResult = unchecked((int)0x80131604); }
+    public TargetInvocationException(Exception inner)
+        : this("Exception has been thrown by the target of an invocation.", inner) { }
+
+    public TargetInvocationException(string message, Exception inner) : base(message, inner)
+    {
+        HResult = unchecked((int)0x80131604);
+    }
 }

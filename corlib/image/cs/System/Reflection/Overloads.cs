@@ -3,31 +3,41 @@ namespace System.Reflection;
 /// <summary>Reflection's choice among overloads, and its conversion of arguments.</summary>
 internal static class Overloads
 {
-    internal static Type[] TypesOf(object[] arguments) => Array.ConvertAll(arguments ?? Array.Empty<object>(), each => each?.GetType());
-    internal static bool SameParameters(MemberInfo left, MemberInfo right) => Spans.AreEqual<Type>(left.ParameterTypes, right.ParameterTypes, null);
+    internal static Type[] TypesOf(object[] arguments) =>
+        Array.ConvertAll(arguments ?? Array.Empty<object>(), each => each?.GetType());
 
-    /// <summary>The candidate that takes arguments of these types, and is at least as specific as every other that does. A null type is a
-    /// null argument. With <c>areValues</c> they are the types of values in hand, which may also be passed by reference.</summary>
+    internal static bool SameParameters(MemberInfo left, MemberInfo right) =>
+        Spans.AreEqual<Type>(left.ParameterTypes, right.ParameterTypes, null);
+
+    /// <summary>The candidate that takes arguments of these types, and is at least as specific as every other that
+    /// does. A null type is a
+    /// null argument. With <c>areValues</c> they are the types of values in hand, which may also be passed by
+    /// reference.</summary>
     internal static T Best<T>(List<T> candidates, Type[] types, bool areValues = false) where T : MemberInfo
     {
         Throw.IfNull(types);
         if (candidates.Find(each => Spans.AreEqual<Type>(each.ParameterTypes, types, null)) is T exact) return exact;
         candidates = candidates.FindAll(each => Accepts(each.ParameterTypes, types, areValues));
         if (candidates.Count == 0) return null;
-        return candidates.Find(each => candidates.TrueForAll(other => Accepts(other.ParameterTypes, each.ParameterTypes)))
+        return candidates.Find(each =>
+            candidates.TrueForAll(other => Accepts(other.ParameterTypes, each.ParameterTypes)))
             ?? throw new AmbiguousMatchException();
     }
 
-    /// <summary>The best candidate for these arguments. If it takes a <c>params</c> array, the last of them are packed into one.</summary>
+    /// <summary>
+    /// The best candidate for these arguments. If it takes a <c>params</c> array, the last of them are packed into one.
+    /// </summary>
     internal static T BestFor<T>(List<T> candidates, ref object[] arguments) where T : MethodBase
     {
         Type[] types = TypesOf(arguments);
         if (Best(candidates, types, areValues: true) is T plain) return plain;
         foreach (T candidate in candidates)
         {
-            if (candidate.GetParameters() is not [.. var leading, var last] || !last.IsDefined(typeof(ParamArrayAttribute), false) || types.Length < leading.Length) continue;
+            if (candidate.GetParameters() is not [.. var leading, var last]
+                || !last.IsDefined(typeof(ParamArrayAttribute), false) || types.Length < leading.Length) continue;
             Type element = last.ParameterType.GetElementType();
-            Type[] expanded = [.. candidate.ParameterTypes[..^1], .. Array.ConvertAll(types[leading.Length..], _ => element)];
+            Type[] expanded = [.. candidate.ParameterTypes[..^1],
+                .. Array.ConvertAll(types[leading.Length..], _ => element)];
             if (!Accepts(expanded, types)) continue;
             var packed = Array.CreateInstance(element, types.Length - leading.Length);
             for (int i = 0; i < packed.Length; i++) packed.SetValue(arguments[leading.Length + i], i);
@@ -42,8 +52,10 @@ internal static class Overloads
         bool accepts = parameters.Length == arguments.Length;
         for (int i = 0; accepts && i < parameters.Length; i++)
         {
-            Type wanted = parameters[i].IsByRef && arguments[i]?.IsByRef != true && areValues ? parameters[i].GetElementType() : parameters[i];
-            accepts = arguments[i] == null || wanted.IsAssignableFrom(arguments[i]) || Primitives.Widens(arguments[i], wanted);
+            Type wanted = parameters[i].IsByRef && arguments[i]?.IsByRef != true && areValues
+                ? parameters[i].GetElementType() : parameters[i];
+            accepts = arguments[i] == null || wanted.IsAssignableFrom(arguments[i])
+                || Primitives.Widens(arguments[i], wanted);
         }
         return accepts;
     }
@@ -54,13 +66,15 @@ internal static class Overloads
         if (type.IsByRef) type = type.GetElementType();
         if (value == null || type.IsInstanceOfType(value)) return value;
         if (Primitives.Widens(value.GetType(), type)) return Primitives.Widen(value, type);
-        throw new ArgumentException("Object of type '" + value.GetType() + "' cannot be converted to type '" + type + "'.");
+        throw new ArgumentException("Object of type '" + value.GetType() + "' cannot be converted to type '" + type
+            + "'.");
     }
 
     internal static void CheckTarget(object target, Type owner)
     {
         if (target == null) throw new TargetException("Non-static method requires a target.");
-        if (!owner.IsInstanceOfType(target)) throw new TargetException("Object type " + owner + " does not match target type " + target.GetType() + ".");
+        if (!owner.IsInstanceOfType(target))
+            throw new TargetException("Object type " + owner + " does not match target type " + target.GetType() + ".");
     }
 
     /// <summary>A type as a signature shows it: short for primitives and nested types.</summary>

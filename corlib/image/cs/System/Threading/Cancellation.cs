@@ -7,7 +7,10 @@ namespace System
         public OperationCanceledException() : this(null, null, default) { }
         public OperationCanceledException(string message) : this(message, null, default) { }
         public OperationCanceledException(CancellationToken token) : this(null, null, token) { }
-        public OperationCanceledException(string message, Exception innerException) : this(message, innerException, default) { }
+
+        public OperationCanceledException(string message, Exception innerException)
+            : this(message, innerException, default) { }
+
         public OperationCanceledException(string message, CancellationToken token) : this(message, null, token) { }
 
         public OperationCanceledException(string message, Exception innerException, CancellationToken token)
@@ -41,12 +44,21 @@ namespace System.Threading
         }
 
         public CancellationTokenRegistration Register(Action callback) => Register(callback, false);
-        public CancellationTokenRegistration Register(Action<object> callback, object state) => Register(callback, state, false);
-        public CancellationTokenRegistration Register(Action<object, CancellationToken> callback, object state) => Register(Bind(callback, state));
-        public CancellationTokenRegistration UnsafeRegister(Action<object> callback, object state) => OnCancel(Bind(callback, state));
-        public CancellationTokenRegistration UnsafeRegister(Action<object, CancellationToken> callback, object state) => OnCancel(Bind(callback, state));
 
-        public CancellationTokenRegistration Register(Action<object> callback, object state, bool useSynchronizationContext) =>
+        public CancellationTokenRegistration Register(Action<object> callback, object state) =>
+            Register(callback, state, false);
+
+        public CancellationTokenRegistration Register(Action<object, CancellationToken> callback, object state) =>
+            Register(Bind(callback, state));
+
+        public CancellationTokenRegistration UnsafeRegister(Action<object> callback, object state) =>
+            OnCancel(Bind(callback, state));
+
+        public CancellationTokenRegistration UnsafeRegister(Action<object, CancellationToken> callback, object state) =>
+            OnCancel(Bind(callback, state));
+
+        public CancellationTokenRegistration Register(Action<object> callback, object state,
+            bool useSynchronizationContext) =>
             Register(Bind(callback, state), useSynchronizationContext);
 
         public CancellationTokenRegistration Register(Action callback, bool useSynchronizationContext)
@@ -79,7 +91,8 @@ namespace System.Threading
         }
     }
 
-    public readonly struct CancellationTokenRegistration : IEquatable<CancellationTokenRegistration>, IDisposable, IAsyncDisposable
+    public readonly struct CancellationTokenRegistration : IEquatable<CancellationTokenRegistration>, IDisposable,
+        IAsyncDisposable
     {
         private readonly CancellationTokenSource.Callback _callback;
 
@@ -104,8 +117,12 @@ namespace System.Threading
         public bool Equals(CancellationTokenRegistration other) => _callback == other._callback;
         public override bool Equals(object obj) => obj is CancellationTokenRegistration other && Equals(other);
         public override int GetHashCode() => _callback?.GetHashCode() ?? 0;
-        public static bool operator ==(CancellationTokenRegistration left, CancellationTokenRegistration right) => left.Equals(right);
-        public static bool operator !=(CancellationTokenRegistration left, CancellationTokenRegistration right) => !left.Equals(right);
+
+        public static bool operator ==(CancellationTokenRegistration left, CancellationTokenRegistration right) =>
+            left.Equals(right);
+
+        public static bool operator !=(CancellationTokenRegistration left, CancellationTokenRegistration right) =>
+            !left.Equals(right);
     }
 
     public class CancellationTokenSource : IDisposable
@@ -121,7 +138,9 @@ namespace System.Threading
         private List<CancellationTokenRegistration> _links;
 
         public CancellationTokenSource() { }
-        public CancellationTokenSource(TimeSpan delay) : this(Timeout.Checked((long)delay.TotalMilliseconds, "delay")) { }
+
+        public CancellationTokenSource(TimeSpan delay)
+            : this(Timeout.Checked((long)delay.TotalMilliseconds, "delay")) { }
 
         public CancellationTokenSource(int millisecondsDelay)
         {
@@ -140,9 +159,14 @@ namespace System.Threading
             }
         }
 
-        public static CancellationTokenSource CreateLinkedTokenSource(CancellationToken token) => CreateLinkedTokenSource(token, default);
-        public static CancellationTokenSource CreateLinkedTokenSource(CancellationToken token1, CancellationToken token2) => CreateLinkedTokenSource(new[] { token1, token2 });
-        public static CancellationTokenSource CreateLinkedTokenSource(params CancellationToken[] tokens) => CreateLinkedTokenSource(new ReadOnlySpan<CancellationToken>(tokens));
+        public static CancellationTokenSource CreateLinkedTokenSource(CancellationToken token) =>
+            CreateLinkedTokenSource(token, default);
+
+        public static CancellationTokenSource CreateLinkedTokenSource(CancellationToken token1,
+            CancellationToken token2) => CreateLinkedTokenSource(new[] { token1, token2 });
+
+        public static CancellationTokenSource CreateLinkedTokenSource(params CancellationToken[] tokens) =>
+            CreateLinkedTokenSource(new ReadOnlySpan<CancellationToken>(tokens));
 
         public static CancellationTokenSource CreateLinkedTokenSource(params ReadOnlySpan<CancellationToken> tokens)
         {
@@ -159,7 +183,9 @@ namespace System.Threading
             if (NotDisposed().TryMark()) RunCallbacks(throwOnFirstException);
         }
 
-        public Task CancelAsync() => NotDisposed().TryMark() && _newest != null ? Task.Run(() => RunCallbacks(false)) : Task.CompletedTask;
+        public Task CancelAsync() =>
+            NotDisposed().TryMark() && _newest != null ? Task.Run(() => RunCallbacks(false)) : Task.CompletedTask;
+
         public void CancelAfter(TimeSpan delay) => CancelAfter(Timeout.Checked((long)delay.TotalMilliseconds, "delay"));
 
         public void CancelAfter(int millisecondsDelay)
@@ -222,7 +248,8 @@ namespace System.Threading
         }
 
         private CancellationTokenSource NotDisposed() =>
-            _isDisposed ? throw new ObjectDisposedException(null, "The CancellationTokenSource has been disposed.") : this;
+            _isDisposed ? throw new ObjectDisposedException(null, "The CancellationTokenSource has been disposed.")
+                : this;
 
         private void Signal()
         {
@@ -241,7 +268,9 @@ namespace System.Threading
             }
         }
 
-        /// <summary>The newest runs first, so that inner operations end before the outer ones that started them.</summary>
+        /// <summary>
+        /// The newest runs first, so that inner operations end before the outer ones that started them.
+        /// </summary>
         private void RunCallbacks(bool throwOnFirstException)
         {
             _canceller = Thread.CurrentThread;
@@ -249,7 +278,8 @@ namespace System.Threading
             while (TakeCallback() is Action action)
             {
                 try { action(); }
-                catch (Exception failure) when (!throwOnFirstException) { (failures ??= new List<Exception>()).Add(failure); }
+                catch (Exception failure) when (!throwOnFirstException) { (failures ??= new List<Exception>()).Add(
+                    failure); }
                 finally { _running = null; }
             }
             if (failures != null) throw new AggregateException(failures);

@@ -1,6 +1,8 @@
 namespace System.Threading;
 
-/// <summary>A queue in a ring that grows, for work, waiters and the concurrent collections. Its user does the locking.</summary>
+/// <summary>
+/// A queue in a ring that grows, for work, waiters and the concurrent collections. Its user does the locking.
+/// </summary>
 internal sealed class Deque<T>
 {
     private T[] _ring = new T[4];

@@ -4,7 +4,8 @@ namespace System.Threading;
 [HomeAssembly("System.Threading")] public delegate void SendOrPostCallback(object state);
 
 /// <summary>
-/// The values of all async locals. It never changes, so handing it to a task or a thread costs nothing: setting a value makes
+/// The values of all async locals. It never changes, so handing it to a task or a thread costs nothing: setting a value
+/// makes
 /// a new one. Inside the library, null stands for the empty context.
 /// </summary>
 [HomeAssembly("System.Threading")]
@@ -20,14 +21,18 @@ public sealed class ExecutionContext : IDisposable
     }
 
     /// <summary>What work that is scheduled now should run in.</summary>
-    internal static ExecutionContext Flowing => Thread.CurrentThread.Context is { _isSuppressed: false } context ? context : null;
+    internal static ExecutionContext Flowing =>
+        Thread.CurrentThread.Context is { _isSuppressed: false } context ? context : null;
 
     private static ExecutionContext Current => Thread.CurrentThread.Context ?? new ExecutionContext([], false);
 
     public static ExecutionContext Capture() => IsFlowSuppressed() ? null : Current;
     public static bool IsFlowSuppressed() => Thread.CurrentThread.Context is { _isSuppressed: true };
     public static void RestoreFlow() => Thread.CurrentThread.Context = new ExecutionContext(Current._values, false);
-    public static void Restore(ExecutionContext executionContext) => Switch(Thread.CurrentThread, NotNull(executionContext));
+
+    public static void Restore(ExecutionContext executionContext) =>
+        Switch(Thread.CurrentThread, NotNull(executionContext));
+
     public ExecutionContext CreateCopy() => this;
     public void Dispose() { }
 
@@ -170,7 +175,8 @@ public class SynchronizationContext
 {
     public static SynchronizationContext Current => Thread.CurrentThread.Synchronization;
 
-    public static void SetSynchronizationContext(SynchronizationContext syncContext) => Thread.CurrentThread.Synchronization = syncContext;
+    public static void SetSynchronizationContext(SynchronizationContext syncContext) =>
+        Thread.CurrentThread.Synchronization = syncContext;
 
     public virtual void Send(SendOrPostCallback d, object state) => d(state);
     public virtual void Post(SendOrPostCallback d, object state) => ThreadPool.QueueUserWorkItem(d.Invoke, state);

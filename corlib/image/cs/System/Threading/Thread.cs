@@ -4,7 +4,9 @@ namespace System.Threading;
 
 [HomeAssembly("System.Threading.Thread")] public delegate void ThreadStart();
 [HomeAssembly("System.Threading.Thread")] public delegate void ParameterizedThreadStart(object obj);
-[HomeAssembly("System.Threading.Thread")] public enum ThreadPriority { Lowest, BelowNormal, Normal, AboveNormal, Highest }
+
+[HomeAssembly("System.Threading.Thread")]
+public enum ThreadPriority { Lowest, BelowNormal, Normal, AboveNormal, Highest }
 
 [Flags, HomeAssembly("System.Threading.Thread")]
 public enum ThreadState
@@ -62,13 +64,19 @@ public sealed class Thread
     public ThreadState ThreadState => _handle != 0 && IsWaiting(_handle) ? _state | ThreadState.WaitSleepJoin : _state;
     public ExecutionContext ExecutionContext => ExecutionContext.Capture();
     public CultureInfo CurrentCulture { get => CultureInfo.CurrentCulture; set => CultureInfo.CurrentCulture = value; }
-    public CultureInfo CurrentUICulture { get => CultureInfo.CurrentUICulture; set => CultureInfo.CurrentUICulture = value; }
+
+    public CultureInfo CurrentUICulture
+    {
+        get => CultureInfo.CurrentUICulture;
+        set => CultureInfo.CurrentUICulture = value;
+    }
 
     public bool IsBackground
     {
         get
         {
-            if (_state == ThreadState.Stopped) throw new ThreadStateException("Thread is dead; state cannot be accessed.");
+            if (_state == ThreadState.Stopped)
+                throw new ThreadStateException("Thread is dead; state cannot be accessed.");
             return (_state & ThreadState.Background) != 0;
         }
         set
@@ -121,19 +129,22 @@ public sealed class Thread
     public override int GetHashCode() => ManagedThreadId;
 
     /// <summary>Starts one of the library's own threads, which do not keep the program alive.</summary>
-    internal static void StartService(string name, ThreadStart work) => new Thread(work) { Name = name, IsBackground = true }.UnsafeStart();
+    internal static void StartService(string name, ThreadStart work) =>
+        new Thread(work) { Name = name, IsBackground = true }.UnsafeStart();
 
     private static Thread Adopt() => _current = new Thread();
 
     private object Accepted(object parameter) => _start is ParameterizedThreadStart
         ? parameter
-        : throw new InvalidOperationException("The thread was created with a ThreadStart delegate that does not accept a parameter.");
+        : throw new InvalidOperationException(
+        "The thread was created with a ThreadStart delegate that does not accept a parameter.");
 
     private void Start(object parameter, ExecutionContext context)
     {
         lock (_gate)
         {
-            if ((_state & ThreadState.Unstarted) == 0) throw new ThreadStateException("Thread is running or terminated; it cannot restart.");
+            if ((_state & ThreadState.Unstarted) == 0)
+                throw new ThreadStateException("Thread is running or terminated; it cannot restart.");
             Context = context;
             _state &= ~ThreadState.Unstarted;
             _handle = Launch(() => Run(parameter), _stackSize, IsBackground);

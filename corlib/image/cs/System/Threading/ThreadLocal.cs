@@ -32,7 +32,8 @@ public class ThreadLocal<T> : IDisposable
         get
         {
             if (!_tracksAllValues)
-                Throw.InvalidOperation("The ThreadLocal object is not tracking values. To use the Values property, use a ThreadLocal "
+                Throw.InvalidOperation(
+                    "The ThreadLocal object is not tracking values. To use the Values property, use a ThreadLocal "
                     + "constructor that accepts the trackAllValues parameter and set the parameter to true.");
             var values = new List<T>();
             foreach (Cell cell in Cells)

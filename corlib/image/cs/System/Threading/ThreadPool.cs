@@ -11,7 +11,8 @@ public interface IThreadPoolWorkItem
 }
 
 /// <summary>
-/// One queue, and a worker for each processor, started as they are needed. If work waits while no worker finishes anything,
+/// One queue, and a worker for each processor, started as they are needed. If work waits while no worker finishes
+/// anything,
 /// they are probably all blocked, and a watchdog adds another.
 /// </summary>
 [HomeAssembly("System.Threading.ThreadPool")]
@@ -32,9 +33,15 @@ public static class ThreadPool
     public static long CompletedWorkItemCount => _taken - (ThreadCount - _idle - _searching);
 
     public static bool QueueUserWorkItem(WaitCallback callBack) => QueueUserWorkItem(callBack, null);
-    public static bool QueueUserWorkItem(WaitCallback callBack, object state) => QueueUserWorkItem(Adapt(callBack), state, false);
-    public static bool UnsafeQueueUserWorkItem(WaitCallback callBack, object state) => UnsafeQueueUserWorkItem(Adapt(callBack), state, false);
-    public static bool UnsafeQueueUserWorkItem(IThreadPoolWorkItem callBack, bool preferLocal) => Enqueue(callBack ?? throw new ArgumentNullException("callBack"));
+
+    public static bool QueueUserWorkItem(WaitCallback callBack, object state) =>
+        QueueUserWorkItem(Adapt(callBack), state, false);
+
+    public static bool UnsafeQueueUserWorkItem(WaitCallback callBack, object state) =>
+        UnsafeQueueUserWorkItem(Adapt(callBack), state, false);
+
+    public static bool UnsafeQueueUserWorkItem(IThreadPoolWorkItem callBack, bool preferLocal) =>
+        Enqueue(callBack ?? throw new ArgumentNullException("callBack"));
 
     public static bool QueueUserWorkItem<TState>(Action<TState> callBack, TState state, bool preferLocal)
     {
@@ -48,8 +55,11 @@ public static class ThreadPool
         return Enqueue(new Action(() => callBack(state)));
     }
 
-    public static void GetMinThreads(out int workerThreads, out int completionPortThreads) => (workerThreads, completionPortThreads) = (_minimum, 1);
-    public static void GetMaxThreads(out int workerThreads, out int completionPortThreads) => (workerThreads, completionPortThreads) = (_maximum, CompletionPortThreads);
+    public static void GetMinThreads(out int workerThreads, out int completionPortThreads) =>
+        (workerThreads, completionPortThreads) = (_minimum, 1);
+
+    public static void GetMaxThreads(out int workerThreads, out int completionPortThreads) =>
+        (workerThreads, completionPortThreads) = (_maximum, CompletionPortThreads);
 
     public static void GetAvailableThreads(out int workerThreads, out int completionPortThreads) =>
         (workerThreads, completionPortThreads) = (_maximum - (ThreadCount - _idle - _searching), CompletionPortThreads);

@@ -2,7 +2,9 @@ using System.Threading.Tasks;
 
 namespace System.Threading;
 
-/// <summary>Work for the thread pool at a later time. One thread sleeps until the earliest alarm in a binary heap is due.</summary>
+/// <summary>
+/// Work for the thread pool at a later time. One thread sleeps until the earliest alarm in a binary heap is due.
+/// </summary>
 internal sealed class Alarm(Action ring)
 {
     private static readonly List<Alarm> Heap = new List<Alarm>();
@@ -66,7 +68,8 @@ internal sealed class Alarm(Action ring)
     /// <summary>Fills the hole at <c>index</c>, moving up or down until the heap is in order.</summary>
     private void Settle(int index)
     {
-        for (; index > 0 && Heap[(index - 1) / 2]._due > _due; index = (index - 1) / 2) Heap[(index - 1) / 2].PlaceAt(index);
+        for (; index > 0 && Heap[(index - 1) / 2]._due > _due; index = (index - 1) / 2)
+            Heap[(index - 1) / 2].PlaceAt(index);
         for (int child; (child = 2 * index + 1) < Heap.Count; index = child)
         {
             if (child + 1 < Heap.Count && Heap[child + 1]._due < Heap[child]._due) child++;
@@ -87,8 +90,12 @@ public sealed class Timer : MarshalByRefObject, IDisposable, IAsyncDisposable
     private volatile bool _isDisposed;
 
     public Timer(TimerCallback callback) { _alarm = AlarmFor(callback, this); }
-    public Timer(TimerCallback callback, object state, int dueTime, int period) : this(callback, state, (long)dueTime, period) { }
-    public Timer(TimerCallback callback, object state, uint dueTime, uint period) : this(callback, state, Signed(dueTime), Signed(period)) { }
+
+    public Timer(TimerCallback callback, object state, int dueTime, int period)
+        : this(callback, state, (long)dueTime, period) { }
+
+    public Timer(TimerCallback callback, object state, uint dueTime, uint period)
+        : this(callback, state, Signed(dueTime), Signed(period)) { }
 
     public Timer(TimerCallback callback, object state, TimeSpan dueTime, TimeSpan period)
         : this(callback, state, (long)dueTime.TotalMilliseconds, (long)period.TotalMilliseconds) { }
@@ -101,7 +108,9 @@ public sealed class Timer : MarshalByRefObject, IDisposable, IAsyncDisposable
 
     public bool Change(int dueTime, int period) => Change((long)dueTime, period);
     public bool Change(uint dueTime, uint period) => Change(Signed(dueTime), Signed(period));
-    public bool Change(TimeSpan dueTime, TimeSpan period) => Change((long)dueTime.TotalMilliseconds, (long)period.TotalMilliseconds);
+
+    public bool Change(TimeSpan dueTime, TimeSpan period) =>
+        Change((long)dueTime.TotalMilliseconds, (long)period.TotalMilliseconds);
 
     public bool Change(long dueTime, long period)
     {

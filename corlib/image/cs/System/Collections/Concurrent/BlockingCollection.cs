@@ -9,7 +9,11 @@ public class BlockingCollection<T> : IReadOnlyCollection<T>, ICollection, IDispo
 
     public BlockingCollection() : this(new ConcurrentQueue<T>()) { }
     public BlockingCollection(int boundedCapacity) : this(new ConcurrentQueue<T>(), boundedCapacity) { }
-    public BlockingCollection(IProducerConsumerCollection<T> collection) { _items = collection ?? throw new ArgumentNullException("collection"); }
+
+    public BlockingCollection(IProducerConsumerCollection<T> collection)
+    {
+        _items = collection ?? throw new ArgumentNullException("collection");
+    }
 
     public BlockingCollection(IProducerConsumerCollection<T> collection, int boundedCapacity) : this(collection)
     {
@@ -56,7 +60,8 @@ public class BlockingCollection<T> : IReadOnlyCollection<T>, ICollection, IDispo
     public bool TryAdd(T item, int millisecondsTimeout, CancellationToken cancellationToken) =>
         new Deadline(millisecondsTimeout).WaitUntil(Gate, () =>
         {
-            if (IsAddingCompleted) Throw.InvalidOperation("The collection has been marked as complete with regards to additions.");
+            if (IsAddingCompleted)
+                Throw.InvalidOperation("The collection has been marked as complete with regards to additions.");
             if (Count == BoundedCapacity) return false;
             if (!_items.TryAdd(item)) Throw.InvalidOperation("The underlying collection didn't accept the item.");
             Monitor.PulseAll(_gate);
@@ -65,7 +70,8 @@ public class BlockingCollection<T> : IReadOnlyCollection<T>, ICollection, IDispo
 
     public T Take(CancellationToken cancellationToken) => TryTake(out T item, Timeout.Infinite, cancellationToken)
         ? item
-        : throw new InvalidOperationException("The collection argument is empty and has been marked as complete with regards to additions.");
+        : throw new InvalidOperationException(
+        "The collection argument is empty and has been marked as complete with regards to additions.");
 
     public bool TryTake(out T item, int millisecondsTimeout, CancellationToken cancellationToken)
     {

@@ -3,11 +3,13 @@ using System.Collections.ObjectModel;
 namespace System.Collections.Concurrent;
 
 /// <summary>
-/// Readers take no lock: a node's key and value never change, and a writer, who does lock, only swings links. A larger table
+/// Readers take no lock: a node's key and value never change, and a writer, who does lock, only swings links. A larger
+/// table
 /// is built of new nodes, so a reader that is still in the old one comes to no harm.
 /// </summary>
 [HomeAssembly("System.Collections.Concurrent")]
-public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IReadOnlyDictionary<TKey, TValue>, ICollection where TKey : notnull
+public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IReadOnlyDictionary<TKey, TValue>,
+    ICollection where TKey : notnull
 {
     private const int DefaultCapacity = 37;
 
@@ -20,9 +22,12 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
     public ConcurrentDictionary(IEqualityComparer<TKey> comparer) : this(1, DefaultCapacity, comparer) { }
     public ConcurrentDictionary(int concurrencyLevel, int capacity) : this(concurrencyLevel, capacity, null) { }
     public ConcurrentDictionary(IEnumerable<KeyValuePair<TKey, TValue>> collection) : this(1, collection, null) { }
-    public ConcurrentDictionary(IEnumerable<KeyValuePair<TKey, TValue>> collection, IEqualityComparer<TKey> comparer) : this(1, collection, comparer) { }
 
-    public ConcurrentDictionary(int concurrencyLevel, IEnumerable<KeyValuePair<TKey, TValue>> collection, IEqualityComparer<TKey> comparer)
+    public ConcurrentDictionary(IEnumerable<KeyValuePair<TKey, TValue>> collection, IEqualityComparer<TKey> comparer)
+        : this(1, collection, comparer) { }
+
+    public ConcurrentDictionary(int concurrencyLevel, IEnumerable<KeyValuePair<TKey, TValue>> collection,
+        IEqualityComparer<TKey> comparer)
         : this(concurrencyLevel, DefaultCapacity, comparer)
     {
         Throw.IfNull(collection);
@@ -41,7 +46,9 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
     public int Count => _count;
     public bool IsEmpty => _count == 0;
     public ICollection<TKey> Keys => new ReadOnlyCollection<TKey>(Array.ConvertAll(ToArray(), pair => pair.Key));
-    public ICollection<TValue> Values => new ReadOnlyCollection<TValue>(Array.ConvertAll(ToArray(), pair => pair.Value));
+
+    public ICollection<TValue> Values =>
+        new ReadOnlyCollection<TValue>(Array.ConvertAll(ToArray(), pair => pair.Value));
 
     IEnumerable<TKey> IReadOnlyDictionary<TKey, TValue>.Keys => Keys;
     IEnumerable<TValue> IReadOnlyDictionary<TKey, TValue>.Values => Values;
@@ -96,23 +103,31 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
         return Find(key) is Node present ? present.Value : GetOrAdd(key, valueFactory(key));
     }
 
-    public TValue GetOrAdd<TArg>(TKey key, Func<TKey, TArg, TValue> valueFactory, TArg factoryArgument) where TArg : allows ref struct =>
+    public TValue GetOrAdd<TArg>(TKey key, Func<TKey, TArg, TValue> valueFactory, TArg factoryArgument)
+        where TArg : allows ref struct =>
         Find(key) is Node present ? present.Value : GetOrAdd(key, valueFactory(key, factoryArgument));
 
     public TValue AddOrUpdate(TKey key, TValue addValue, Func<TKey, TValue, TValue> updateValueFactory) =>
-        AddOrUpdate(key, static (_, given) => given.addValue, static (key, old, given) => given.updateValueFactory(key, old), (addValue, updateValueFactory));
+        AddOrUpdate(key, static (_, given) =>
+            given.addValue, static (key, old, given) =>
+                given.updateValueFactory(key, old), (addValue, updateValueFactory));
 
-    public TValue AddOrUpdate(TKey key, Func<TKey, TValue> addValueFactory, Func<TKey, TValue, TValue> updateValueFactory) =>
-        AddOrUpdate(key, static (key, given) => given.addValueFactory(key), static (key, old, given) => given.updateValueFactory(key, old), (addValueFactory, updateValueFactory));
+    public TValue AddOrUpdate(TKey key, Func<TKey, TValue> addValueFactory,
+        Func<TKey, TValue, TValue> updateValueFactory) =>
+        AddOrUpdate(key, static (key, given) =>
+            given.addValueFactory(key), static (key, old, given) =>
+                given.updateValueFactory(key, old), (addValueFactory, updateValueFactory));
 
     /// <summary>The factories run without the lock, and again if another writer got there first.</summary>
-    public TValue AddOrUpdate<TArg>(TKey key, Func<TKey, TArg, TValue> addValueFactory, Func<TKey, TValue, TArg, TValue> updateValueFactory, TArg factoryArgument)
+    public TValue AddOrUpdate<TArg>(TKey key, Func<TKey, TArg, TValue> addValueFactory,
+        Func<TKey, TValue, TArg, TValue> updateValueFactory, TArg factoryArgument)
         where TArg : allows ref struct
     {
         while (true)
         {
             bool isPresent = TryGetValue(key, out TValue old);
-            TValue value = isPresent ? updateValueFactory(key, old, factoryArgument) : addValueFactory(key, factoryArgument);
+            TValue value = isPresent ? updateValueFactory(key, old, factoryArgument)
+                : addValueFactory(key, factoryArgument);
             if (isPresent ? TryUpdate(key, value, old) : TryAdd(key, value)) return value;
         }
     }
@@ -136,15 +151,24 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
     public IEnumerator<KeyValuePair<TKey, TValue>> GetEnumerator()
     {
         foreach (Node first in _buckets)
-            for (Node node = first; node != null; node = node.Next) yield return new KeyValuePair<TKey, TValue>(node.Key, node.Value);
+            for (Node node = first; node != null; node = node.Next)
+                yield return new KeyValuePair<TKey, TValue>(node.Key, node.Value);
     }
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
     bool IDictionary<TKey, TValue>.Remove(TKey key) => TryRemove(key, out _);
-    void ICollection<KeyValuePair<TKey, TValue>>.Add(KeyValuePair<TKey, TValue> item) => ((IDictionary<TKey, TValue>)this).Add(item.Key, item.Value);
-    bool ICollection<KeyValuePair<TKey, TValue>>.Contains(KeyValuePair<TKey, TValue> item) => Find(item.Key, item.Value) != null;
+
+    void ICollection<KeyValuePair<TKey, TValue>>.Add(KeyValuePair<TKey, TValue> item) =>
+        ((IDictionary<TKey, TValue>)this).Add(item.Key, item.Value);
+
+    bool ICollection<KeyValuePair<TKey, TValue>>.Contains(KeyValuePair<TKey, TValue> item) =>
+        Find(item.Key, item.Value) != null;
+
     bool ICollection<KeyValuePair<TKey, TValue>>.Remove(KeyValuePair<TKey, TValue> item) => TryRemove(item);
-    void ICollection<KeyValuePair<TKey, TValue>>.CopyTo(KeyValuePair<TKey, TValue>[] array, int index) => ToArray().CopyTo(array, index);
+
+    void ICollection<KeyValuePair<TKey, TValue>>.CopyTo(KeyValuePair<TKey, TValue>[] array, int index) =>
+        ToArray().CopyTo(array, index);
+
     void ICollection.CopyTo(Array array, int index) => ToArray().CopyTo(array, index);
 
     void IDictionary<TKey, TValue>.Add(TKey key, TValue value)
@@ -173,7 +197,8 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
         return node;
     }
 
-    private Node Find(TKey key, TValue value) => Find(key) is Node node && EqualityComparer<TValue>.Default.Equals(node.Value, value) ? node : null;
+    private Node Find(TKey key, TValue value) =>
+        Find(key) is Node node && EqualityComparer<TValue>.Default.Equals(node.Value, value) ? node : null;
 
     /// <summary>Adds an entry, or replaces the <c>old</c> one. Always true.</summary>
     private bool Put(Node old, TKey key, TValue value)
@@ -214,7 +239,8 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
     {
         var larger = new Node[Primes.AtLeast(_buckets.Length * 2)];
         foreach (Node first in _buckets)
-            for (Node node = first; node != null; node = node.Next) Push(larger, new Node(node.Key, node.Value, node.Hash));
+            for (Node node = first; node != null; node = node.Next)
+                Push(larger, new Node(node.Key, node.Value, node.Hash));
         _buckets = larger;
     }
 

@@ -30,7 +30,8 @@ internal static class Items
         return -1;
     }
 
-    internal static Predicate<T> EqualTo<T>(T item, IEqualityComparer<T> comparer) => other => (comparer ?? EqualityComparer<T>.Default).Equals(other, item);
+    internal static Predicate<T> EqualTo<T>(T item, IEqualityComparer<T> comparer) =>
+        other => (comparer ?? EqualityComparer<T>.Default).Equals(other, item);
 
     internal static void CheckRange(int size, int index, int count)
     {
@@ -39,5 +40,7 @@ internal static class Items
     }
 
     internal static Exception NoOldValue() => new ArgumentException("Cannot find the old value", "oldValue");
-    internal static Exception Empty() => new InvalidOperationException("This operation does not apply to an empty instance.");
+
+    internal static Exception Empty() =>
+        new InvalidOperationException("This operation does not apply to an empty instance.");
 }

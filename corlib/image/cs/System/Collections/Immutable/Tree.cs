@@ -1,7 +1,8 @@
 namespace System.Collections.Immutable;
 
 /// <summary>
-/// A sequence that never changes: an AVL tree whose nodes know their sizes. An edit copies the path to one node and shares the rest.
+/// A sequence that never changes: an AVL tree whose nodes know their sizes. An edit copies the path to one node and
+/// shares the rest.
 /// </summary>
 internal sealed class Tree<T>
 {
@@ -29,7 +30,8 @@ internal sealed class Tree<T>
     {
         if ((uint)index >= (uint)Count) Throw.OutOfRange("index");
         Tree<T> node = this;
-        while (index != node.Left.Count) (node, index) = index < node.Left.Count ? (node.Left, index) : (node.Right, index - node.Left.Count - 1);
+        while (index != node.Left.Count)
+            (node, index) = index < node.Left.Count ? (node.Left, index) : (node.Right, index - node.Left.Count - 1);
         return ref node.Item;
     }
 
@@ -48,12 +50,20 @@ internal sealed class Tree<T>
         : index > Left.Count ? Join(Left, Item, Right.Remove(index - Left.Count - 1))
         : Concat(Left, Right);
 
-    internal static Tree<T> Concat(Tree<T> first, Tree<T> second) => second.Count == 0 ? first : Join(first, second.At(0), second.Remove(0));
+    internal static Tree<T> Concat(Tree<T> first, Tree<T> second) =>
+        second.Count == 0 ? first : Join(first, second.At(0), second.Remove(0));
 
-    internal Tree<T> Take(int count) => count >= Count ? this : count <= Left.Count ? Left.Take(count) : Join(Left, Item, Right.Take(count - Left.Count - 1));
-    internal Tree<T> Skip(int count) => count == 0 ? this : count > Left.Count ? Right.Skip(count - Left.Count - 1) : Join(Left.Skip(count), Item, Right);
+    internal Tree<T> Take(int count) =>
+        count >= Count ? this : count <= Left.Count ? Left.Take(count)
+            : Join(Left, Item, Right.Take(count - Left.Count - 1));
 
-    /// <summary>A balanced tree of <c>left</c>, <c>item</c> and <c>right</c>, however much their heights differ.</summary>
+    internal Tree<T> Skip(int count) =>
+        count == 0 ? this : count > Left.Count ? Right.Skip(count - Left.Count - 1)
+            : Join(Left.Skip(count), Item, Right);
+
+    /// <summary>
+    /// A balanced tree of <c>left</c>, <c>item</c> and <c>right</c>, however much their heights differ.
+    /// </summary>
     private static Tree<T> Join(Tree<T> left, T item, Tree<T> right) =>
         left.Height > right.Height + 1 ? Rotate(left.Left, left.Item, Join(left.Right, item, right))
         : right.Height > left.Height + 1 ? Rotate(Join(left, item, right.Left), right.Item, right.Right)
@@ -116,13 +126,18 @@ internal sealed class Tree<T>
 }
 
 /// <summary>
-/// Keys with values, in a <see cref="Tree{T}"/>. With an <c>order</c> they are sorted by it. Otherwise they are sorted by hash code,
+/// Keys with values, in a <see cref="Tree{T}"/>. With an <c>order</c> they are sorted by it. Otherwise they are sorted
+/// by hash code,
 /// as .NET lists its unsorted immutable collections, and then by age.
 /// </summary>
-internal readonly struct Map<TKey, TValue>(Tree<(int Hash, TKey Key, TValue Value)> entries, IEqualityComparer<TKey> equality, IComparer<TKey> order)
+internal readonly struct Map<TKey, TValue>(Tree<(int Hash, TKey Key, TValue Value)> entries,
+    IEqualityComparer<TKey> equality, IComparer<TKey> order)
 {
-    internal Map(IEqualityComparer<TKey> equality) : this(Tree<(int, TKey, TValue)>.Empty, equality ?? EqualityComparer<TKey>.Default, null) { }
-    internal Map(IComparer<TKey> order) : this(Tree<(int, TKey, TValue)>.Empty, null, order ?? Comparer<TKey>.Default) { }
+    internal Map(IEqualityComparer<TKey> equality)
+        : this(Tree<(int, TKey, TValue)>.Empty, equality ?? EqualityComparer<TKey>.Default, null) { }
+
+    internal Map(IComparer<TKey> order)
+        : this(Tree<(int, TKey, TValue)>.Empty, null, order ?? Comparer<TKey>.Default) { }
 
     internal Tree<(int Hash, TKey Key, TValue Value)> Entries => entries;
     internal IEqualityComparer<TKey> Equality => equality;
@@ -139,7 +154,8 @@ internal readonly struct Map<TKey, TValue>(Tree<(int Hash, TKey Key, TValue Valu
         return Find(entries, 0, ref entry);
     }
 
-    private int Find(Tree<(int Hash, TKey Key, TValue Value)> node, int start, ref (int Hash, TKey Key, TValue Value) entry)
+    private int Find(Tree<(int Hash, TKey Key, TValue Value)> node, int start,
+        ref (int Hash, TKey Key, TValue Value) entry)
     {
         while (node.Count > 0)
         {
@@ -157,12 +173,17 @@ internal readonly struct Map<TKey, TValue>(Tree<(int Hash, TKey Key, TValue Valu
     }
 
     internal bool Contains(TKey key) => Find(key, out _) >= 0;
-    internal Map<TKey, TValue> Add(TKey key, TValue value) => Find(key, out var entry) is < 0 and var place ? With(entries.Insert(~place, (entry.Hash, key, value))) : this;
-    internal Map<TKey, TValue> Remove(TKey key) => Find(key, out _) is >= 0 and var place ? With(entries.Remove(place)) : this;
+
+    internal Map<TKey, TValue> Add(TKey key, TValue value) =>
+        Find(key, out var entry) is < 0 and var place ? With(entries.Insert(~place, (entry.Hash, key, value))) : this;
+
+    internal Map<TKey, TValue> Remove(TKey key) =>
+        Find(key, out _) is >= 0 and var place ? With(entries.Remove(place)) : this;
 
     internal Map<TKey, TValue> Set(TKey key, TValue value)
     {
         int place = Find(key, out var entry);
-        return With(place < 0 ? entries.Insert(~place, (entry.Hash, key, value)) : entries.Replace(place, (entry.Hash, key, value)));
+        return With(place < 0 ? entries.Insert(~place, (entry.Hash, key, value))
+            : entries.Replace(place, (entry.Hash, key, value)));
     }
 }

@@ -2,7 +2,9 @@ using System.Collections.Immutable;
 
 namespace System.Runtime.InteropServices;
 
-/// <summary>Moves between an immutable array and the array inside it without a copy, as Roslyn's collection expressions do.</summary>
+/// <summary>
+/// Moves between an immutable array and the array inside it without a copy, as Roslyn's collection expressions do.
+/// </summary>
 [HomeAssembly("System.Collections.Immutable")]
 public static class ImmutableCollectionsMarshal
 {

@@ -12,7 +12,8 @@ internal sealed class Digest
     internal Digest(int size, byte[] key)
     {
         (_size, _state) = (size, Begin(size));
-        if (key != null) (key.Length > BlockSize(size) ? Of(size, key) : key).CopyTo(_key = new byte[BlockSize(size)], 0);
+        if (key != null)
+            (key.Length > BlockSize(size) ? Of(size, key) : key).CopyTo(_key = new byte[BlockSize(size)], 0);
         Restart();
     }
 
@@ -54,7 +55,8 @@ internal sealed class Digest
         return written;
     }
 
-    internal static bool TryCopy(byte[] hash, Span<byte> destination, out int written) => (written = hash.AsSpan().TryCopyTo(destination) ? hash.Length : 0) > 0;
+    internal static bool TryCopy(byte[] hash, Span<byte> destination, out int written) =>
+        (written = hash.AsSpan().TryCopyTo(destination) ? hash.Length : 0) > 0;
 
     [MethodImpl(InternalCall)] private static extern void Compute(ReadOnlySpan<byte> bytes, Span<byte> hash);
     [MethodImpl(InternalCall)] private static extern long Begin(int size);
@@ -78,9 +80,14 @@ public sealed class IncrementalHash : IDisposable
     public HashAlgorithmName AlgorithmName { get; }
     public int HashLengthInBytes { get; }
 
-    public static IncrementalHash CreateHash(HashAlgorithmName hashAlgorithm) => new IncrementalHash(hashAlgorithm, null);
-    public static IncrementalHash CreateHMAC(HashAlgorithmName hashAlgorithm, byte[] key) => new IncrementalHash(hashAlgorithm, key ?? throw new ArgumentNullException("key"));
-    public static IncrementalHash CreateHMAC(HashAlgorithmName hashAlgorithm, ReadOnlySpan<byte> key) => new IncrementalHash(hashAlgorithm, key.ToArray());
+    public static IncrementalHash CreateHash(HashAlgorithmName hashAlgorithm) =>
+        new IncrementalHash(hashAlgorithm, null);
+
+    public static IncrementalHash CreateHMAC(HashAlgorithmName hashAlgorithm, byte[] key) =>
+        new IncrementalHash(hashAlgorithm, key ?? throw new ArgumentNullException("key"));
+
+    public static IncrementalHash CreateHMAC(HashAlgorithmName hashAlgorithm, ReadOnlySpan<byte> key) =>
+        new IncrementalHash(hashAlgorithm, key.ToArray());
 
     public void AppendData(byte[] data) => _digest.Append(data ?? throw new ArgumentNullException("data"));
     public void AppendData(byte[] data, int offset, int count) => _digest.Append(data.AsSpan(offset, count));
@@ -116,37 +123,63 @@ public class Rfc2898DeriveBytes : DeriveBytes
     private readonly byte[] _password;
     private int _given;
 
-    public Rfc2898DeriveBytes(byte[] password, byte[] salt, int iterations) : this(password, salt, iterations, HashAlgorithmName.SHA1) { }
+    public Rfc2898DeriveBytes(byte[] password, byte[] salt, int iterations)
+        : this(password, salt, iterations, HashAlgorithmName.SHA1) { }
+
     public Rfc2898DeriveBytes(string password, byte[] salt) : this(password, salt, 1000) { }
-    public Rfc2898DeriveBytes(string password, byte[] salt, int iterations) : this(password, salt, iterations, HashAlgorithmName.SHA1) { }
-    public Rfc2898DeriveBytes(string password, byte[] salt, int iterations, HashAlgorithmName hashAlgorithm) : this(Encoding.UTF8.GetBytes(password), salt, iterations, hashAlgorithm) { }
+
+    public Rfc2898DeriveBytes(string password, byte[] salt, int iterations)
+        : this(password, salt, iterations, HashAlgorithmName.SHA1) { }
+
+    public Rfc2898DeriveBytes(string password, byte[] salt, int iterations, HashAlgorithmName hashAlgorithm)
+        : this(Encoding.UTF8.GetBytes(password), salt, iterations, hashAlgorithm) { }
+
     public Rfc2898DeriveBytes(string password, int saltSize) : this(password, saltSize, 1000) { }
-    public Rfc2898DeriveBytes(string password, int saltSize, int iterations) : this(password, saltSize, iterations, HashAlgorithmName.SHA1) { }
-    public Rfc2898DeriveBytes(string password, int saltSize, int iterations, HashAlgorithmName hashAlgorithm) : this(password, RandomNumberGenerator.GetBytes(saltSize), iterations, hashAlgorithm) { }
-    public Rfc2898DeriveBytes(byte[] password, byte[] salt, int iterations, HashAlgorithmName hashAlgorithm) { (_password, Salt, IterationCount, HashAlgorithm) = (password, salt, iterations, hashAlgorithm); }
+
+    public Rfc2898DeriveBytes(string password, int saltSize, int iterations)
+        : this(password, saltSize, iterations, HashAlgorithmName.SHA1) { }
+
+    public Rfc2898DeriveBytes(string password, int saltSize, int iterations, HashAlgorithmName hashAlgorithm)
+        : this(password, RandomNumberGenerator.GetBytes(saltSize), iterations, hashAlgorithm) { }
+
+    public Rfc2898DeriveBytes(byte[] password, byte[] salt, int iterations, HashAlgorithmName hashAlgorithm)
+    {
+        (_password, Salt, IterationCount, HashAlgorithm) = (password, salt, iterations, hashAlgorithm);
+    }
 
     public byte[] Salt { get; set; }
     public int IterationCount { get; set; }
     public HashAlgorithmName HashAlgorithm { get; }
 
     public override void Reset() => _given = 0;
-    public override byte[] GetBytes(int cb) => Pbkdf2(_password, Salt, IterationCount, HashAlgorithm, _given += cb)[^cb..];
 
-    public static byte[] Pbkdf2(string password, byte[] salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength) => Pbkdf2(password.AsSpan(), salt, iterations, hashAlgorithm, outputLength);
-    public static byte[] Pbkdf2(byte[] password, byte[] salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength) => Pbkdf2(password.AsSpan(), salt, iterations, hashAlgorithm, outputLength);
-    public static byte[] Pbkdf2(ReadOnlySpan<char> password, ReadOnlySpan<byte> salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength) =>
+    public override byte[] GetBytes(int cb) =>
+        Pbkdf2(_password, Salt, IterationCount, HashAlgorithm, _given += cb)[^cb..];
+
+    public static byte[] Pbkdf2(string password, byte[] salt, int iterations, HashAlgorithmName hashAlgorithm,
+        int outputLength) => Pbkdf2(password.AsSpan(), salt, iterations, hashAlgorithm, outputLength);
+
+    public static byte[] Pbkdf2(byte[] password, byte[] salt, int iterations, HashAlgorithmName hashAlgorithm,
+        int outputLength) => Pbkdf2(password.AsSpan(), salt, iterations, hashAlgorithm, outputLength);
+
+    public static byte[] Pbkdf2(ReadOnlySpan<char> password, ReadOnlySpan<byte> salt, int iterations,
+        HashAlgorithmName hashAlgorithm, int outputLength) =>
         Pbkdf2(Encoding.UTF8.GetBytes(password.ToString()).AsSpan(), salt, iterations, hashAlgorithm, outputLength);
-    public static void Pbkdf2(ReadOnlySpan<char> password, ReadOnlySpan<byte> salt, Span<byte> destination, int iterations, HashAlgorithmName hashAlgorithm) =>
+
+    public static void Pbkdf2(ReadOnlySpan<char> password, ReadOnlySpan<byte> salt, Span<byte> destination,
+        int iterations, HashAlgorithmName hashAlgorithm) =>
         Pbkdf2(password, salt, iterations, hashAlgorithm, destination.Length).CopyTo(destination);
 
-    public static byte[] Pbkdf2(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength)
+    public static byte[] Pbkdf2(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int iterations,
+        HashAlgorithmName hashAlgorithm, int outputLength)
     {
         var key = new byte[outputLength];
         Pbkdf2(password, salt, key, iterations, hashAlgorithm);
         return key;
     }
 
-    public static void Pbkdf2(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, Span<byte> destination, int iterations, HashAlgorithmName hashAlgorithm)
+    public static void Pbkdf2(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, Span<byte> destination,
+        int iterations, HashAlgorithmName hashAlgorithm)
     {
         Throw.IfNotPositive(iterations);
         var hmac = IncrementalHash.CreateHMAC(hashAlgorithm, password);

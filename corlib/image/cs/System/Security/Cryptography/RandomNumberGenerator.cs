@@ -48,8 +48,10 @@ public abstract class RandomNumberGenerator : IDisposable
     /// <summary>Draws again rather than take a remainder, which would favour the low values.</summary>
     public static int GetInt32(int fromInclusive, int toExclusive)
     {
-        if (fromInclusive >= toExclusive) Throw.Argument("Range of random number does not contain at least one possibility.");
-        uint greatest = (uint)(toExclusive - fromInclusive - 1), mask = (uint)(uint.MaxValue + 1UL >> BitOperations.LeadingZeroCount(greatest)) - 1, drawn = 0;
+        if (fromInclusive >= toExclusive)
+            Throw.Argument("Range of random number does not contain at least one possibility.");
+        uint greatest = (uint)(toExclusive - fromInclusive - 1),
+            mask = (uint)(uint.MaxValue + 1UL >> BitOperations.LeadingZeroCount(greatest)) - 1, drawn = 0;
         do Fill(MemoryMarshal.AsBytes(new Span<uint>(ref drawn)));
         while ((drawn & mask) > greatest);
         return fromInclusive + (int)(drawn & mask);
@@ -70,8 +72,12 @@ public abstract class RandomNumberGenerator : IDisposable
     }
 
     public static string GetString(ReadOnlySpan<char> choices, int length) => new string(GetItems(choices, length));
-    public static string GetHexString(int stringLength, bool lowercase = false) => GetString(lowercase ? "0123456789abcdef" : "0123456789ABCDEF", stringLength);
-    public static void GetHexString(Span<char> destination, bool lowercase = false) => GetHexString(destination.Length, lowercase).CopyTo(destination);
+
+    public static string GetHexString(int stringLength, bool lowercase = false) =>
+        GetString(lowercase ? "0123456789abcdef" : "0123456789ABCDEF", stringLength);
+
+    public static void GetHexString(Span<char> destination, bool lowercase = false) =>
+        GetHexString(destination.Length, lowercase).CopyTo(destination);
 
     public static void Shuffle<T>(Span<T> values)
     {

@@ -18,7 +18,9 @@ internal sealed class JsonPart
     internal List<JsonPart> Children;
 }
 
-/// <summary>A text, and a tree that says where its values are. A value is converted only when it is asked for.</summary>
+/// <summary>
+/// A text, and a tree that says where its values are. A value is converted only when it is asked for.
+/// </summary>
 [HomeAssembly("System.Text.Json")]
 public sealed class JsonDocument : IDisposable
 {
@@ -33,12 +35,20 @@ public sealed class JsonDocument : IDisposable
     public void Dispose() => _text = null;
     public void WriteTo(Utf8JsonWriter writer) => RootElement.WriteTo(writer);
 
-    public static JsonDocument Parse(string json, JsonDocumentOptions options = default) => ParseWhole(Encoding.UTF8.GetBytes(json ?? throw new ArgumentNullException("json")), options);
-    public static JsonDocument Parse(ReadOnlyMemory<char> json, JsonDocumentOptions options = default) => Parse(json.ToString(), options);
-    public static JsonDocument Parse(ReadOnlyMemory<byte> utf8Json, JsonDocumentOptions options = default) => ParseWhole(utf8Json.Span, options);
-    public static JsonDocument Parse(Stream utf8Json, JsonDocumentOptions options = default) => ParseWhole(ReadAll(utf8Json), options);
+    public static JsonDocument Parse(string json, JsonDocumentOptions options = default) =>
+        ParseWhole(Encoding.UTF8.GetBytes(json ?? throw new ArgumentNullException("json")), options);
 
-    public static async Task<JsonDocument> ParseAsync(Stream utf8Json, JsonDocumentOptions options = default, CancellationToken cancellationToken = default) =>
+    public static JsonDocument Parse(ReadOnlyMemory<char> json, JsonDocumentOptions options = default) =>
+        Parse(json.ToString(), options);
+
+    public static JsonDocument Parse(ReadOnlyMemory<byte> utf8Json, JsonDocumentOptions options = default) =>
+        ParseWhole(utf8Json.Span, options);
+
+    public static JsonDocument Parse(Stream utf8Json, JsonDocumentOptions options = default) =>
+        ParseWhole(ReadAll(utf8Json), options);
+
+    public static async Task<JsonDocument> ParseAsync(Stream utf8Json, JsonDocumentOptions options = default,
+        CancellationToken cancellationToken = default) =>
         ParseWhole(await ReadAllAsync(utf8Json, cancellationToken), options);
 
     public static JsonDocument ParseValue(ref Utf8JsonReader reader) => ParseValue(ref reader, true);
@@ -72,11 +82,13 @@ public sealed class JsonDocument : IDisposable
         var part = new JsonPart { Kind = KindOf(reader.TokenType), Start = (int)reader.TokenStartIndex - origin };
         if (part.Kind is JsonValueKind.Object or JsonValueKind.Array) part.Children = [];
         HashSet<string> names = allowsDuplicates || part.Kind != JsonValueKind.Object ? null : [];
-        while (part.Children != null && reader.Read() && reader.TokenType is not (JsonTokenType.EndObject or JsonTokenType.EndArray))
+        while (part.Children != null && reader.Read()
+            && reader.TokenType is not (JsonTokenType.EndObject or JsonTokenType.EndArray))
         {
             int nameStart = (int)reader.TokenStartIndex - origin;
             string name = part.Kind == JsonValueKind.Object ? reader.GetString() : null;
-            if (names?.Add(name) == false) throw new JsonException($"Duplicate property '{name}' encountered during deserialization.");
+            if (names?.Add(name) == false)
+                throw new JsonException($"Duplicate property '{name}' encountered during deserialization.");
             if (name != null) reader.Read();
             JsonPart child = ReadPart(ref reader, origin, allowsDuplicates);
             (child.Name, child.NameStart) = (name, nameStart);
@@ -95,7 +107,8 @@ public sealed class JsonDocument : IDisposable
         JsonTokenType.True => JsonValueKind.True,
         JsonTokenType.False => JsonValueKind.False,
         JsonTokenType.Null => JsonValueKind.Null,
-        _ => throw new ArgumentException("Comments cannot be stored in a JsonDocument, only the Skip and Disallow comment handling modes are supported.", "reader"),
+        _ => throw new ArgumentException(
+            "Comments cannot be stored in a JsonDocument, only the Skip and Disallow comment handling modes are supported.", "reader"),
     };
 
     internal static byte[] ReadAll(Stream utf8Json)

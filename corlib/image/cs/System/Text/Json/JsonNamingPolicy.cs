@@ -13,7 +13,9 @@ public abstract class JsonNamingPolicy
 
     public abstract string ConvertName(string name);
 
-    /// <summary>Lowers the leading capitals, but not one that starts the next word: <c>URLValue</c> is <c>urlValue</c>.</summary>
+    /// <summary>
+    /// Lowers the leading capitals, but not one that starts the next word: <c>URLValue</c> is <c>urlValue</c>.
+    /// </summary>
     private sealed class Camel : JsonNamingPolicy
     {
         public override string ConvertName(string name)

@@ -4,7 +4,8 @@ using System.Text.Encodings.Web;
 namespace System.Text.Json;
 
 [HomeAssembly("System.Text.Json")]
-public enum JsonTokenType : byte { None, StartObject, EndObject, StartArray, EndArray, PropertyName, Comment, String, Number, True, False, Null }
+public enum JsonTokenType : byte { None, StartObject, EndObject, StartArray, EndArray, PropertyName, Comment, String,
+    Number, True, False, Null }
 
 [HomeAssembly("System.Text.Json")]
 public enum JsonValueKind : byte { Undefined, Object, Array, String, Number, True, False, Null }
@@ -30,14 +31,16 @@ public struct JsonDocumentOptions
     {
         readonly get;
         set => field = value <= JsonCommentHandling.Skip ? value
-            : throw new ArgumentOutOfRangeException("value", "Comments cannot be stored in a JsonDocument, only the Skip and Disallow comment handling modes are supported.");
+            : throw new ArgumentOutOfRangeException("value",
+            "Comments cannot be stored in a JsonDocument, only the Skip and Disallow comment handling modes are supported.");
     }
 
     public int MaxDepth { readonly get; set; }
     public bool AllowTrailingCommas { get; set; }
     public bool AllowDuplicateProperties { get => !_refusesDuplicates; set => _refusesDuplicates = !value; }
 
-    internal JsonReaderOptions ForReader => new() { CommentHandling = CommentHandling, MaxDepth = MaxDepth, AllowTrailingCommas = AllowTrailingCommas };
+    internal JsonReaderOptions ForReader =>
+        new() { CommentHandling = CommentHandling, MaxDepth = MaxDepth, AllowTrailingCommas = AllowTrailingCommas };
 }
 
 [HomeAssembly("System.Text.Json")]
@@ -53,19 +56,23 @@ public struct JsonWriterOptions
     public char IndentCharacter
     {
         readonly get => field == 0 ? ' ' : field;
-        set => field = value is ' ' or '\t' ? value : throw new ArgumentOutOfRangeException("value", "Supported indentation characters are space and horizontal tab.");
+        set => field = value is ' ' or '\t' ? value
+            : throw new ArgumentOutOfRangeException("value",
+            "Supported indentation characters are space and horizontal tab.");
     }
 
     public int IndentSize
     {
         readonly get => _indentSize ?? 2;
-        set => _indentSize = (uint)value <= 127 ? value : throw new ArgumentOutOfRangeException("value", "Indentation size must be between 0 and 127.");
+        set => _indentSize = (uint)value <= 127 ? value
+            : throw new ArgumentOutOfRangeException("value", "Indentation size must be between 0 and 127.");
     }
 
     public string NewLine
     {
         get => field ?? Environment.NewLine;
-        set => field = value is "\n" or "\r\n" ? value : throw new ArgumentOutOfRangeException("value", "New line can be only \"\\n\" or \"\\r\\n\".");
+        set => field = value is "\n" or "\r\n" ? value
+            : throw new ArgumentOutOfRangeException("value", "New line can be only \"\\n\" or \"\\r\\n\".");
     }
 }
 
@@ -80,9 +87,14 @@ public readonly struct JsonEncodedText : IEquatable<JsonEncodedText>
     public string Value => _escaped ?? "";
     public ReadOnlySpan<byte> EncodedUtf8Bytes => Encoding.UTF8.GetBytes(Value);
 
-    public static JsonEncodedText Encode(string value, JavaScriptEncoder encoder = null) => Encode((value ?? throw new ArgumentNullException("value")).AsSpan(), encoder);
-    public static JsonEncodedText Encode(ReadOnlySpan<char> value, JavaScriptEncoder encoder = null) => new((encoder ?? JavaScriptEncoder.Default).Escape(value));
-    public static JsonEncodedText Encode(ReadOnlySpan<byte> utf8Value, JavaScriptEncoder encoder = null) => Encode(Encoding.UTF8.GetString(utf8Value), encoder);
+    public static JsonEncodedText Encode(string value, JavaScriptEncoder encoder = null) =>
+        Encode((value ?? throw new ArgumentNullException("value")).AsSpan(), encoder);
+
+    public static JsonEncodedText Encode(ReadOnlySpan<char> value, JavaScriptEncoder encoder = null) =>
+        new((encoder ?? JavaScriptEncoder.Default).Escape(value));
+
+    public static JsonEncodedText Encode(ReadOnlySpan<byte> utf8Value, JavaScriptEncoder encoder = null) =>
+        Encode(Encoding.UTF8.GetString(utf8Value), encoder);
 
     public bool Equals(JsonEncodedText other) => _escaped == other._escaped;
     public override bool Equals(object obj) => obj is JsonEncodedText other && Equals(other);
@@ -100,9 +112,12 @@ public class JsonException : Exception
     public JsonException() { }
     public JsonException(string message) : this(message, null) { }
     public JsonException(string message, Exception innerException) : base(message, innerException) { Text = message; }
-    public JsonException(string message, string path, long? lineNumber, long? bytePositionInLine) : this(message, path, lineNumber, bytePositionInLine, null) { }
 
-    public JsonException(string message, string path, long? lineNumber, long? bytePositionInLine, Exception innerException) : this(message, innerException)
+    public JsonException(string message, string path, long? lineNumber, long? bytePositionInLine)
+        : this(message, path, lineNumber, bytePositionInLine, null) { }
+
+    public JsonException(string message, string path, long? lineNumber, long? bytePositionInLine,
+        Exception innerException) : this(message, innerException)
     {
         (Path, LineNumber, BytePositionInLine) = (path, lineNumber, bytePositionInLine);
     }

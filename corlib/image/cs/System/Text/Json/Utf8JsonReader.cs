@@ -17,7 +17,9 @@ public struct JsonReaderState(JsonReaderOptions options = default)
 
 internal enum Expecting { Value, FirstItem, Item, FirstName, Name, Separator }
 
-/// <summary>The arrays and objects around a token, innermost first. Never changed, so that a reader can be copied.</summary>
+/// <summary>
+/// The arrays and objects around a token, innermost first. Never changed, so that a reader can be copied.
+/// </summary>
 internal sealed class OpenContainer(bool isObject, OpenContainer outer)
 {
     internal readonly bool IsObject = isObject;
@@ -25,7 +27,9 @@ internal sealed class OpenContainer(bool isObject, OpenContainer outer)
     internal readonly int Depth = (outer?.Depth ?? 0) + 1;
 }
 
-/// <summary>Splits JSON (RFC 8259) into tokens, and checks its grammar. Every other part of the library reads through it.</summary>
+/// <summary>
+/// Splits JSON (RFC 8259) into tokens, and checks its grammar. Every other part of the library reads through it.
+/// </summary>
 [HomeAssembly("System.Text.Json")]
 public ref partial struct Utf8JsonReader
 {
@@ -36,7 +40,8 @@ public ref partial struct Utf8JsonReader
     private JsonReaderState _state;
     private int _at;
 
-    public Utf8JsonReader(ReadOnlySpan<byte> jsonData, JsonReaderOptions options = default) : this(jsonData, true, new JsonReaderState(options)) { }
+    public Utf8JsonReader(ReadOnlySpan<byte> jsonData, JsonReaderOptions options = default)
+        : this(jsonData, true, new JsonReaderState(options)) { }
 
     public Utf8JsonReader(ReadOnlySpan<byte> jsonData, bool isFinalBlock, JsonReaderState state)
     {
@@ -72,7 +77,8 @@ public ref partial struct Utf8JsonReader
 
     public void Skip()
     {
-        if (!IsFinalBlock) throw Misuse("Cannot skip tokens on partial JSON. Either get the whole payload and create a Utf8JsonReader instance where isFinalBlock is true or call TrySkip.");
+        if (!IsFinalBlock)
+            throw Misuse("Cannot skip tokens on partial JSON. Either get the whole payload and create a Utf8JsonReader instance where isFinalBlock is true or call TrySkip.");
         TrySkip();
     }
 
@@ -102,7 +108,8 @@ public ref partial struct Utf8JsonReader
             if (next == '/' && _state.Options.CommentHandling != JsonCommentHandling.Disallow)
             {
                 if (!ReadComment(out ReadOnlySpan<byte> comment)) return false;
-                if (_state.Options.CommentHandling == JsonCommentHandling.Allow) return Found(JsonTokenType.Comment, comment, _state.Next);
+                if (_state.Options.CommentHandling == JsonCommentHandling.Allow)
+                    return Found(JsonTokenType.Comment, comment, _state.Next);
             }
             else if (next == ',' && _state.Next == Expecting.Separator && _state.Open != null)
             {
@@ -112,8 +119,10 @@ public ref partial struct Utf8JsonReader
             else return ReadToken(next);
         }
         if (!IsFinalBlock) return false;
-        if (_state.Next is Expecting.Name or Expecting.Item) throw Fault("Expected start of a property name or value, but instead reached end of data.", -1);
-        if (_state.Open != null) throw Fault("Expected depth to be zero at the end of the JSON payload. There is an open JSON object or array that should be closed.");
+        if (_state.Next is Expecting.Name or Expecting.Item)
+            throw Fault("Expected start of a property name or value, but instead reached end of data.", -1);
+        if (_state.Open != null)
+            throw Fault("Expected depth to be zero at the end of the JSON payload. There is an open JSON object or array that should be closed.");
         if (_state.Next == Expecting.Value && !_state.Options.AllowMultipleValues)
             throw Fault("The input does not contain any JSON tokens. Expected the input to start with a valid JSON token, when isFinalBlock is true.");
         return false;
@@ -122,8 +131,11 @@ public ref partial struct Utf8JsonReader
     private bool ReadToken(byte next) => _state.Next switch
     {
         Expecting.Separator when _state.Open == null =>
-            _state.Options.AllowMultipleValues ? ReadValue(next) : throw Unexpected("is invalid after a single JSON value. Expected end of data."),
-        Expecting.Separator => next is (byte)'}' or (byte)']' ? Close(next == '}') : throw Unexpected("is invalid after a value. Expected either ',', '}', or ']'."),
+            _state.Options.AllowMultipleValues ? ReadValue(next)
+                : throw Unexpected("is invalid after a single JSON value. Expected end of data."),
+        Expecting.Separator =>
+            next is (byte)'}' or (byte)']' ? Close(next == '}')
+                : throw Unexpected("is invalid after a value. Expected either ',', '}', or ']'."),
         Expecting.FirstName or Expecting.Name => next == '}' ? Close(true) : ReadName(next),
         Expecting.FirstItem or Expecting.Item when next == ']' => Close(false),
         _ => ReadValue(next),
@@ -155,9 +167,11 @@ public ref partial struct Utf8JsonReader
     private bool Enter(bool isObject)
     {
         int limit = _state.Options.MaxDepth == 0 ? DefaultMaxDepth : _state.Options.MaxDepth;
-        if (_state.Open?.Depth >= limit) throw Fault($"The maximum configured depth of {limit} has been exceeded. Cannot read next JSON {(isObject ? "object" : "array")}.");
+        if (_state.Open?.Depth >= limit)
+            throw Fault($"The maximum configured depth of {limit} has been exceeded. Cannot read next JSON {(isObject ? "object" : "array")}.");
         _state.Open = new OpenContainer(isObject, _state.Open);
-        return Found(isObject ? JsonTokenType.StartObject : JsonTokenType.StartArray, Data.Slice(_at++, 1), isObject ? Expecting.FirstName : Expecting.FirstItem);
+        return Found(isObject ? JsonTokenType.StartObject : JsonTokenType.StartArray, Data.Slice(_at++, 1),
+            isObject ? Expecting.FirstName : Expecting.FirstItem);
     }
 
     private bool Close(bool isObject)
@@ -166,7 +180,8 @@ public ref partial struct Utf8JsonReader
         if (_state.Next is Expecting.Name or Expecting.Item && !_state.Options.AllowTrailingCommas)
             throw Fault($"The JSON {(isObject ? "object" : "array")} contains a trailing comma at the end which is not supported in this mode. Change the reader options.");
         _state.Open = _state.Open.Outer;
-        return Found(isObject ? JsonTokenType.EndObject : JsonTokenType.EndArray, Data.Slice(_at++, 1), Expecting.Separator);
+        return Found(isObject ? JsonTokenType.EndObject : JsonTokenType.EndArray, Data.Slice(_at++, 1),
+            Expecting.Separator);
     }
 
     private bool ReadName(byte first)
@@ -195,7 +210,8 @@ public ref partial struct Utf8JsonReader
         int start = _at;
         while (_at - start < word.Length && !IsAtEnd && Data[_at] == word[_at - start]) _at++;
         if (_at - start == word.Length) return Found(token, Data[start.._at], Expecting.Separator);
-        string fault = $"'{Encoding.UTF8.GetString(Data[start..])}' is an invalid JSON literal. Expected the literal '{word}'.";
+        string fault =
+            $"'{Encoding.UTF8.GetString(Data[start..])}' is an invalid JSON literal. Expected the literal '{word}'.";
         return IsAtEnd ? CutShort(fault) : throw Fault(fault);
     }
 
@@ -207,7 +223,8 @@ public ref partial struct Utf8JsonReader
             char each = (char)Data[_at];
             if (hexDigits-- > 0)
             {
-                if (!char.IsAsciiHexDigit(each)) throw Unexpected("is not a hex digit following '\\u' within a JSON string." + Escaping);
+                if (!char.IsAsciiHexDigit(each))
+                    throw Unexpected("is not a hex digit following '\\u' within a JSON string." + Escaping);
             }
             else if (each == '"')
             {
@@ -217,7 +234,8 @@ public ref partial struct Utf8JsonReader
             else if (each < ' ') throw Unexpected("is invalid within a JSON string." + Escaping);
             else if (each == '\\' && _at + 1 < Data.Length)
             {
-                if (!"\"\\/bfnrtu".Contains((char)Data[++_at])) throw Unexpected("is an invalid escapable character within a JSON string." + Escaping);
+                if (!"\"\\/bfnrtu".Contains((char)Data[++_at]))
+                    throw Unexpected("is an invalid escapable character within a JSON string." + Escaping);
                 hexDigits = Data[_at] == 'u' ? 4 : 0;
             }
         }
@@ -259,7 +277,8 @@ public ref partial struct Utf8JsonReader
     private bool ReadDigits(string after)
     {
         if (IsAtEnd) return CutShort("Expected a digit ('0'-'9'), but instead reached end of data.");
-        if (!IsAtDigit) throw Unexpected($"is invalid within a number, immediately after {after}. Expected a digit ('0'-'9').");
+        if (!IsAtDigit)
+            throw Unexpected($"is invalid within a number, immediately after {after}. Expected a digit ('0'-'9').");
         while (IsAtDigit) _at++;
         return true;
     }
@@ -270,16 +289,22 @@ public ref partial struct Utf8JsonReader
         if (_at + 1 == Data.Length) return CutShort("Unexpected end of data while reading a comment.");
         ReadOnlySpan<byte> rest = Data[(_at + 2)..];
         byte kind = Data[_at + 1];
-        if (kind != '/' && kind != '*') throw Fault($"'{Show(kind)}' is invalid after '/' at the beginning of the comment. Expected either '/' or '*'.");
+        if (kind != '/' && kind != '*')
+            throw Fault($"'{Show(kind)}' is invalid after '/' at the beginning of the comment. Expected either '/' or '*'.");
         int length = kind == '*' ? rest.IndexOf("*/"u8) : rest.IndexOfAny((byte)'\r', (byte)'\n');
-        if (length < 0 && (kind == '*' || !IsFinalBlock)) return CutShort("Unexpected end of data while reading a comment.");
+        if (length < 0 && (kind == '*' || !IsFinalBlock))
+            return CutShort("Unexpected end of data while reading a comment.");
         comment = length < 0 ? rest : rest[..length];
         for (int end = _at + comment.Length + (kind == '*' ? 4 : 2); _at < end; _at++) NoteLineBreak();
         return true;
     }
 
-    private static string Show(byte each) => each is >= 0x20 and < 0x7F ? ((char)each).ToString() : "0x" + each.ToString("X2");
-    private readonly JsonException Fault(string fault, int shift = 0) => new JsonReaderException(fault, Line, Position + shift);
+    private static string Show(byte each) =>
+        each is >= 0x20 and < 0x7F ? ((char)each).ToString() : "0x" + each.ToString("X2");
+
+    private readonly JsonException Fault(string fault, int shift = 0) =>
+        new JsonReaderException(fault, Line, Position + shift);
+
     private readonly JsonException Unexpected(string fault) => Fault($"'{Show(Data[_at])}' {fault}");
 
     /// <summary>The data ends inside a token, which is a fault only if no more will come.</summary>

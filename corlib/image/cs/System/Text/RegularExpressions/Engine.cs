@@ -15,7 +15,9 @@ internal sealed class Engine
         _compiled = Compile(pattern, options, out RegexParseError error, out int offset, out string message);
         if (_compiled == 0) throw new RegexParseException(pattern, error, offset, message);
         if ((options & RegexOptions.NonBacktracking) != 0 && BacktrackingConstruct(_compiled) is string construct)
-            throw new NotSupportedException("RegexOptions.NonBacktracking is not supported in conjunction with expressions containing: '" + construct + "'.");
+            throw new NotSupportedException(
+                "RegexOptions.NonBacktracking is not supported in conjunction with expressions containing: '"
+                + construct + "'.");
         Numbers = GroupNumbers(_compiled);
         Names = GroupNames(_compiled);
     }
@@ -26,10 +28,14 @@ internal sealed class Engine
         _compiled = 0;
     }
 
-    internal int SlotOf(int number) => (uint)number < (uint)Numbers.Length && Numbers[number] == number ? number : Array.IndexOf(Numbers, number);
+    internal int SlotOf(int number) =>
+        (uint)number < (uint)Numbers.Length && Numbers[number] == number ? number : Array.IndexOf(Numbers, number);
+
     internal int SlotOf(string name) => Array.IndexOf(Names, name);
 
-    /// <summary>Moves the cursor to the next match. After an empty one, the search goes on one character further.</summary>
+    /// <summary>
+    /// Moves the cursor to the next match. After an empty one, the search goes on one character further.
+    /// </summary>
     internal bool Advance(Regex regex, ReadOnlySpan<char> text, ref Cursor cursor)
     {
         ObjectDisposedException.ThrowIf(_compiled == 0, regex);
@@ -37,24 +43,36 @@ internal sealed class Engine
         int start = cursor.Length != 0 ? origin : regex.RightToLeft ? origin - 1 : origin + 1;
         int index = Locate(_compiled, text, origin, start, regex.Milliseconds, out int length);
         GC.KeepAlive(this);
-        if (index == TimedOut) throw new RegexMatchTimeoutException(text.ToString(), regex.ToString(), regex.MatchTimeout);
+        if (index == TimedOut)
+            throw new RegexMatchTimeoutException(text.ToString(), regex.ToString(), regex.MatchTimeout);
         if (index >= 0) cursor = new Cursor(index, length);
         return index >= 0;
     }
 
     internal static string Unescape(string text) =>
-        Unescape(text, out RegexParseError error, out int offset, out string message) ?? throw new RegexParseException(text, error, offset, message);
+        Unescape(text, out RegexParseError error, out int offset, out string message)
+            ?? throw new RegexParseException(text, error, offset, message);
 
-    /// <summary>The captures of the match that this thread has just found; see <see cref="Match"/> for the layout.</summary>
+    /// <summary>
+    /// The captures of the match that this thread has just found; see <see cref="Match"/> for the layout.
+    /// </summary>
     [MethodImpl(InternalCall)] internal static extern int[] LastCaptures(int textOffset);
 
-    [MethodImpl(InternalCall)] private static extern nint Compile(string pattern, RegexOptions options, out RegexParseError error, out int offset, out string message);
-    [MethodImpl(InternalCall)] private static extern string Unescape(string text, out RegexParseError error, out int offset, out string message);
+    [MethodImpl(InternalCall)]
+    private static extern nint Compile(string pattern, RegexOptions options, out RegexParseError error, out int offset,
+        out string message);
+
+    [MethodImpl(InternalCall)]
+    private static extern string Unescape(string text, out RegexParseError error, out int offset, out string message);
+
     [MethodImpl(InternalCall)] private static extern void Free(nint compiled);
     [MethodImpl(InternalCall)] private static extern int[] GroupNumbers(nint compiled);
     [MethodImpl(InternalCall)] private static extern string[] GroupNames(nint compiled);
     [MethodImpl(InternalCall)] private static extern string BacktrackingConstruct(nint compiled);
-    [MethodImpl(InternalCall)] private static extern int Locate(nint compiled, ReadOnlySpan<char> text, int origin, int start, int milliseconds, out int length);
+
+    [MethodImpl(InternalCall)]
+    private static extern int Locate(nint compiled, ReadOnlySpan<char> text, int origin, int start, int milliseconds,
+        out int length);
 }
 
 /// <summary>The latest match of a search; or, with a negative length, the place where the search is to begin.</summary>

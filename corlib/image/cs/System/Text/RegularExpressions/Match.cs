@@ -20,7 +20,10 @@ public class Capture
     public override string ToString() => Value;
 }
 
-/// <summary>A group stands for the last of its captures, which are the pairs of index and length from <c>start</c> to <c>end</c> in a table.</summary>
+/// <summary>
+/// A group stands for the last of its captures, which are the pairs of index and length from <c>start</c> to <c>end</c>
+/// in a table.
+/// </summary>
 [HomeAssembly("System.Text.RegularExpressions")]
 public class Group : Capture
 {
@@ -48,7 +51,8 @@ public class Group : Capture
         {
             if (_captures != null) return _captures;
             var captures = new Capture[(_end - _start) / 2];
-            for (int i = 0, at = _start; at < _end; at += 2) captures[i++] = at + 2 == _end ? this : new Capture(Text, Table[at], Table[at + 1]);
+            for (int i = 0, at = _start; at < _end; at += 2)
+                captures[i++] = at + 2 == _end ? this : new Capture(Text, Table[at], Table[at + 1]);
             return _captures = new CaptureCollection(captures);
         }
     }
@@ -56,7 +60,10 @@ public class Group : Capture
     public static Group Synchronized(Group inner) => inner ?? throw new ArgumentNullException("inner");
 }
 
-/// <summary>A match is its own group 0. Its table begins with where each group's captures start in it, and where the last one's end.</summary>
+/// <summary>
+/// A match is its own group 0. Its table begins with where each group's captures start in it, and where the last one's
+/// end.
+/// </summary>
 [HomeAssembly("System.Text.RegularExpressions")]
 public class Match : Group
 {
@@ -66,7 +73,8 @@ public class Match : Group
     private readonly int _beginning, _extent;
     private GroupCollection _groups;
 
-    internal Match(Regex regex, string text, int beginning, int extent, int[] table) : base(text, "0", table, table[0], table[1])
+    internal Match(Regex regex, string text, int beginning, int extent, int[] table)
+        : base(text, "0", table, table[0], table[1])
     {
         Regex = regex;
         _beginning = beginning;
@@ -88,5 +96,6 @@ public class Match : Group
 
     public static Match Synchronized(Match inner) => inner ?? throw new ArgumentNullException("inner");
 
-    internal Group GroupAt(int slot) => slot == 0 ? this : new Group(Text, Regex.Engine.Names[slot], Table, Table[slot], Table[slot + 1]);
+    internal Group GroupAt(int slot) =>
+        slot == 0 ? this : new Group(Text, Regex.Engine.Names[slot], Table, Table[slot], Table[slot + 1]);
 }

@@ -28,7 +28,8 @@ public partial class Regex
         for (Cursor cursor = At(input, startat); count-- != 0 && Engine.Advance(this, input, ref cursor);)
         {
             pieces.CutOut(cursor);
-            pieces.Add(evaluator == null ? fixedText : evaluator(new Match(this, input, 0, input.Length, Engine.LastCaptures(0))));
+            pieces.Add(evaluator == null ? fixedText
+                : evaluator(new Match(this, input, 0, input.Length, Engine.LastCaptures(0))));
         }
         return string.Concat(pieces.Finish());
     }
@@ -54,7 +55,9 @@ public partial class Regex
     }
 
     public ValueSplitEnumerator EnumerateSplits(ReadOnlySpan<char> input) => EnumerateSplits(input, 0);
-    public ValueSplitEnumerator EnumerateSplits(ReadOnlySpan<char> input, int count) => EnumerateSplits(input, count, StartOf(input));
+
+    public ValueSplitEnumerator EnumerateSplits(ReadOnlySpan<char> input, int count) =>
+        EnumerateSplits(input, count, StartOf(input));
 
     public ValueSplitEnumerator EnumerateSplits(ReadOnlySpan<char> input, int count, int startat)
     {
@@ -62,7 +65,9 @@ public partial class Regex
         return new ValueSplitEnumerator(this, input, At(input, startat), count);
     }
 
-    /// <summary>The text between matches, and whatever is put in their place, gathered in the order of the search.</summary>
+    /// <summary>
+    /// The text between matches, and whatever is put in their place, gathered in the order of the search.
+    /// </summary>
     private struct Pieces(string input, bool isRightToLeft)
     {
         private readonly List<string> _pieces = new List<string>();
@@ -160,7 +165,9 @@ internal sealed class Substitution
 {
     private const int Before = -1, After = -2, Input = -3;
 
-    /// <summary>Plain text comes first and last, and between each two references. A reference is a slot, or one of the above.</summary>
+    /// <summary>
+    /// Plain text comes first and last, and between each two references. A reference is a slot, or one of the above.
+    /// </summary>
     private readonly List<string> _texts = new List<string>();
     private readonly List<int> _references = new List<int>();
 
@@ -202,7 +209,8 @@ internal sealed class Substitution
 
     private static int? ReadReference(Engine engine, string pattern, ref int at)
     {
-        int? special = pattern[at] switch { '&' => 0, '`' => Before, '\'' => After, '_' => Input, '+' => engine.Numbers.Length - 1, _ => null };
+        int? special = pattern[at] switch { '&' =>
+            0, '`' => Before, '\'' => After, '_' => Input, '+' => engine.Numbers.Length - 1, _ => null };
         if (special != null)
         {
             at++;
@@ -215,13 +223,15 @@ internal sealed class Substitution
         {
             number = number * 10 + (pattern[end++] - '0');
             if (number > int.MaxValue)
-                throw new RegexParseException(pattern, RegexParseError.QuantifierOrCaptureGroupOutOfRange, end, "Quantifier and capture group numbers must be less than or equal to Int32.MaxValue.");
+                throw new RegexParseException(pattern, RegexParseError.QuantifierOrCaptureGroupOutOfRange, end,
+                    "Quantifier and capture group numbers must be less than or equal to Int32.MaxValue.");
         }
         int slot = end > start ? engine.SlotOf((int)number) : -1;
         if (isBraced)
         {
             int close = pattern.IndexOf('}', start);
-            if (close != end || end == start) slot = close < 0 ? -1 : engine.SlotOf(pattern.Substring(start, close - start));
+            if (close != end || end == start)
+                slot = close < 0 ? -1 : engine.SlotOf(pattern.Substring(start, close - start));
             end = close + 1;
         }
         if (slot < 0) return null;

@@ -5,19 +5,25 @@ namespace System.Text.RegularExpressions;
 [HomeAssembly("System.Text.RegularExpressions")]
 public enum RegexOptions
 {
-    None = 0, IgnoreCase = 1, Multiline = 2, ExplicitCapture = 4, Compiled = 8, Singleline = 16, IgnorePatternWhitespace = 32,
+    None = 0, IgnoreCase = 1, Multiline = 2, ExplicitCapture = 4, Compiled = 8, Singleline = 16,
+        IgnorePatternWhitespace = 32,
     RightToLeft = 64, ECMAScript = 256, CultureInvariant = 512, NonBacktracking = 1024,
 }
 
 /// <summary>On .NET a source generator writes the body of the marked member. Here the compiler does.</summary>
 [AttributeUsage(AttributeTargets.Method | AttributeTargets.Property, Inherited = false)]
 [HomeAssembly("System.Text.RegularExpressions")]
-public sealed class GeneratedRegexAttribute(string pattern, RegexOptions options, int matchTimeoutMilliseconds, string cultureName) : Attribute
+public sealed class GeneratedRegexAttribute(string pattern, RegexOptions options, int matchTimeoutMilliseconds,
+    string cultureName) : Attribute
 {
     public GeneratedRegexAttribute(string pattern) : this(pattern, RegexOptions.None) { }
     public GeneratedRegexAttribute(string pattern, RegexOptions options) : this(pattern, options, -1) { }
-    public GeneratedRegexAttribute(string pattern, RegexOptions options, string cultureName) : this(pattern, options, -1, cultureName) { }
-    public GeneratedRegexAttribute(string pattern, RegexOptions options, int matchTimeoutMilliseconds) : this(pattern, options, matchTimeoutMilliseconds, "") { }
+
+    public GeneratedRegexAttribute(string pattern, RegexOptions options, string cultureName)
+        : this(pattern, options, -1, cultureName) { }
+
+    public GeneratedRegexAttribute(string pattern, RegexOptions options, int matchTimeoutMilliseconds)
+        : this(pattern, options, matchTimeoutMilliseconds, "") { }
 
     public string Pattern { get; } = pattern;
     public RegexOptions Options { get; } = options;
@@ -28,12 +34,18 @@ public sealed class GeneratedRegexAttribute(string pattern, RegexOptions options
 [HomeAssembly("System.Text.RegularExpressions")]
 public enum RegexParseError
 {
-    Unknown, AlternationHasTooManyConditions, AlternationHasMalformedCondition, InvalidUnicodePropertyEscape, MalformedUnicodePropertyEscape,
-    UnrecognizedEscape, UnrecognizedControlCharacter, MissingControlCharacter, InsufficientOrInvalidHexDigits, QuantifierOrCaptureGroupOutOfRange,
-    UndefinedNamedReference, UndefinedNumberedReference, MalformedNamedReference, UnescapedEndingBackslash, UnterminatedComment,
-    InvalidGroupingConstruct, AlternationHasNamedCapture, AlternationHasComment, AlternationHasMalformedReference, AlternationHasUndefinedReference,
-    CaptureGroupNameInvalid, CaptureGroupOfZero, UnterminatedBracket, ExclusionGroupNotLast, ReversedCharacterRange, ShorthandClassInCharacterRange,
-    InsufficientClosingParentheses, ReversedQuantifierRange, NestedQuantifiersNotParenthesized, QuantifierAfterNothing, InsufficientOpeningParentheses,
+    Unknown, AlternationHasTooManyConditions, AlternationHasMalformedCondition, InvalidUnicodePropertyEscape,
+        MalformedUnicodePropertyEscape,
+    UnrecognizedEscape, UnrecognizedControlCharacter, MissingControlCharacter, InsufficientOrInvalidHexDigits,
+        QuantifierOrCaptureGroupOutOfRange,
+    UndefinedNamedReference, UndefinedNumberedReference, MalformedNamedReference, UnescapedEndingBackslash,
+        UnterminatedComment,
+    InvalidGroupingConstruct, AlternationHasNamedCapture, AlternationHasComment, AlternationHasMalformedReference,
+        AlternationHasUndefinedReference,
+    CaptureGroupNameInvalid, CaptureGroupOfZero, UnterminatedBracket, ExclusionGroupNotLast, ReversedCharacterRange,
+        ShorthandClassInCharacterRange,
+    InsufficientClosingParentheses, ReversedQuantifierRange, NestedQuantifiersNotParenthesized, QuantifierAfterNothing,
+        InsufficientOpeningParentheses,
     UnrecognizedUnicodeProperty,
 }
 
@@ -54,7 +66,8 @@ public sealed class RegexParseException : ArgumentException
 [HomeAssembly("System.Text.RegularExpressions")]
 public class RegexMatchTimeoutException : TimeoutException
 {
-    private const string DefaultMessage = "The Regex engine has timed out while trying to match a pattern to an input string. This can occur for many reasons, "
+    private const string DefaultMessage =
+        "The Regex engine has timed out while trying to match a pattern to an input string. This can occur for many reasons, "
         + "including very large inputs or excessive backtracking caused by nested quantifiers, back-references and other factors.";
 
     public RegexMatchTimeoutException() : base(DefaultMessage) { }

@@ -37,11 +37,15 @@ public class ChannelClosedException(string message, Exception innerException)
 [HomeAssembly("System.Threading.Channels")]
 public static class Channel
 {
-    public static Channel<T> CreateUnbounded<T>() => new QueueChannel<T>(int.MaxValue, BoundedChannelFullMode.Wait, null);
+    public static Channel<T> CreateUnbounded<T>() =>
+        new QueueChannel<T>(int.MaxValue, BoundedChannelFullMode.Wait, null);
+
     public static Channel<T> CreateUnbounded<T>(UnboundedChannelOptions options) => CreateUnbounded<T>();
     public static Channel<T> CreateBounded<T>(int capacity) => CreateBounded<T>(new BoundedChannelOptions(capacity));
     public static Channel<T> CreateBounded<T>(BoundedChannelOptions options) => CreateBounded<T>(options, null);
-    public static Channel<T> CreateBounded<T>(BoundedChannelOptions options, Action<T> itemDropped) => new QueueChannel<T>(options.Capacity, options.FullMode, itemDropped);
+
+    public static Channel<T> CreateBounded<T>(BoundedChannelOptions options, Action<T> itemDropped) =>
+        new QueueChannel<T>(options.Capacity, options.FullMode, itemDropped);
 }
 
 [HomeAssembly("System.Threading.Channels")]
@@ -81,7 +85,8 @@ public abstract class ChannelReader<T>
         throw new ChannelClosedException();
     }
 
-    public virtual async IAsyncEnumerable<T> ReadAllAsync([EnumeratorCancellation] CancellationToken cancellationToken = default)
+    public virtual async IAsyncEnumerable<T> ReadAllAsync([EnumeratorCancellation] CancellationToken cancellationToken =
+        default)
     {
         while (await WaitToReadAsync(cancellationToken).ConfigureAwait(false))
             while (TryRead(out T item)) yield return item;

@@ -3,7 +3,8 @@ using System.Threading.Tasks;
 namespace System.Threading.Channels;
 
 /// <summary>
-/// Every kind of channel: a queue of items, and queues of those who wait, all under one lock. A waiter that has been canceled
+/// Every kind of channel: a queue of items, and queues of those who wait, all under one lock. A waiter that has been
+/// canceled
 /// stays in its queue, and is passed over when its turn comes.
 /// </summary>
 internal sealed class QueueChannel<T> : Channel<T>
@@ -88,12 +89,15 @@ internal sealed class QueueChannel<T> : Channel<T>
 
     private void FinishIfDrained()
     {
-        if (_isClosed && _items.Count == 0) _ = _error == null ? _completion.TrySetResult(default) : _completion.TrySetThrown(_error);
+        if (_isClosed && _items.Count == 0)
+            _ = _error == null ? _completion.TrySetResult(default) : _completion.TrySetThrown(_error);
     }
 
     private void Answer(Deque<Task<bool>> waiters, bool isOpen)
     {
-        while (waiters.Count > 0) _ = isOpen || _error == null ? waiters.TakeFirst().TrySetResult(isOpen) : waiters.TakeFirst().TrySetThrown(_error);
+        while (waiters.Count > 0)
+            _ = isOpen || _error == null ? waiters.TakeFirst().TrySetResult(isOpen)
+                : waiters.TakeFirst().TrySetThrown(_error);
     }
 
     /// <summary>Joins a queue of waiters, or fails at once if the channel is closed.</summary>
@@ -132,7 +136,8 @@ internal sealed class QueueChannel<T> : Channel<T>
 
         public override ValueTask<bool> WaitToReadAsync(CancellationToken cancellationToken)
         {
-            lock (channel._items) return channel.WaitFor(Count + channel._writers.Count > 0, channel._awaitingItems, cancellationToken);
+            lock (channel._items)
+                return channel.WaitFor(Count + channel._writers.Count > 0, channel._awaitingItems, cancellationToken);
         }
 
         public override ValueTask<T> ReadAsync(CancellationToken cancellationToken)
@@ -154,7 +159,8 @@ internal sealed class QueueChannel<T> : Channel<T>
 
         public override ValueTask<bool> WaitToWriteAsync(CancellationToken cancellationToken)
         {
-            lock (channel._items) return channel.WaitFor(!channel._isClosed && channel.HasRoom, channel._awaitingRoom, cancellationToken);
+            lock (channel._items)
+                return channel.WaitFor(!channel._isClosed && channel.HasRoom, channel._awaitingRoom, cancellationToken);
         }
 
         public override ValueTask WriteAsync(T item, CancellationToken cancellationToken)

@@ -27,16 +27,21 @@ namespace System.Threading.Tasks
 {
     public static class TaskAsyncEnumerableExtensions
     {
-        public static ConfiguredAsyncDisposable ConfigureAwait(this IAsyncDisposable source, bool continueOnCapturedContext) =>
+        public static ConfiguredAsyncDisposable ConfigureAwait(this IAsyncDisposable source,
+            bool continueOnCapturedContext) =>
             new ConfiguredAsyncDisposable(source, continueOnCapturedContext);
 
-        public static ConfiguredCancelableAsyncEnumerable<T> ConfigureAwait<T>(this IAsyncEnumerable<T> source, bool continueOnCapturedContext)
-            where T : allows ref struct => new ConfiguredCancelableAsyncEnumerable<T>(source, continueOnCapturedContext, default);
+        public static ConfiguredCancelableAsyncEnumerable<T> ConfigureAwait<T>(this IAsyncEnumerable<T> source,
+            bool continueOnCapturedContext)
+            where T : allows ref struct =>
+                new ConfiguredCancelableAsyncEnumerable<T>(source, continueOnCapturedContext, default);
 
-        public static ConfiguredCancelableAsyncEnumerable<T> WithCancellation<T>(this IAsyncEnumerable<T> source, CancellationToken cancellationToken)
+        public static ConfiguredCancelableAsyncEnumerable<T> WithCancellation<T>(this IAsyncEnumerable<T> source,
+            CancellationToken cancellationToken)
             where T : allows ref struct => new ConfiguredCancelableAsyncEnumerable<T>(source, true, cancellationToken);
 
-        public static IEnumerable<T> ToBlockingEnumerable<T>(this IAsyncEnumerable<T> source, CancellationToken cancellationToken = default)
+        public static IEnumerable<T> ToBlockingEnumerable<T>(this IAsyncEnumerable<T> source,
+            CancellationToken cancellationToken = default)
         {
             IAsyncEnumerator<T> items = source.GetAsyncEnumerator(cancellationToken);
             try
@@ -58,7 +63,10 @@ namespace System.Runtime.CompilerServices
         private readonly IAsyncDisposable _source;
         private readonly bool _capturesContext;
 
-        internal ConfiguredAsyncDisposable(IAsyncDisposable source, bool capturesContext) { (_source, _capturesContext) = (source, capturesContext); }
+        internal ConfiguredAsyncDisposable(IAsyncDisposable source, bool capturesContext)
+        {
+            (_source, _capturesContext) = (source, capturesContext);
+        }
 
         public ConfiguredValueTaskAwaitable DisposeAsync() => _source.DisposeAsync().ConfigureAwait(_capturesContext);
     }
@@ -69,13 +77,18 @@ namespace System.Runtime.CompilerServices
         private readonly bool _capturesContext;
         private readonly CancellationToken _token;
 
-        internal ConfiguredCancelableAsyncEnumerable(IAsyncEnumerable<T> source, bool capturesContext, CancellationToken token)
+        internal ConfiguredCancelableAsyncEnumerable(IAsyncEnumerable<T> source, bool capturesContext,
+            CancellationToken token)
         {
             (_source, _capturesContext, _token) = (source, capturesContext, token);
         }
 
-        public ConfiguredCancelableAsyncEnumerable<T> ConfigureAwait(bool continueOnCapturedContext) => new(_source, continueOnCapturedContext, _token);
-        public ConfiguredCancelableAsyncEnumerable<T> WithCancellation(CancellationToken cancellationToken) => new(_source, _capturesContext, cancellationToken);
+        public ConfiguredCancelableAsyncEnumerable<T> ConfigureAwait(bool continueOnCapturedContext) =>
+            new(_source, continueOnCapturedContext, _token);
+
+        public ConfiguredCancelableAsyncEnumerable<T> WithCancellation(CancellationToken cancellationToken) =>
+            new(_source, _capturesContext, cancellationToken);
+
         public Enumerator GetAsyncEnumerator() => new Enumerator(_source.GetAsyncEnumerator(_token), _capturesContext);
 
         public readonly struct Enumerator
@@ -83,12 +96,18 @@ namespace System.Runtime.CompilerServices
             private readonly IAsyncEnumerator<T> _items;
             private readonly bool _capturesContext;
 
-            internal Enumerator(IAsyncEnumerator<T> items, bool capturesContext) { (_items, _capturesContext) = (items, capturesContext); }
+            internal Enumerator(IAsyncEnumerator<T> items, bool capturesContext)
+            {
+                (_items, _capturesContext) = (items, capturesContext);
+            }
 
             public T Current => _items.Current;
 
-            public ConfiguredValueTaskAwaitable<bool> MoveNextAsync() => _items.MoveNextAsync().ConfigureAwait(_capturesContext);
-            public ConfiguredValueTaskAwaitable DisposeAsync() => _items.DisposeAsync().ConfigureAwait(_capturesContext);
+            public ConfiguredValueTaskAwaitable<bool> MoveNextAsync() =>
+                _items.MoveNextAsync().ConfigureAwait(_capturesContext);
+
+            public ConfiguredValueTaskAwaitable DisposeAsync() =>
+                _items.DisposeAsync().ConfigureAwait(_capturesContext);
         }
     }
 }

@@ -9,7 +9,8 @@ public class ParallelOptions
     public int MaxDegreeOfParallelism
     {
         get;
-        set => field = value == 0 || value < -1 ? throw new ArgumentOutOfRangeException("MaxDegreeOfParallelism") : value;
+        set => field = value == 0 || value < -1 ? throw new ArgumentOutOfRangeException("MaxDegreeOfParallelism")
+            : value;
     } = -1;
 
     internal int Workers => MaxDegreeOfParallelism > 0 ? MaxDegreeOfParallelism : Environment.ProcessorCount;
@@ -40,7 +41,8 @@ public class ParallelLoopState
 }
 
 /// <summary>
-/// One run of a parallel loop. The calling thread works too. Each worker that starts queues the next, so a loop that is soon
+/// One run of a parallel loop. The calling thread works too. Each worker that starts queues the next, so a loop that is
+/// soon
 /// over, or a pool that is busy, costs few of them.
 /// </summary>
 internal sealed class ParallelLoop(ParallelOptions options)
@@ -55,7 +57,8 @@ internal sealed class ParallelLoop(ParallelOptions options)
 
     internal long? LowestBreak => _lowestBreak == long.MaxValue ? null : _lowestBreak;
 
-    internal bool Excludes(long index) => IsStopped || HasFailed || index > _lowestBreak || _options.CancellationToken.IsCancellationRequested;
+    internal bool Excludes(long index) =>
+        IsStopped || HasFailed || index > _lowestBreak || _options.CancellationToken.IsCancellationRequested;
 
     internal void Stop()
     {
@@ -70,7 +73,8 @@ internal sealed class ParallelLoop(ParallelOptions options)
     }
 
     /// <summary>Workers claim runs of indices, small enough that they all finish at about the same time.</summary>
-    internal ParallelLoopResult Range<TLocal>(long from, long to, Func<TLocal> start, Func<long, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> end)
+    internal ParallelLoopResult Range<TLocal>(long from, long to, Func<TLocal> start,
+        Func<long, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> end)
     {
         long next = from, run = Math.Clamp((to - from) / _options.Workers / 16, 1, 4096);
         return Run(start, end, (ParallelLoopState state, ref TLocal local) =>
@@ -85,10 +89,13 @@ internal sealed class ParallelLoop(ParallelOptions options)
         });
     }
 
-    internal ParallelLoopResult Each<T, TLocal>(IEnumerable<T> source, Func<TLocal> start, Func<T, ParallelLoopState, long, TLocal, TLocal> body, Action<TLocal> end)
+    internal ParallelLoopResult Each<T, TLocal>(IEnumerable<T> source, Func<TLocal> start,
+        Func<T, ParallelLoopState, long, TLocal, TLocal> body, Action<TLocal> end)
     {
         Throw.IfNull(source);
-        if (source is IList<T> list) return Range(0, list.Count, start, (index, state, local) => body(list[(int)index], state, index, local), end);
+        if (source is IList<T> list)
+            return Range(0, list.Count, start, (index, state, local) =>
+                body(list[(int)index], state, index, local), end);
         using IEnumerator<T> items = source.GetEnumerator();
         long next = 0;
         return Run(start, end, (ParallelLoopState state, ref TLocal local) =>
@@ -125,15 +132,19 @@ internal sealed class ParallelLoop(ParallelOptions options)
             }
         });
         new Deadline(Timeout.Infinite).WaitUntil(_failures, () => _working == 0);
-        if (_failures.TrueForAll(failure => failure is OperationCanceledException)) token.ThrowIfCancellationRequested();
+        if (_failures.TrueForAll(failure => failure is OperationCanceledException))
+            token.ThrowIfCancellationRequested();
         if (HasFailed) throw new AggregateException(_failures);
-        return new ParallelLoopResult { IsCompleted = !IsStopped && LowestBreak == null, LowestBreakIteration = LowestBreak };
+        return new ParallelLoopResult { IsCompleted = !IsStopped && LowestBreak == null,
+            LowestBreakIteration = LowestBreak };
     }
 
     private void Work(Action worker)
     {
         if (Interlocked.Increment(ref _started) <= _options.Workers)
-            Task.Factory.StartNew(() => Join(worker), CancellationToken.None, TaskCreationOptions.None, _options.TaskScheduler ?? TaskScheduler.Current);
+            Task.Factory.StartNew(() =>
+                Join(worker), CancellationToken.None, TaskCreationOptions.None,
+                    _options.TaskScheduler ?? TaskScheduler.Current);
         Exception failure = null;
         try { worker(); }
         catch (Exception thrown) { (failure, HasFailed) = (thrown, true); }

@@ -6,10 +6,12 @@ namespace System.Threading.Tasks;
 public partial class Task
 {
     /// <summary>The work is an Action or Func, with or without an argument for the state.</summary>
-    private protected Task(Delegate work, string name, object state, CancellationToken token, TaskCreationOptions options)
+    private protected Task(Delegate work, string name, object state, CancellationToken token,
+        TaskCreationOptions options)
     {
         Throw.IfNull(work, name);
-        _details = new Details { Work = work, State = state, Token = token, Options = options, Context = ExecutionContext.Flowing };
+        _details = new Details { Work = work, State = state, Token = token, Options = options,
+            Context = ExecutionContext.Flowing };
         if ((options & TaskCreationOptions.AttachedToParent) != 0) Thread.CurrentThread.RunningTask?.Adopt(this);
         if (token.CanBeCanceled) OnCancel(token, () => CancelUnstarted());
     }
@@ -17,7 +19,8 @@ public partial class Task
     public static int? CurrentId => Thread.CurrentThread.RunningTask?.Id;
 
     /// <summary>The scheduler that tasks started by this one use by default.</summary>
-    internal TaskScheduler VisibleScheduler => (CreationOptions & TaskCreationOptions.HideScheduler) == 0 ? _details.Scheduler : null;
+    internal TaskScheduler VisibleScheduler =>
+        (CreationOptions & TaskCreationOptions.HideScheduler) == 0 ? _details.Scheduler : null;
 
     public void Start() => Start(TaskScheduler.Current);
     public void RunSynchronously() => RunSynchronously(TaskScheduler.Current);
@@ -84,7 +87,8 @@ public partial class Task
         {
             using (new ExecutionContext.Scope(_details.Context)) Invoke(_details.Work);
         }
-        catch (OperationCanceledException canceled) when (canceled.CancellationToken == Token && Token.IsCancellationRequested)
+        catch (OperationCanceledException canceled) when (canceled.CancellationToken == Token
+            && Token.IsCancellationRequested)
         {
             _details.Cancellation = ExceptionDispatchInfo.Capture(canceled);
         }
@@ -132,7 +136,9 @@ public partial class Task
     internal static TaskCreationOptions CreationOptionsOf(TaskContinuationOptions options) =>
         (TaskCreationOptions)(options & ~TaskContinuationOptions.LazyCancellation) & (TaskCreationOptions)0xFF;
 
-    /// <summary>Arranges for <c>next</c> to start after this task, or to be canceled if the options rule out the outcome.</summary>
+    /// <summary>
+    /// Arranges for <c>next</c> to start after this task, or to be canceled if the options rule out the outcome.
+    /// </summary>
     internal T Then<T>(T next, TaskContinuationOptions options, TaskScheduler scheduler) where T : Task
     {
         Throw.IfNull(scheduler);
@@ -144,7 +150,8 @@ public partial class Task
                 : IsCanceled ? TaskContinuationOptions.NotOnCanceled
                 : TaskContinuationOptions.NotOnRanToCompletion;
             if ((options & exclusion) != 0) next.CancelUnstarted();
-            else next.Schedule(scheduler, (options & TaskContinuationOptions.ExecuteSynchronously) != 0 && AllowsInlining);
+            else next.Schedule(scheduler, (options & TaskContinuationOptions.ExecuteSynchronously) != 0
+                && AllowsInlining);
         });
         return next;
     }

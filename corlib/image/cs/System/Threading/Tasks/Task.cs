@@ -3,7 +3,8 @@ using System.Runtime.ExceptionServices;
 namespace System.Threading.Tasks;
 
 /// <summary>
-/// An outcome that is set once, and the continuations that wait for it. Most tasks are no more than that; one that runs a
+/// An outcome that is set once, and the continuations that wait for it. Most tasks are no more than that; one that runs
+/// a
 /// delegate of its own is in Task.Running.cs.
 /// </summary>
 public partial class Task : IAsyncResult, IDisposable
@@ -15,7 +16,8 @@ public partial class Task : IAsyncResult, IDisposable
     private volatile TaskStatus _status;
     // Set by whoever wins the right to complete the task.
     private int _isClaimed;
-    // Null, one continuation or a list of them; the task itself once they have been run. Each is an Action from an await,
+    // Null, one continuation or a list of them; the task itself once they have been run. Each is an Action from an
+    // await,
     // or an Action<Task> from this library.
     private object _continuations;
     private Details _details;
@@ -65,21 +67,30 @@ public partial class Task : IAsyncResult, IDisposable
     private Details Extra => _details ?? Interlocked.CompareExchange(ref _details, new Details(), null) ?? _details;
 
     public TaskAwaiter GetAwaiter() => new TaskAwaiter(this);
-    public ConfiguredTaskAwaitable ConfigureAwait(bool continueOnCapturedContext) => ConfigureAwait(Awaiting.OptionsFor(continueOnCapturedContext));
-    public ConfiguredTaskAwaitable ConfigureAwait(ConfigureAwaitOptions options) => new ConfiguredTaskAwaitable(this, options);
+
+    public ConfiguredTaskAwaitable ConfigureAwait(bool continueOnCapturedContext) =>
+        ConfigureAwait(Awaiting.OptionsFor(continueOnCapturedContext));
+
+    public ConfiguredTaskAwaitable ConfigureAwait(ConfigureAwaitOptions options) =>
+        new ConfiguredTaskAwaitable(this, options);
+
     public static YieldAwaitable Yield() => default;
     public void Dispose() => Dispose(true);
 
     protected virtual void Dispose(bool disposing)
     {
-        if (!IsCompleted) Throw.InvalidOperation("A task may only be disposed if it is in a completion state (RanToCompletion, Faulted or Canceled).");
+        if (!IsCompleted)
+            Throw.InvalidOperation(
+                "A task may only be disposed if it is in a completion state (RanToCompletion, Faulted or Canceled).");
     }
 
     public void Wait() => Wait(Timeout.Infinite, default);
     public void Wait(CancellationToken cancellationToken) => Wait(Timeout.Infinite, cancellationToken);
     public bool Wait(int millisecondsTimeout) => Wait(millisecondsTimeout, default);
     public bool Wait(TimeSpan timeout) => Wait(timeout, default);
-    public bool Wait(TimeSpan timeout, CancellationToken cancellationToken) => Wait(Timeout.ToMilliseconds(timeout), cancellationToken);
+
+    public bool Wait(TimeSpan timeout, CancellationToken cancellationToken) =>
+        Wait(Timeout.ToMilliseconds(timeout), cancellationToken);
 
     public bool Wait(int millisecondsTimeout, CancellationToken cancellationToken)
     {
@@ -100,7 +111,9 @@ public partial class Task : IAsyncResult, IDisposable
         finally { Forget(wake); }
     }
 
-    /// <summary>What an await does with a task that has not succeeded: it throws the first exception, unwrapped.</summary>
+    /// <summary>
+    /// What an await does with a task that has not succeeded: it throws the first exception, unwrapped.
+    /// </summary>
     [Diagnostics.StackTraceHidden]
     internal void EndAwait()
     {
@@ -113,7 +126,8 @@ public partial class Task : IAsyncResult, IDisposable
 
     /// <summary>The exceptions that waiting for this task reports.</summary>
     internal IEnumerable<Exception> Failures() =>
-        IsFaulted ? Exception.InnerExceptions : IsCanceled ? new[] { new TaskCanceledException(this) } : Array.Empty<Exception>();
+        IsFaulted ? Exception.InnerExceptions : IsCanceled ? new[] { new TaskCanceledException(this) }
+            : Array.Empty<Exception>();
 
     internal void Configure(object state, TaskCreationOptions options)
     {
@@ -148,7 +162,8 @@ public partial class Task : IAsyncResult, IDisposable
 
     /// <summary>Fails as <c>other</c> has.</summary>
     internal bool TrySetFailureOf(Task other) =>
-        other.IsFaulted ? TrySetFaults(other._details.Faults.Observed) : TrySetCanceled(other.Token, other._details.Cancellation);
+        other.IsFaulted ? TrySetFaults(other._details.Faults.Observed)
+            : TrySetCanceled(other.Token, other._details.Cancellation);
 
     /// <summary>Publishes the outcome of a claimed task, and runs what waits for it. Always true.</summary>
     private protected bool Complete(TaskStatus outcome)
@@ -160,7 +175,9 @@ public partial class Task : IAsyncResult, IDisposable
         return true;
     }
 
-    /// <summary>Only the first await resumes on this thread. The others go to the pool, so that it cannot hold them up.</summary>
+    /// <summary>
+    /// Only the first await resumes on this thread. The others go to the pool, so that it cannot hold them up.
+    /// </summary>
     private void RunAll(List<object> list)
     {
         object[] continuations;
@@ -198,7 +215,8 @@ public partial class Task : IAsyncResult, IDisposable
 
     private Action Bind(Action<Task> continuation) => () => continuation(this);
 
-    internal bool AllowsInlining => _details == null || (_details.Options & TaskCreationOptions.RunContinuationsAsynchronously) == 0;
+    internal bool AllowsInlining =>
+        _details == null || (_details.Options & TaskCreationOptions.RunContinuationsAsynchronously) == 0;
 
     /// <summary>Calls <c>continuation</c> on the thread that completes the task, or now if it is complete.</summary>
     internal void WhenDone(Action<Task> continuation)
@@ -229,7 +247,8 @@ public partial class Task : IAsyncResult, IDisposable
     /// <summary>Drops a continuation that has lost interest, so that a long-lived task does not collect them.</summary>
     internal void Forget(Action<Task> continuation)
     {
-        if (Interlocked.CompareExchange(ref _continuations, null, (object)continuation) is not List<object> list) return;
+        if (Interlocked.CompareExchange(ref _continuations, null, (object)continuation) is not List<object> list)
+            return;
         lock (list)
             if (Volatile.Read(ref _continuations) == list) list.Remove(continuation);
     }
@@ -301,7 +320,9 @@ public partial class Task<TResult> : Task
     internal TResult KnownResult => _result;
 
     public new TaskAwaiter<TResult> GetAwaiter() => new TaskAwaiter<TResult>(this);
-    public new ConfiguredTaskAwaitable<TResult> ConfigureAwait(bool continueOnCapturedContext) => ConfigureAwait(Awaiting.OptionsFor(continueOnCapturedContext));
+
+    public new ConfiguredTaskAwaitable<TResult> ConfigureAwait(bool continueOnCapturedContext) =>
+        ConfigureAwait(Awaiting.OptionsFor(continueOnCapturedContext));
 
     public new ConfiguredTaskAwaitable<TResult> ConfigureAwait(ConfigureAwaitOptions options)
     {
@@ -318,10 +339,13 @@ public partial class Task<TResult> : Task
 
     /// <summary>Ends as <c>other</c> has, with its result if that is of the same type.</summary>
     internal bool TrySetOutcomeOf(Task other) =>
-        other.IsCompletedSuccessfully ? TrySetResult(other is Task<TResult> typed ? typed._result : default) : TrySetFailureOf(other);
+        other.IsCompletedSuccessfully ? TrySetResult(other is Task<TResult> typed ? typed._result : default)
+            : TrySetFailureOf(other);
 }
 
-/// <summary>A task's exceptions. If nothing has looked at them by the time they are collected, the program is told.</summary>
+/// <summary>
+/// A task's exceptions. If nothing has looked at them by the time they are collected, the program is told.
+/// </summary>
 internal sealed class TaskFaults(List<ExceptionDispatchInfo> faults)
 {
     ~TaskFaults() => TaskScheduler.ReportUnobserved(new AggregateException(
@@ -337,7 +361,8 @@ internal sealed class TaskFaults(List<ExceptionDispatchInfo> faults)
         }
     }
 
-    internal AggregateException Observe() => new AggregateException(Observed.ConvertAll(fault => fault.SourceException));
+    internal AggregateException Observe() =>
+        new AggregateException(Observed.ConvertAll(fault => fault.SourceException));
 }
 
 public class TaskCanceledException : OperationCanceledException
@@ -345,7 +370,10 @@ public class TaskCanceledException : OperationCanceledException
     public TaskCanceledException() : this(null, null, default) { }
     public TaskCanceledException(string message) : this(message, null, default) { }
     public TaskCanceledException(string message, Exception innerException) : this(message, innerException, default) { }
-    public TaskCanceledException(string message, Exception innerException, CancellationToken token) : base(message ?? "A task was canceled.", innerException, token) { }
+
+    public TaskCanceledException(string message, Exception innerException, CancellationToken token)
+        : base(message ?? "A task was canceled.", innerException, token) { }
+
     public TaskCanceledException(Task task) : this(null, null, task?.Token ?? default) { Task = task; }
 
     public Task Task { get; }

@@ -15,7 +15,9 @@ public abstract class TaskScheduler
     public virtual int MaximumConcurrencyLevel => int.MaxValue;
 
     public static TaskScheduler FromCurrentSynchronizationContext() => new SynchronizationContextTaskScheduler(
-        SynchronizationContext.Current ?? throw new InvalidOperationException("The current SynchronizationContext may not be used as a TaskScheduler."));
+        SynchronizationContext.Current
+            ?? throw new InvalidOperationException(
+            "The current SynchronizationContext may not be used as a TaskScheduler."));
 
     protected internal abstract void QueueTask(Task task);
     protected abstract bool TryExecuteTaskInline(Task task, bool taskWasPreviouslyQueued);
@@ -38,7 +40,8 @@ internal sealed class ThreadPoolTaskScheduler : TaskScheduler
     }
 
     protected override bool TryExecuteTaskInline(Task task, bool taskWasPreviouslyQueued) =>
-        (!taskWasPreviouslyQueued || Thread.CurrentThread.IsThreadPoolThread && !IsLongRunning(task)) && task.TryExecute();
+        (!taskWasPreviouslyQueued || Thread.CurrentThread.IsThreadPoolThread && !IsLongRunning(task))
+            && task.TryExecute();
 
     protected override IEnumerable<Task> GetScheduledTasks() => null;
 
@@ -50,7 +53,10 @@ internal sealed class SynchronizationContextTaskScheduler(SynchronizationContext
     public override int MaximumConcurrencyLevel => 1;
 
     protected internal override void QueueTask(Task task) => context.Post(_ => task.TryExecute(), null);
-    protected override bool TryExecuteTaskInline(Task task, bool taskWasPreviouslyQueued) => SynchronizationContext.Current == context && task.TryExecute();
+
+    protected override bool TryExecuteTaskInline(Task task, bool taskWasPreviouslyQueued) =>
+        SynchronizationContext.Current == context && task.TryExecute();
+
     protected override IEnumerable<Task> GetScheduledTasks() => null;
 }
 

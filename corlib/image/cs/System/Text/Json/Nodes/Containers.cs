@@ -6,8 +6,12 @@ public sealed class JsonArray : JsonNode, IList<JsonNode>
     public JsonArray(JsonNodeOptions? options = null) : base(options) { }
     public JsonArray(params JsonNode[] items) : this(null, items.AsSpan()) { }
     public JsonArray(params ReadOnlySpan<JsonNode> items) : this(null, items) { }
-    public JsonArray(JsonNodeOptions options, params JsonNode[] items) : this((JsonNodeOptions?)options, items.AsSpan()) { }
-    public JsonArray(JsonNodeOptions options, params ReadOnlySpan<JsonNode> items) : this((JsonNodeOptions?)options, items) { }
+
+    public JsonArray(JsonNodeOptions options, params JsonNode[] items)
+        : this((JsonNodeOptions?)options, items.AsSpan()) { }
+
+    public JsonArray(JsonNodeOptions options, params ReadOnlySpan<JsonNode> items)
+        : this((JsonNodeOptions?)options, items) { }
 
     private JsonArray(JsonNodeOptions? options, ReadOnlySpan<JsonNode> items) : base(options)
     {
@@ -34,7 +38,9 @@ public sealed class JsonArray : JsonNode, IList<JsonNode>
     public bool Contains(JsonNode item) => Items.Contains(item);
     public int IndexOf(JsonNode item) => Items.IndexOf(item);
     public void Clear() => RemoveRange(0, Count);
-    public int RemoveAll(Func<JsonNode, bool> match) => Items.RemoveAll(each => match(each) && Replace(each, null) == null);
+
+    public int RemoveAll(Func<JsonNode, bool> match) =>
+        Items.RemoveAll(each => match(each) && Replace(each, null) == null);
 
     public bool Remove(JsonNode item)
     {
@@ -63,7 +69,9 @@ public sealed class JsonArray : JsonNode, IList<JsonNode>
     public IEnumerator<JsonNode> GetEnumerator() => Items.GetEnumerator();
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
     void ICollection<JsonNode>.CopyTo(JsonNode[] array, int index) => Items.CopyTo(array, index);
-    private protected override JsonNode Copy() => new JsonArray(Options, Items.ConvertAll(each => each?.DeepClone()).ToArray().AsSpan());
+
+    private protected override JsonNode Copy() =>
+        new JsonArray(Options, Items.ConvertAll(each => each?.DeepClone()).ToArray().AsSpan());
 
     public override void WriteTo(Utf8JsonWriter writer, JsonSerializerOptions options = null)
     {
@@ -81,7 +89,8 @@ public sealed class JsonObject : JsonNode, IDictionary<string, JsonNode>, IList<
 
     public JsonObject(JsonNodeOptions? options = null) : base(options) { }
 
-    public JsonObject(IEnumerable<KeyValuePair<string, JsonNode>> properties, JsonNodeOptions? options = null) : base(options)
+    public JsonObject(IEnumerable<KeyValuePair<string, JsonNode>> properties, JsonNodeOptions? options = null)
+        : base(options)
     {
         foreach (KeyValuePair<string, JsonNode> property in properties) Add(property);
     }
@@ -105,21 +114,32 @@ public sealed class JsonObject : JsonNode, IDictionary<string, JsonNode>, IList<
     bool ICollection<KeyValuePair<string, JsonNode>>.IsReadOnly => false;
     ICollection<string> IDictionary<string, JsonNode>.Keys => _names.AsReadOnly();
     ICollection<JsonNode> IDictionary<string, JsonNode>.Values => Items.AsReadOnly();
-    KeyValuePair<string, JsonNode> IList<KeyValuePair<string, JsonNode>>.this[int index] { get => GetAt(index); set => SetAt(index, value.Key, value.Value); }
+
+    KeyValuePair<string, JsonNode> IList<KeyValuePair<string, JsonNode>>.this[int index]
+    {
+        get => GetAt(index);
+        set => SetAt(index, value.Key, value.Value);
+    }
 
     public static JsonObject Create(JsonElement element, JsonNodeOptions? options = null)
     {
         if (element.ValueKind == JsonValueKind.Null) return null;
         if (element.ValueKind != JsonValueKind.Object) Throw.InvalidOperation("The element must be of type 'Object'");
         var created = new JsonObject(options);
-        foreach (JsonProperty property in element.EnumerateObject()) created.Add(property.Name, Of(property.Value, options));
+        foreach (JsonProperty property in element.EnumerateObject())
+            created.Add(property.Name, Of(property.Value, options));
         return created;
     }
 
-    public int IndexOf(string propertyName) => Positions.TryGetValue(propertyName ?? throw new ArgumentNullException("propertyName"), out int index) ? index : -1;
+    public int IndexOf(string propertyName) =>
+        Positions.TryGetValue(propertyName ?? throw new ArgumentNullException("propertyName"), out int index) ? index
+            : -1;
+
     public bool ContainsKey(string propertyName) => IndexOf(propertyName) >= 0;
     public KeyValuePair<string, JsonNode> GetAt(int index) => new(_names[index], Items[index]);
-    public bool TryGetPropertyValue(string propertyName, out JsonNode jsonNode) => TryGetPropertyValue(propertyName, out jsonNode, out _);
+
+    public bool TryGetPropertyValue(string propertyName, out JsonNode jsonNode) =>
+        TryGetPropertyValue(propertyName, out jsonNode, out _);
 
     public bool TryGetPropertyValue(string propertyName, out JsonNode jsonNode, out int index)
     {
@@ -141,7 +161,8 @@ public sealed class JsonObject : JsonNode, IDictionary<string, JsonNode>, IList<
 
     public void Insert(int index, string propertyName, JsonNode value)
     {
-        if (ContainsKey(propertyName)) Throw.Argument("An item with the same key has already been added. Key: " + propertyName, "key");
+        if (ContainsKey(propertyName))
+            Throw.Argument("An item with the same key has already been added. Key: " + propertyName, "key");
         Items.Insert(index, Replace(null, value));
         _names.Insert(index, propertyName);
         if (index == Count - 1) Positions[propertyName] = index;
@@ -190,13 +211,25 @@ public sealed class JsonObject : JsonNode, IDictionary<string, JsonNode>, IList<
     private List<KeyValuePair<string, JsonNode>> Pairs => _names.ConvertAll(name => GetAt(IndexOf(name)));
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
-    bool IDictionary<string, JsonNode>.TryGetValue(string propertyName, out JsonNode jsonNode) => TryGetPropertyValue(propertyName, out jsonNode);
-    bool ICollection<KeyValuePair<string, JsonNode>>.Contains(KeyValuePair<string, JsonNode> item) => Pairs.Contains(item);
+
+    bool IDictionary<string, JsonNode>.TryGetValue(string propertyName, out JsonNode jsonNode) =>
+        TryGetPropertyValue(propertyName, out jsonNode);
+
+    bool ICollection<KeyValuePair<string, JsonNode>>.Contains(KeyValuePair<string, JsonNode> item) =>
+        Pairs.Contains(item);
+
     bool ICollection<KeyValuePair<string, JsonNode>>.Remove(KeyValuePair<string, JsonNode> item) => Remove(item.Key);
-    void ICollection<KeyValuePair<string, JsonNode>>.CopyTo(KeyValuePair<string, JsonNode>[] array, int index) => Pairs.CopyTo(array, index);
+
+    void ICollection<KeyValuePair<string, JsonNode>>.CopyTo(KeyValuePair<string, JsonNode>[] array, int index) =>
+        Pairs.CopyTo(array, index);
+
     int IList<KeyValuePair<string, JsonNode>>.IndexOf(KeyValuePair<string, JsonNode> item) => Pairs.IndexOf(item);
-    void IList<KeyValuePair<string, JsonNode>>.Insert(int index, KeyValuePair<string, JsonNode> item) => Insert(index, item.Key, item.Value);
-    private protected override JsonNode Copy() => new JsonObject(Pairs.ConvertAll(each => KeyValuePair.Create(each.Key, each.Value?.DeepClone())), Options);
+
+    void IList<KeyValuePair<string, JsonNode>>.Insert(int index, KeyValuePair<string, JsonNode> item) =>
+        Insert(index, item.Key, item.Value);
+
+    private protected override JsonNode Copy() =>
+        new JsonObject(Pairs.ConvertAll(each => KeyValuePair.Create(each.Key, each.Value?.DeepClone())), Options);
 
     public override void WriteTo(Utf8JsonWriter writer, JsonSerializerOptions options = null)
     {

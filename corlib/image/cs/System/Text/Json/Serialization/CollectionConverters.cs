@@ -1,6 +1,8 @@
 namespace System.Text.Json.Serialization;
 
-/// <summary>A converter that calls others. When a program calls it outside the serializer, it starts a call of its own.</summary>
+/// <summary>
+/// A converter that calls others. When a program calls it outside the serializer, it starts a call of its own.
+/// </summary>
 internal abstract class ContainerConverter<T> : JsonConverter<T>
 {
     public sealed override T Read(ref Utf8JsonReader reader, Type type, JsonSerializerOptions options) =>
@@ -12,17 +14,24 @@ internal abstract class ContainerConverter<T> : JsonConverter<T>
     protected abstract T Read(ref Utf8JsonReader reader, SerializerState state);
     protected abstract void Write(Utf8JsonWriter writer, T value, SerializerState state);
 
-    /// <summary>An empty collection: <c>usual</c> if that is a <c>T</c>, or else a new <c>T</c> if one can be made.</summary>
+    /// <summary>
+    /// An empty collection: <c>usual</c> if that is a <c>T</c>, or else a new <c>T</c> if one can be made.
+    /// </summary>
     protected static object Empty(object usual) =>
-        usual is T ? usual : typeof(T).IsAbstract ? null : typeof(T).GetConstructor(Type.EmptyTypes)?.Invoke(BindingFlags.DoNotWrapExceptions, null, null, null);
+        usual is T ? usual : typeof(T).IsAbstract ? null
+            : typeof(T).GetConstructor(Type.EmptyTypes)?.Invoke(BindingFlags.DoNotWrapExceptions, null, null, null);
 
     /// <summary>An immutable collection comes from <c>CreateRange</c> in the static class of its name.</summary>
     protected static T Immutable(object items)
     {
-        string name = typeof(T).Name.Split('`')[0].Substring(typeof(T).IsInterface ? 1 : 0).Replace("ImmutableSet", "ImmutableHashSet");
-        Type factory = typeof(T).Namespace == "System.Collections.Immutable" ? typeof(T).Assembly.GetType(typeof(T).Namespace + "." + name) : null;
-        MethodInfo create = Array.Find(factory?.GetMethods() ?? [], each => each.Name == "CreateRange" && each.GetParameters().Length == 1)
-            ?? throw new NotSupportedException($"The collection type '{typeof(T)}' is abstract, an interface, or is read only, and could not be instantiated and populated.");
+        string name = typeof(T).Name.Split('`')[0].Substring(typeof(T).IsInterface ? 1 : 0).Replace("ImmutableSet",
+            "ImmutableHashSet");
+        Type factory = typeof(T).Namespace == "System.Collections.Immutable"
+            ? typeof(T).Assembly.GetType(typeof(T).Namespace + "." + name) : null;
+        MethodInfo create = Array.Find(factory?.GetMethods() ?? [], each =>
+            each.Name == "CreateRange" && each.GetParameters().Length == 1)
+            ?? throw new NotSupportedException(
+            $"The collection type '{typeof(T)}' is abstract, an interface, or is read only, and could not be instantiated and populated.");
         return (T)create.MakeGenericMethod(typeof(T).GetGenericArguments()).Invoke(null, [items]);
     }
 }
@@ -34,7 +43,8 @@ internal sealed class SequenceConverter<T, TItem> : ContainerConverter<T>
         string id = null;
         bool isWrapped = reader.TokenType == JsonTokenType.StartObject && state.PreservesReferences;
         if (isWrapped && state.ReadReference(ref reader, out id) is T known) return known;
-        if (isWrapped && reader.Read() && reader.TokenType == JsonTokenType.PropertyName && reader.ValueTextEquals("$values")) reader.Read();
+        if (isWrapped && reader.Read() && reader.TokenType == JsonTokenType.PropertyName
+            && reader.ValueTextEquals("$values")) reader.Read();
         if (reader.TokenType != JsonTokenType.StartArray) throw new JsonException();
         JsonConverter converter = state.Options.GetConverter(typeof(TItem));
         var items = new List<TItem>();
@@ -46,7 +56,8 @@ internal sealed class SequenceConverter<T, TItem> : ContainerConverter<T>
         }
         state.Leave();
         if (isWrapped) reader.Read();
-        return typeof(T).IsArray ? (T)(object)items.ToArray() : collection == null ? Immutable(items) : Fill(collection, items);
+        return typeof(T).IsArray ? (T)(object)items.ToArray() : collection == null ? Immutable(items)
+            : Fill(collection, items);
     }
 
     private static T Fill(object collection, List<TItem> items)
@@ -55,7 +66,8 @@ internal sealed class SequenceConverter<T, TItem> : ContainerConverter<T>
         {
             ICollection<TItem> typed => typed.Add,
             IList untyped => item => untyped.Add(item),
-            _ when (typeof(T).GetMethod("Push") ?? typeof(T).GetMethod("Enqueue")) is { } method => item => method.Invoke(collection, [item]),
+            _ when (typeof(T).GetMethod("Push") ?? typeof(T).GetMethod("Enqueue")) is { } method =>
+                item => method.Invoke(collection, [item]),
             _ => null,
         };
         if (add == null) return Immutable(items);
@@ -80,12 +92,14 @@ internal sealed class MemoryConverter<T, TItem> : ContainerConverter<T>
 {
     protected override T Read(ref Utf8JsonReader reader, SerializerState state)
     {
-        Memory<TItem> items = (TItem[])state.Read(ref reader, state.Options.GetConverter(typeof(TItem[])), typeof(TItem[]));
+        Memory<TItem> items = (TItem[])state.Read(ref reader, state.Options.GetConverter(typeof(TItem[])),
+            typeof(TItem[]));
         return items is T writable ? writable : (T)(object)(ReadOnlyMemory<TItem>)items;
     }
 
     protected override void Write(Utf8JsonWriter writer, T value, SerializerState state) =>
-        state.Write(writer, (value is Memory<TItem> writable ? writable : (ReadOnlyMemory<TItem>)(object)value).ToArray(), state.Options.GetConverter(typeof(TItem[])));
+        state.Write(writer, (value is Memory<TItem> writable ? writable
+            : (ReadOnlyMemory<TItem>)(object)value).ToArray(), state.Options.GetConverter(typeof(TItem[])));
 }
 
 internal sealed class DictionaryConverter<T, TKey, TValue> : ContainerConverter<T>
@@ -120,10 +134,12 @@ internal sealed class DictionaryConverter<T, TKey, TValue> : ContainerConverter<
     protected override void Write(Utf8JsonWriter writer, T value, SerializerState state)
     {
         if (!state.StartObject(writer, value)) return;
-        (JsonConverter keys, JsonConverter values) = (state.Options.GetConverter(typeof(TKey)), state.Options.GetConverter(typeof(TValue)));
+        (JsonConverter keys, JsonConverter values) =
+            (state.Options.GetConverter(typeof(TKey)), state.Options.GetConverter(typeof(TValue)));
         foreach (object entry in (IEnumerable)value)
         {
-            (object key, object item) = entry is KeyValuePair<TKey, TValue> pair ? new DictionaryEntry(pair.Key, pair.Value) : (DictionaryEntry)entry;
+            (object key, object item) = entry is KeyValuePair<TKey, TValue> pair
+                ? new DictionaryEntry(pair.Key, pair.Value) : (DictionaryEntry)entry;
             keys.WriteKey(writer, key, state.Options);
             state.Write(writer, item, values);
         }

@@ -1,6 +1,8 @@
 namespace System.Text.Json.Serialization;
 
-/// <summary>Reads and writes one type. The serializer finds members by reflection, so it passes their values boxed.</summary>
+/// <summary>
+/// Reads and writes one type. The serializer finds members by reflection, so it passes their values boxed.
+/// </summary>
 [HomeAssembly("System.Text.Json")]
 public abstract class JsonConverter
 {
@@ -26,12 +28,18 @@ public abstract class JsonConverter<T> : JsonConverter
     public override bool CanConvert(Type typeToConvert) => typeToConvert == typeof(T);
     public abstract T Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options);
     public abstract void Write(Utf8JsonWriter writer, T value, JsonSerializerOptions options);
-    public virtual T ReadAsPropertyName(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options) => KeyConverter.ReadAsPropertyName(ref reader, typeToConvert, options);
-    public virtual void WriteAsPropertyName(Utf8JsonWriter writer, T value, JsonSerializerOptions options) => KeyConverter.WriteAsPropertyName(writer, value, options);
+
+    public virtual T ReadAsPropertyName(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options) =>
+        KeyConverter.ReadAsPropertyName(ref reader, typeToConvert, options);
+
+    public virtual void WriteAsPropertyName(Utf8JsonWriter writer, T value, JsonSerializerOptions options) =>
+        KeyConverter.WriteAsPropertyName(writer, value, options);
 
     /// <summary>A program's converter for a simple type leaves dictionary keys to the built-in one.</summary>
-    private JsonConverter<T> KeyConverter => ConverterChoice.Simple(typeof(T)) is JsonConverter<T> simple && simple.GetType() != GetType() ? simple
-        : throw new NotSupportedException($"The type '{typeof(T)}' is not a supported dictionary key using converter of type '{GetType()}'. "
+    private JsonConverter<T> KeyConverter =>
+        ConverterChoice.Simple(typeof(T)) is JsonConverter<T> simple && simple.GetType() != GetType() ? simple
+        : throw new NotSupportedException(
+        $"The type '{typeof(T)}' is not a supported dictionary key using converter of type '{GetType()}'. "
             + "Custom converters can add support for dictionary key serialization by overriding the 'ReadAsPropertyName' and 'WriteAsPropertyName' methods.");
 
     internal sealed override object ReadBoxed(ref Utf8JsonReader reader, Type type, JsonSerializerOptions options)
@@ -39,7 +47,8 @@ public abstract class JsonConverter<T> : JsonConverter
         if (reader.TokenType == JsonTokenType.Null && default(T) == null && !HandleNull) return null;
         int depth = reader.CurrentDepth;
         T value = Read(ref reader, type, options);
-        if (reader.CurrentDepth != depth || reader.TokenType is JsonTokenType.StartObject or JsonTokenType.StartArray or JsonTokenType.PropertyName)
+        if (reader.CurrentDepth != depth
+            || reader.TokenType is JsonTokenType.StartObject or JsonTokenType.StartArray or JsonTokenType.PropertyName)
             throw JsonException.Located($"The converter '{GetType()}' read too much or not enough.");
         return value;
     }
@@ -50,10 +59,13 @@ public abstract class JsonConverter<T> : JsonConverter
         else Write(writer, (T)value, options);
     }
 
-    internal sealed override void WriteKey(Utf8JsonWriter writer, object key, JsonSerializerOptions options) => WriteAsPropertyName(writer, (T)key, options);
+    internal sealed override void WriteKey(Utf8JsonWriter writer, object key, JsonSerializerOptions options) =>
+        WriteAsPropertyName(writer, (T)key, options);
 }
 
-/// <summary>Makes the converter for each of a family of types. It is replaced by that before anything is converted.</summary>
+/// <summary>
+/// Makes the converter for each of a family of types. It is replaced by that before anything is converted.
+/// </summary>
 [HomeAssembly("System.Text.Json")]
 public abstract class JsonConverterFactory : JsonConverter
 {
@@ -63,7 +75,12 @@ public abstract class JsonConverterFactory : JsonConverter
 
     public abstract JsonConverter CreateConverter(Type typeToConvert, JsonSerializerOptions options);
 
-    internal sealed override object ReadBoxed(ref Utf8JsonReader reader, Type type, JsonSerializerOptions options) => throw new InvalidOperationException();
-    internal sealed override void WriteBoxed(Utf8JsonWriter writer, object value, JsonSerializerOptions options) => throw new InvalidOperationException();
-    internal sealed override void WriteKey(Utf8JsonWriter writer, object key, JsonSerializerOptions options) => throw new InvalidOperationException();
+    internal sealed override object ReadBoxed(ref Utf8JsonReader reader, Type type, JsonSerializerOptions options) =>
+        throw new InvalidOperationException();
+
+    internal sealed override void WriteBoxed(Utf8JsonWriter writer, object value, JsonSerializerOptions options) =>
+        throw new InvalidOperationException();
+
+    internal sealed override void WriteKey(Utf8JsonWriter writer, object key, JsonSerializerOptions options) =>
+        throw new InvalidOperationException();
 }

@@ -23,41 +23,55 @@ internal sealed class MemberContract
         bool isIncluded = Has<JsonIncludeAttribute>();
         (Type, CanGet, CanSet) = member switch
         {
-            PropertyInfo property => (property.PropertyType, property.GetGetMethod(isIncluded) != null, property.GetSetMethod(isIncluded) != null),
+            PropertyInfo property =>
+                (property.PropertyType, property.GetGetMethod(isIncluded) != null,
+                    property.GetSetMethod(isIncluded) != null),
             _ => (((FieldInfo)member).FieldType, true, !((FieldInfo)member).IsInitOnly),
         };
-        Name = Find<JsonPropertyNameAttribute>()?.Name ?? options.PropertyNamingPolicy?.ConvertName(member.Name) ?? member.Name;
+        Name = Find<JsonPropertyNameAttribute>()?.Name ?? options.PropertyNamingPolicy?.ConvertName(member.Name)
+            ?? member.Name;
         Numbers = Find<JsonNumberHandlingAttribute>()?.Handling ?? numbers;
         IsRequired = Has<JsonRequiredAttribute>();
         bool isCollection = Type != typeof(string) && Type.IsAssignableTo(typeof(IEnumerable));
-        bool isSkipped = !CanSet && !isCollection && (member is FieldInfo ? options.IgnoreReadOnlyFields : options.IgnoreReadOnlyProperties);
+        bool isSkipped = !CanSet && !isCollection
+            && (member is FieldInfo ? options.IgnoreReadOnlyFields : options.IgnoreReadOnlyProperties);
         Ignored = Find<JsonIgnoreAttribute>()?.Condition
-            ?? (isSkipped ? JsonIgnoreCondition.WhenWriting : options.IgnoreNullValues ? JsonIgnoreCondition.WhenWritingNull : options.DefaultIgnoreCondition);
+            ?? (isSkipped ? JsonIgnoreCondition.WhenWriting
+            : options.IgnoreNullValues ? JsonIgnoreCondition.WhenWritingNull : options.DefaultIgnoreCondition);
     }
 
     /// <summary>Found late, since a type may contain itself.</summary>
-    internal JsonConverter Converter => field ??= ConverterChoice.Named(Member, Type, _options) ?? _options.GetConverter(Type);
+    internal JsonConverter Converter =>
+        field ??= ConverterChoice.Named(Member, Type, _options) ?? _options.GetConverter(Type);
+
     internal int Order => Find<JsonPropertyOrderAttribute>()?.Order ?? 0;
-    internal bool IsRead => Parameter != null || (CanSet && Ignored is not (JsonIgnoreCondition.Always or JsonIgnoreCondition.WhenReading));
+
+    internal bool IsRead =>
+        Parameter != null || (CanSet && Ignored is not (JsonIgnoreCondition.Always or JsonIgnoreCondition.WhenReading));
+
     internal bool IsWritten => CanGet && Ignored is not (JsonIgnoreCondition.Always or JsonIgnoreCondition.WhenWriting);
 
     internal bool Has<T>() where T : Attribute => Member.IsDefined(typeof(T), false);
     private T Find<T>() where T : Attribute => Member.GetCustomAttribute<T>(false);
 
     internal object Get(object owner) =>
-        Member is PropertyInfo property ? property.GetMethod.Invoke(owner, BindingFlags.DoNotWrapExceptions, null, null, null) : ((FieldInfo)Member).GetValue(owner);
+        Member is PropertyInfo property ? property.GetMethod.Invoke(owner, BindingFlags.DoNotWrapExceptions, null, null,
+            null) : ((FieldInfo)Member).GetValue(owner);
 
     internal void Set(object owner, object value)
     {
         if (value == null && _options.IgnoreNullValues) return;
-        if (Member is PropertyInfo property) property.SetMethod.Invoke(owner, BindingFlags.DoNotWrapExceptions, null, [value], null);
+        if (Member is PropertyInfo property)
+            property.SetMethod.Invoke(owner, BindingFlags.DoNotWrapExceptions, null, [value], null);
         else ((FieldInfo)Member).SetValue(owner, value);
     }
 
     internal bool Omits(object value) => Ignored switch
     {
         JsonIgnoreCondition.WhenWritingNull => value == null,
-        JsonIgnoreCondition.WhenWritingDefault => value == null || (Type == value.GetType() && Type.IsValueType && value.Equals(RuntimeHelpers.GetUninitializedObject(Type))),
+        JsonIgnoreCondition.WhenWritingDefault =>
+            value == null || (Type == value.GetType() && Type.IsValueType
+                && value.Equals(RuntimeHelpers.GetUninitializedObject(Type))),
         _ => false,
     };
 }
@@ -65,7 +79,8 @@ internal sealed class MemberContract
 /// <summary>How a class or a struct appears in JSON: its members in order, and the constructor that makes it.</summary>
 internal sealed class ObjectContract
 {
-    private const BindingFlags Declared = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+    private const BindingFlags Declared =
+        BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
     internal readonly Type Type;
     internal readonly List<MemberContract> Members = [];
@@ -81,8 +96,10 @@ internal sealed class ObjectContract
         Type = type;
         ByName = new(options.PropertyNameCaseInsensitive ? StringComparer.OrdinalIgnoreCase : null);
         Constructor = ChooseConstructor();
-        RefusesUnknownNames = (type.GetCustomAttribute<JsonUnmappedMemberHandlingAttribute>()?.UnmappedMemberHandling ?? options.UnmappedMemberHandling) == JsonUnmappedMemberHandling.Disallow;
-        JsonNumberHandling numbers = type.GetCustomAttribute<JsonNumberHandlingAttribute>()?.Handling ?? options.NumberHandling;
+        RefusesUnknownNames = (type.GetCustomAttribute<JsonUnmappedMemberHandlingAttribute>()?.UnmappedMemberHandling
+            ?? options.UnmappedMemberHandling) == JsonUnmappedMemberHandling.Disallow;
+        JsonNumberHandling numbers = type.GetCustomAttribute<JsonNumberHandlingAttribute>()?.Handling
+            ?? options.NumberHandling;
         bool setsRequired = Constructor?.IsDefined(typeof(SetsRequiredMembersAttribute), false) == true;
         foreach (MemberInfo visible in VisibleMembers(options))
         {
@@ -102,12 +119,14 @@ internal sealed class ObjectContract
         var visible = new List<MemberInfo>();
         foreach (Type owner in owners)
         {
-            foreach (MemberInfo member in (MemberInfo[])[.. owner.GetProperties(Declared), .. owner.GetFields(Declared)])
+            foreach (MemberInfo member in (MemberInfo[])[.. owner.GetProperties(Declared),
+                .. owner.GetFields(Declared)])
             {
                 bool isPublic = member is PropertyInfo property
                     ? property.GetIndexParameters().Length == 0 && property.GetAccessors().Length > 0
                     : options.IncludeFields && ((FieldInfo)member).IsPublic;
-                if ((isPublic || member.IsDefined(typeof(JsonIncludeAttribute), false)) && !visible.Exists(each => each.Name == member.Name)) visible.Add(member);
+                if ((isPublic || member.IsDefined(typeof(JsonIncludeAttribute), false))
+                    && !visible.Exists(each => each.Name == member.Name)) visible.Add(member);
             }
         }
         return visible;
@@ -118,7 +137,8 @@ internal sealed class ObjectContract
         if (ByName.TryGetValue(member.Name, out MemberContract other) && other.Ignored != JsonIgnoreCondition.Always)
         {
             if (member.Ignored == JsonIgnoreCondition.Always) return;
-            Throw.InvalidOperation($"The JSON property name for '{Type}.{member.Name}' collides with another property.");
+            Throw.InvalidOperation(
+                $"The JSON property name for '{Type}.{member.Name}' collides with another property.");
         }
         ByName[member.Name] = member;
         int order = member.Order;
@@ -127,16 +147,20 @@ internal sealed class ObjectContract
 
     private ConstructorInfo ChooseConstructor()
     {
-        if (Array.Find(Type.GetConstructors(Declared), each => each.IsDefined(typeof(JsonConstructorAttribute), false)) is { } marked) return marked;
+        if (Array.Find(Type.GetConstructors(Declared), each =>
+            each.IsDefined(typeof(JsonConstructorAttribute), false)) is { } marked) return marked;
         bool isPair = Type.IsGenericType && Type.GetGenericTypeDefinition() == typeof(KeyValuePair<,>);
-        return Type.GetConstructor(Type.EmptyTypes) ?? ((!Type.IsValueType || isPair) && Type.GetConstructors() is [var only] ? only : null);
+        return Type.GetConstructor(Type.EmptyTypes)
+            ?? ((!Type.IsValueType || isPair) && Type.GetConstructors() is [var only] ? only : null);
     }
 
     private void BindParameters(JsonSerializerOptions options)
     {
         foreach (ParameterInfo parameter in Constructor?.GetParameters() ?? [])
         {
-            MemberContract member = Members.Find(each => each.Type == parameter.ParameterType && string.Equals(each.Member.Name, parameter.Name, StringComparison.OrdinalIgnoreCase));
+            MemberContract member = Members.Find(each =>
+                each.Type == parameter.ParameterType
+                    && string.Equals(each.Member.Name, parameter.Name, StringComparison.OrdinalIgnoreCase));
             member?.Parameter = parameter;
             member?.IsRequired |= options.RespectRequiredConstructorParameters && !parameter.IsOptional;
         }
@@ -145,15 +169,19 @@ internal sealed class ObjectContract
     /// <summary>Fails if nothing could be made from JSON.</summary>
     internal void CheckConstructible()
     {
-        if (Type.IsAbstract) throw new NotSupportedException($"Deserialization of interface or abstract types is not supported. Type '{Type}'.");
+        if (Type.IsAbstract)
+            throw new NotSupportedException(
+                $"Deserialization of interface or abstract types is not supported. Type '{Type}'.");
         if (Constructor == null && !Type.IsValueType)
         {
-            throw new NotSupportedException("Deserialization of types without a parameterless constructor, a singular parameterized constructor, or a "
+            throw new NotSupportedException(
+                "Deserialization of types without a parameterless constructor, a singular parameterized constructor, or a "
                 + $"parameterized constructor annotated with 'JsonConstructorAttribute' is not supported. Type '{Type}'.");
         }
         if (ParameterCount != Members.FindAll(each => each.Parameter != null).Count)
         {
-            Throw.InvalidOperation($"Each parameter in the deserialization constructor on type '{Type}' must bind to an object property or field on deserialization. "
+            Throw.InvalidOperation(
+                $"Each parameter in the deserialization constructor on type '{Type}' must bind to an object property or field on deserialization. "
                 + "Each parameter name and type must match with a property or field on the object. Fields are only considered when "
                 + "'JsonSerializerOptions.IncludeFields' is enabled. The name match can be case-insensitive.");
         }
@@ -167,8 +195,10 @@ internal sealed class ObjectContract
         foreach (MemberContract member in Members)
         {
             if (member.Parameter is { } parameter)
-                arguments[parameter.Position] = values.TryGetValue(member, out object value) ? value : parameter.HasDefaultValue ? parameter.DefaultValue : null;
+                arguments[parameter.Position] = values.TryGetValue(member, out object value) ? value
+                    : parameter.HasDefaultValue ? parameter.DefaultValue : null;
         }
-        return Constructor?.Invoke(BindingFlags.DoNotWrapExceptions, null, arguments, null) ?? RuntimeHelpers.GetUninitializedObject(Type);
+        return Constructor?.Invoke(BindingFlags.DoNotWrapExceptions, null, arguments, null)
+            ?? RuntimeHelpers.GetUninitializedObject(Type);
     }
 }

@@ -7,11 +7,18 @@ internal interface IObjectConverter
     ObjectContract ContractFor(JsonSerializerOptions options);
 }
 
-/// <summary>Converts a class or a struct member by member, and one with <c>[JsonDerivedType]</c> by the members of the derived type.</summary>
+/// <summary>
+/// Converts a class or a struct member by member, and one with <c>[JsonDerivedType]</c> by the members of the derived
+/// type.
+/// </summary>
 internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConverter
 {
-    private readonly JsonDerivedTypeAttribute[] _derived = [.. typeof(T).GetCustomAttributes<JsonDerivedTypeAttribute>(false)];
-    private readonly JsonPolymorphicAttribute _polymorphism = typeof(T).GetCustomAttribute<JsonPolymorphicAttribute>(false) ?? new();
+    private readonly JsonDerivedTypeAttribute[] _derived =
+        [.. typeof(T).GetCustomAttributes<JsonDerivedTypeAttribute>(false)];
+
+    private readonly JsonPolymorphicAttribute _polymorphism =
+        typeof(T).GetCustomAttribute<JsonPolymorphicAttribute>(false) ?? new();
+
     private ObjectContract _contract;
 
     private string DiscriminatorName => _polymorphism.TypeDiscriminatorPropertyName ?? "$type";
@@ -33,7 +40,8 @@ internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConvert
         JsonNumberHandling outer = state.Numbers;
         foreach (MemberContract member in contract.Members)
         {
-            if (!member.IsWritten || (member.Get(owner) is var item && member.Omits(state.ClosesCycle(item) ? null : item))) continue;
+            if (!member.IsWritten || (member.Get(owner) is var item
+                && member.Omits(state.ClosesCycle(item) ? null : item))) continue;
             state.Enter(member.Member.Name);
             state.Numbers = member.Numbers;
             writer.WritePropertyName(member.Name);
@@ -43,37 +51,44 @@ internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConvert
         state.Numbers = outer;
         if (contract.Overflow?.Get(owner) is { } extra)
         {
-            foreach (JsonProperty property in JsonSerializer.SerializeToElement(extra, contract.Overflow.Type, state.Options).EnumerateObject()) property.WriteTo(writer);
+            foreach (JsonProperty property in JsonSerializer.SerializeToElement(extra, contract.Overflow.Type,
+                state.Options).EnumerateObject()) property.WriteTo(writer);
         }
         writer.WriteEndObject();
         (owner as IJsonOnSerialized)?.OnSerialized();
     }
 
     /// <summary>The entry that a value of <c>type</c> is written by; null for <c>T</c> itself.</summary>
-    private JsonDerivedTypeAttribute Listed(Type type) => Array.Find(_derived, each => each.DerivedType == type) ?? _polymorphism.UnknownDerivedTypeHandling switch
+    private JsonDerivedTypeAttribute Listed(Type type) =>
+        Array.Find(_derived, each => each.DerivedType == type) ?? _polymorphism.UnknownDerivedTypeHandling switch
     {
         _ when type == typeof(T) || type == null => null,
-        JsonUnknownDerivedTypeHandling.FallBackToBaseType => Array.Find(_derived, each => each.DerivedType == typeof(T)),
+        JsonUnknownDerivedTypeHandling.FallBackToBaseType =>
+            Array.Find(_derived, each => each.DerivedType == typeof(T)),
         JsonUnknownDerivedTypeHandling.FallBackToNearestAncestor => Listed(type.BaseType),
-        _ => throw new NotSupportedException($"Runtime type '{type}' is not supported by polymorphic type '{typeof(T)}'."),
+        _ => throw new NotSupportedException(
+            $"Runtime type '{type}' is not supported by polymorphic type '{typeof(T)}'."),
     };
 
     protected override T Read(ref Utf8JsonReader reader, SerializerState state)
     {
         if (reader.TokenType != JsonTokenType.StartObject) throw new JsonException();
         if (state.ReadReference(ref reader, out string id) is T known) return known;
-        ObjectContract contract = ContractOf(_derived.Length == 0 ? null : ReadDiscriminator(ref reader, state.Options), state.Options);
+        ObjectContract contract = ContractOf(_derived.Length == 0 ? null : ReadDiscriminator(ref reader, state.Options),
+            state.Options);
         contract.CheckConstructible();
 
         // A constructor's arguments must all be read before there is an object to put the other values in.
         var values = new Dictionary<MemberContract, object>();
         var extra = new List<(string, JsonElement)>();
         object owner = contract.ParameterCount == 0 ? Begin(contract.Create(values), id, state) : null;
-        while (reader.Read() && reader.TokenType != JsonTokenType.EndObject) ReadProperty(ref reader, state, contract, owner, values, extra);
+        while (reader.Read() && reader.TokenType != JsonTokenType.EndObject)
+            ReadProperty(ref reader, state, contract, owner, values, extra);
 
         List<MemberContract> missing = contract.Members.FindAll(each => each.IsRequired && !values.ContainsKey(each));
         if (missing.Count > 0)
-            throw new JsonException($"JSON deserialization for type '{contract.Type}' was missing required properties including: {string.Join(", ", missing.ConvertAll(each => $"'{each.Name}'"))}.");
+            throw new JsonException(
+                $"JSON deserialization for type '{contract.Type}' was missing required properties including: {string.Join(", ", missing.ConvertAll(each => $"'{each.Name}'"))}.");
         if (owner == null)
         {
             owner = Begin(contract.Create(values), id, state);
@@ -93,24 +108,30 @@ internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConvert
         return state.Identify(id, owner);
     }
 
-    private void ReadProperty(ref Utf8JsonReader reader, SerializerState state, ObjectContract contract, object owner, Dictionary<MemberContract, object> values, List<(string, JsonElement)> extra)
+    private void ReadProperty(ref Utf8JsonReader reader, SerializerState state, ObjectContract contract, object owner,
+        Dictionary<MemberContract, object> values, List<(string, JsonElement)> extra)
     {
         string name = reader.GetString();
         state.Enter(name);
         bool isDiscriminator = _derived.Length > 0 && name == DiscriminatorName;
         if (isDiscriminator && !state.Options.AllowOutOfOrderMetadataProperties)
-            throw JsonException.Located("The metadata property is either not supported by the type or is not the first property in the deserialized JSON object.");
+            throw JsonException.Located(
+                "The metadata property is either not supported by the type or is not the first property in the deserialized JSON object.");
         bool isKnown = contract.ByName.TryGetValue(name, out MemberContract member) || isDiscriminator;
         if (!isKnown && contract.Overflow != null) extra.Add((name, JsonElement.ParseValue(ref reader)));
-        else if (!isKnown && contract.RefusesUnknownNames) throw new JsonException($"The JSON property '{name}' could not be mapped to any .NET member contained in type '{contract.Type}'.");
+        else if (!isKnown && contract.RefusesUnknownNames)
+            throw new JsonException(
+                $"The JSON property '{name}' could not be mapped to any .NET member contained in type '{contract.Type}'.");
         else if (member?.IsRead != true) reader.Skip();
         else if (values.ContainsKey(member) && !state.Options.AllowDuplicateProperties)
-            throw new JsonException($"Duplicate property '{name}' encountered during deserialization of type '{contract.Type}'.");
+            throw new JsonException(
+                $"Duplicate property '{name}' encountered during deserialization of type '{contract.Type}'.");
         else
         {
             (JsonNumberHandling outer, state.Numbers) = (state.Numbers, member.Numbers);
             reader.Read();
-            values[member] = state.Read(ref reader, member.Converter, member.Type, member.Parameter == null ? null : contract.Type);
+            values[member] = state.Read(ref reader, member.Converter, member.Type,
+                member.Parameter == null ? null : contract.Type);
             if (owner != null) member.Set(owner, values[member]);
             state.Numbers = outer;
         }
@@ -122,7 +143,8 @@ internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConvert
         object extra = overflow.Get(owner);
         if (extra == null)
         {
-            Type type = overflow.Type.IsInterface ? typeof(Dictionary<,>).MakeGenericType(overflow.Type.GetGenericArguments()) : overflow.Type;
+            Type type = overflow.Type.IsInterface
+                ? typeof(Dictionary<,>).MakeGenericType(overflow.Type.GetGenericArguments()) : overflow.Type;
             overflow.Set(owner, extra = type == typeof(JsonObject) ? new JsonObject() : Activator.CreateInstance(type));
         }
         if (extra is JsonObject node) node[name] = JsonNode.Of(value, null);
@@ -135,7 +157,8 @@ internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConvert
     {
         Utf8JsonReader ahead = reader;
         bool isFirst = true;
-        while (ahead.Read() && ahead.TokenType == JsonTokenType.PropertyName && !ahead.ValueTextEquals(DiscriminatorName) && options.AllowOutOfOrderMetadataProperties)
+        while (ahead.Read() && ahead.TokenType == JsonTokenType.PropertyName
+            && !ahead.ValueTextEquals(DiscriminatorName) && options.AllowOutOfOrderMetadataProperties)
         {
             ahead.Skip();
             isFirst = false;
@@ -144,7 +167,8 @@ internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConvert
         {
             if (!typeof(T).IsAbstract) return null;
             reader = ahead;
-            throw new NotSupportedException($"The JSON payload for polymorphic interface or abstract type '{typeof(T)}' must specify a type discriminator.");
+            throw new NotSupportedException(
+                $"The JSON payload for polymorphic interface or abstract type '{typeof(T)}' must specify a type discriminator.");
         }
         ahead.Read();
         object discriminator = ahead.TokenType == JsonTokenType.Number ? ahead.GetInt32() : ahead.GetString();

@@ -1,6 +1,8 @@
 namespace System.Text.Json.Serialization;
 
-/// <summary>What one call of the serializer knows as it descends. A failure leaves it as it was, to tell where that happened.</summary>
+/// <summary>
+/// What one call of the serializer knows as it descends. A failure leaves it as it was, to tell where that happened.
+/// </summary>
 internal sealed class SerializerState
 {
     internal readonly JsonSerializerOptions Options;
@@ -26,20 +28,28 @@ internal sealed class SerializerState
     }
 
     internal string Path => "$" + string.Concat(_steps.ConvertAll(PathStep));
-    internal bool PreservesReferences => Options.ReferenceHandler != null && Options.ReferenceHandler == ReferenceHandler.Preserve;
+
+    internal bool PreservesReferences =>
+        Options.ReferenceHandler != null && Options.ReferenceHandler == ReferenceHandler.Preserve;
+
     private Dictionary<object, int> Written => _written ??= new(ReferenceEqualityComparer.Instance);
 
     internal static string PathStep(object step) =>
-        step is not string name ? $"[{step}]" : name.IndexOfAny(". '/\"[]()\t\n\r\f\b\\".ToCharArray()) >= 0 ? $"['{name}']" : "." + name;
+        step is not string name ? $"[{step}]"
+            : name.IndexOfAny(". '/\"[]()\t\n\r\f\b\\".ToCharArray()) >= 0 ? $"['{name}']" : "." + name;
 
     internal void Enter(object step) => _steps.Add(step);
     internal void Leave() => _steps.RemoveAt(_steps.Count - 1);
-    internal string Location(long? line, long? position) => $" Path: {Path} | LineNumber: {line} | BytePositionInLine: {position}.";
+
+    internal string Location(long? line, long? position) =>
+        $" Path: {Path} | LineNumber: {line} | BytePositionInLine: {position}.";
 
     internal JsonException Locate(JsonException failure, long? line, long? position)
     {
         (failure.Path, failure.LineNumber, failure.BytePositionInLine) = (Path, line, position);
-        if (failure.Text == null || failure.WantsLocation) failure.Text = (failure.Text ?? $"The JSON value could not be converted to {Target}.") + Location(line, position);
+        if (failure.Text == null || failure.WantsLocation)
+            failure.Text = (failure.Text ?? $"The JSON value could not be converted to {Target}.")
+                + Location(line, position);
         return failure;
     }
 
@@ -56,18 +66,24 @@ internal sealed class SerializerState
     {
         if (writer.CurrentDepth >= Options.DepthLimit)
         {
-            throw JsonException.Located("A possible object cycle was detected. This can either be due to a cycle or if the object depth is larger than the maximum "
+            throw JsonException.Located(
+                "A possible object cycle was detected. This can either be due to a cycle or if the object depth is larger than the maximum "
                 + $"allowed depth of {Options.DepthLimit}. Consider using ReferenceHandler.Preserve on JsonSerializerOptions to support cycles.");
         }
-        bool isWatched = Options.ReferenceHandler != null && !PreservesReferences && value is not (null or string or ValueType);
+        bool isWatched = Options.ReferenceHandler != null && !PreservesReferences
+            && value is not (null or string or ValueType);
         if (isWatched && !Written.TryAdd(value, 0)) (value, isWatched) = (null, false);
         converter.WriteBoxed(writer, value, Options);
         if (isWatched) Written.Remove(value);
     }
 
-    internal bool ClosesCycle(object value) => value != null && _written != null && !PreservesReferences && _written.ContainsKey(value);
+    internal bool ClosesCycle(object value) =>
+        value != null && _written != null && !PreservesReferences && _written.ContainsKey(value);
 
-    /// <summary>Starts the JSON object for <c>value</c>. If references are preserved and it has been written before, this writes all of it, and says false.</summary>
+    /// <summary>
+    /// Starts the JSON object for <c>value</c>. If references are preserved and it has been written before, this writes
+    /// all of it, and says false.
+    /// </summary>
     internal bool StartObject(Utf8JsonWriter writer, object value)
     {
         writer.WriteStartObject();
@@ -78,12 +94,16 @@ internal sealed class SerializerState
         return isNew;
     }
 
-    /// <summary>At the start of an object: reads its <c>$id</c>, or if it is a <c>$ref</c>, all of it, and gives what that refers to.</summary>
+    /// <summary>
+    /// At the start of an object: reads its <c>$id</c>, or if it is a <c>$ref</c>, all of it, and gives what that
+    /// refers to.
+    /// </summary>
     internal object ReadReference(ref Utf8JsonReader reader, out string id)
     {
         id = null;
         Utf8JsonReader ahead = reader;
-        if (!PreservesReferences || !ahead.Read() || ahead.TokenType != JsonTokenType.PropertyName || ahead.GetString() is not (("$id" or "$ref") and var name)) return null;
+        if (!PreservesReferences || !ahead.Read() || ahead.TokenType != JsonTokenType.PropertyName
+            || ahead.GetString() is not (("$id" or "$ref") and var name)) return null;
         ahead.Read();
         reader = ahead;
         id = reader.GetString();
