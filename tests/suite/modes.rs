@@ -49,6 +49,8 @@ impl Mode {
         } else if case.is_il() {
             modes.push(Self::Views);
         }
+        let skipped = case.lines("skip");
+        modes.retain(|mode| !skipped.iter().any(|line| line.split(':').next() == Some(mode.name())));
         modes
     }
 
