@@ -158,6 +158,8 @@ impl Backend {
         build: impl FnOnce(&mut Backend, &mut FunctionBuilder) -> T,
     ) -> Result<T> {
         let mut function = Function::with_name_signature(Default::default(), signature);
+        // Locations are stored relative to the first, and -1 means none. From zero, no site can be lost that way.
+        function.params.ensure_base_srcloc(cranelift_codegen::ir::SourceLoc::new(0));
         let mut builder_context = std::mem::take(&mut self.builder_context);
         let mut builder = FunctionBuilder::new(&mut function, &mut builder_context);
         let result = build(self, &mut builder);
