@@ -89,3 +89,14 @@ fn a_runnable_listing_names_what_it_cannot_say() {
     let error = listing(source, Pass::Async, PrintOptions { method: None, runnable: true }).unwrap_err();
     assert!(error.contains("`fixed`"), "{error}");
 }
+
+#[test]
+fn a_runnable_listing_refuses_a_class_in_a_variant_interface() {
+    let runnable = |variance: &str| {
+        let interface = "{ System.Func<int> Next(int n) => () => n + 1; }";
+        let source = format!("System.Console.WriteLine(); interface I<{variance} T> {interface}");
+        listing(&source, Pass::Async, PrintOptions { method: None, runnable: true })
+    };
+    assert!(runnable("out").unwrap_err().contains("inside a variant interface"));
+    assert!(runnable("").unwrap().contains("DisplayClass"));
+}

@@ -3,7 +3,7 @@
 use rclr_semantics::bound::Body;
 use rclr_semantics::{
     FieldId, Member, MethodCode, MethodId, MethodKind, MethodRef, Param, ParamFlags, Signature, Symbol, SymbolFlags,
-    Synthesized, TypeDefId,
+    Synthesized, TypeDefId, TypeDefKind, Variance,
 };
 
 use super::calls::{OperatorForm, operator_form};
@@ -17,6 +17,9 @@ impl Printer<'_> {
         let mut members = self.cx.all_members(def);
         members.retain(|&member| self.is_selected(member));
         members.sort_by_key(|member| member.as_type().is_some());
+        if self.is_variant(def) && members.iter().filter_map(|member| member.as_type()).any(|it| self.has_state(it)) {
+            self.inexpressible(self.cx.header(def).span, "a closure or a state machine inside a variant interface");
+        }
         // Printing a constructor may give fields their initializers.
         let mut rest = Lines { depth: out.depth, ..Lines::default() };
         for &member in &members {
@@ -33,6 +36,18 @@ impl Printer<'_> {
             out.text += &rest.text;
             out.origins.append(&mut rest.origins);
         }
+    }
+
+    fn is_variant(&self, def: TypeDefId) -> bool {
+        self.cx
+            .type_def(def)
+            .type_params()
+            .iter()
+            .any(|&param| self.cx.type_param(param).variance != Variance::Invariant)
+    }
+
+    fn has_state(&self, def: TypeDefId) -> bool {
+        matches!(self.cx.type_def(def).kind, TypeDefKind::Class | TypeDefKind::Struct)
     }
 
     fn field_declaration(&self, out: &mut Lines, field: FieldId) {
