@@ -1,5 +1,0 @@
-// entry point
-Run();
-
-// TODO: read arguments
-Stop();

@@ -1,4 +1,0 @@
-class Text
-{
-    // TODO: naïve version
-}
