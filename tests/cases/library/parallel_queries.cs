@@ -9,3 +9,9 @@ numbers.WithDegreeOfParallelism(2).ForAll(n => Interlocked.Add(ref total, n));
 Console.WriteLine(total);
 try { numbers.Select(n => 1 / (n - 50)).ToList(); }
 catch (AggregateException e) { Console.WriteLine(e.InnerException!.GetType().Name); }
+var ordered = numbers.AsOrdered();
+Console.WriteLine($"{ordered.First(n => n > 41)} {ordered.Average()} {ordered.All(n => n > 0)} {ordered.Min()}");
+Console.WriteLine(string.Join(" ", ordered.SkipWhile(n => n < 97).Zip(ordered, (a, b) => a - b).Reverse()));
+Console.WriteLine(ordered.ToLookup(n => n % 10)[3].Sum() + ParallelEnumerable.Range(0, 3000).Count(n => n % 7 == 0));
+try { numbers.Select(n => n).WithCancellation(new CancellationToken(true)).ToArray(); }
+catch (OperationCanceledException) { Console.WriteLine("cancelled"); }

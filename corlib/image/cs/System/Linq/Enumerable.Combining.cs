@@ -4,13 +4,14 @@ namespace System.Linq;
 public static partial class Enumerable
 {
     public static IEnumerable<TSource> Concat<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second) =>
-        new ConcatIterator<TSource>(Given(first), Given(second));
+        first is Joined<TSource> ? new ConcatNIterator<TSource>(first, Given(second))
+            : new Concat2Iterator<TSource>(Given(first), Given(second));
 
     public static IEnumerable<TSource> Append<TSource>(this IEnumerable<TSource> source, TSource element) =>
-        new ConcatIterator<TSource>(Given(source), new[] { element });
+        new AppendPrepend1Iterator<TSource>(Given(source), new[] { element });
 
     public static IEnumerable<TSource> Prepend<TSource>(this IEnumerable<TSource> source, TSource element) =>
-        new ConcatIterator<TSource>(new[] { element }, Given(source));
+        new AppendPrepend1Iterator<TSource>(new[] { element }, Given(source));
 
     public static IEnumerable<(TFirst First, TSecond Second)> Zip<TFirst, TSecond>(this IEnumerable<TFirst> first,
         IEnumerable<TSecond> second) =>
@@ -56,7 +57,7 @@ public static partial class Enumerable
 
     public static IEnumerable<TSource> Distinct<TSource>(this IEnumerable<TSource> source,
         IEqualityComparer<TSource> comparer) =>
-        source.DistinctBy(Identity<TSource>.Function, comparer);
+        new DistinctIterator<TSource>(source.DistinctBy(Identity<TSource>.Function, comparer));
 
     public static IEnumerable<TSource> DistinctBy<TSource, TKey>(this IEnumerable<TSource> source,
         Func<TSource, TKey> keySelector) => source.DistinctBy(keySelector, null);
@@ -66,11 +67,11 @@ public static partial class Enumerable
         Given(source).ExceptBy(Empty<TKey>(), keySelector, comparer);
 
     public static IEnumerable<TSource> Union<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second) =>
-        first.Concat(second).Distinct();
+        first.Union(second, null);
 
     public static IEnumerable<TSource> Union<TSource>(this IEnumerable<TSource> first, IEnumerable<TSource> second,
         IEqualityComparer<TSource> comparer) =>
-        first.Concat(second).Distinct(comparer);
+        new UnionIterator2<TSource>(first.UnionBy(second, Identity<TSource>.Function, comparer));
 
     public static IEnumerable<TSource> UnionBy<TSource, TKey>(this IEnumerable<TSource> first,
         IEnumerable<TSource> second, Func<TSource, TKey> keySelector) =>
@@ -119,48 +120,5 @@ public static partial class Enumerable
         var set = new HashSet<TKey>(keys, comparer);
         foreach (T item in items)
             if (keepsShared ? set.Remove(keyOf(item)) : set.Add(keyOf(item))) yield return item;
-    }
-}
-
-/// <summary>
-/// A loop of <c>Concat</c> or <c>Append</c> builds a deep tree of these, so it is walked without recursion.
-/// </summary>
-internal sealed class ConcatIterator<T>(IEnumerable<T> first, IEnumerable<T> second) : IEnumerable<T>
-{
-    private readonly IEnumerable<T> _first = first, _second = second;
-
-    /// <summary>-1 unless every part knows its own.</summary>
-    internal int KnownCount
-    {
-        get
-        {
-            int total = 0;
-            foreach (IEnumerable<T> part in Parts())
-            {
-                if (!part.TryGetNonEnumeratedCount(out int count)) return -1;
-                total = checked(total + count);
-            }
-            return total;
-        }
-    }
-
-    public IEnumerator<T> GetEnumerator()
-    {
-        foreach (IEnumerable<T> part in Parts())
-            foreach (T item in part) yield return item;
-    }
-
-    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
-
-    private IEnumerable<IEnumerable<T>> Parts()
-    {
-        var later = new Stack<IEnumerable<T>>();
-        IEnumerable<T> part = this;
-        do
-        {
-            for (; part is ConcatIterator<T> pair; part = pair._first) later.Push(pair._second);
-            yield return part;
-        }
-        while (later.TryPop(out part));
     }
 }

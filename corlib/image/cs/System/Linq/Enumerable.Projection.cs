@@ -7,23 +7,15 @@ public static partial class Enumerable
     {
         Throw.IfNull(source);
         Throw.IfNull(predicate);
-        return source is TSource[] array ? OfArray(array, predicate)
-            : source is List<TSource> list ? OfList(list, predicate) : OfAny(source, predicate);
-
-        static IEnumerable<TSource> OfArray(TSource[] source, Func<TSource, bool> predicate)
+        return source switch
         {
-            foreach (TSource item in source) if (predicate(item)) yield return item;
-        }
-
-        static IEnumerable<TSource> OfList(List<TSource> source, Func<TSource, bool> predicate)
-        {
-            foreach (TSource item in source) if (predicate(item)) yield return item;
-        }
-
-        static IEnumerable<TSource> OfAny(IEnumerable<TSource> source, Func<TSource, bool> predicate)
-        {
-            foreach (TSource item in source) if (predicate(item)) yield return item;
-        }
+            TSource[] array => array.Length == 0 ? Empty<TSource>() : new ArrayWhereIterator<TSource>(array, predicate),
+            List<TSource> list => new ListWhereIterator<TSource>(list, predicate),
+            ArrayWhereIterator<TSource> filtered => filtered.Where(predicate),
+            ListWhereIterator<TSource> filtered => filtered.Where(predicate),
+            IEnumerableWhereIterator<TSource> filtered => filtered.Where(predicate),
+            _ => new IEnumerableWhereIterator<TSource>(source, predicate),
+        };
     }
 
     public static IEnumerable<TSource> Where<TSource>(this IEnumerable<TSource> source,
@@ -43,16 +35,15 @@ public static partial class Enumerable
     {
         Throw.IfNull(source);
         Throw.IfNull(selector);
-        if (source is TSource[] array) return new ArraySelectIterator<TSource, TResult>(array, selector);
-        if (source is List<TSource> list) return new ListSelectIterator<TSource, TResult>(list, selector);
-
-        return Indexed<TSource>.Of(source) is { } indexed ? new SelectIterator<TSource, TResult>(indexed, selector)
-            : Iterate(source, selector);
-
-        static IEnumerable<TResult> Iterate(IEnumerable<TSource> source, Func<TSource, TResult> selector)
+        return source switch
         {
-            foreach (TSource item in source) yield return selector(item);
-        }
+            TSource[] { Length: 0 } => Empty<TResult>(),
+            TSource[] array => new ArraySelectIterator<TSource, TResult>(array, selector),
+            List<TSource> list => new ListSelectIterator<TSource, TResult>(list, selector),
+            Query<TSource> query => query.Select(selector),
+            IList<TSource> list => new IListSelectIterator<TSource, TResult>(list, selector),
+            _ => new IEnumerableSelectIterator<TSource, TResult>(source, selector),
+        };
     }
 
     public static IEnumerable<TResult> Select<TSource, TResult>(this IEnumerable<TSource> source,
@@ -73,7 +64,7 @@ public static partial class Enumerable
     public static IEnumerable<TResult> SelectMany<TSource, TResult>(this IEnumerable<TSource> source,
         Func<TSource, IEnumerable<TResult>> selector)
     {
-        return Iterate(Given(source), Given(selector));
+        return new SelectManySingleSelectorIterator<TSource, TResult>(Iterate(Given(source), Given(selector)));
 
         static IEnumerable<TResult> Iterate(IEnumerable<TSource> source, Func<TSource, IEnumerable<TResult>> selector)
         {
@@ -111,7 +102,7 @@ public static partial class Enumerable
 
     public static IEnumerable<TResult> Cast<TResult>(this IEnumerable source)
     {
-        return source as IEnumerable<TResult> ?? Iterate(Given(source));
+        return source as IEnumerable<TResult> ?? new CastICollectionIterator<TResult>(Iterate(Given(source)));
 
         static IEnumerable<TResult> Iterate(IEnumerable source)
         {
@@ -121,7 +112,7 @@ public static partial class Enumerable
 
     public static IEnumerable<TResult> OfType<TResult>(this IEnumerable source)
     {
-        return Iterate(Given(source));
+        return new OfTypeIterator<TResult>(Iterate(Given(source)));
 
         static IEnumerable<TResult> Iterate(IEnumerable source)
         {
@@ -134,7 +125,7 @@ public static partial class Enumerable
 
     public static IEnumerable<TSource> DefaultIfEmpty<TSource>(this IEnumerable<TSource> source, TSource defaultValue)
     {
-        return Iterate(Given(source), defaultValue);
+        return new DefaultIfEmptyIterator<TSource>(Iterate(Given(source), defaultValue));
 
         static IEnumerable<TSource> Iterate(IEnumerable<TSource> source, TSource defaultValue)
         {

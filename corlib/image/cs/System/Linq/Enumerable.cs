@@ -14,7 +14,7 @@ public static partial class Enumerable
     public static IEnumerable<int> Range(int start, int count)
     {
         if (count < 0 || (long)start + count - 1 > int.MaxValue) Throw.OutOfRange("count");
-        return count == 0 ? Empty<int>() : new RangeIterator(start, count);
+        return count == 0 ? Empty<int>() : new RangeIterator<int>(start, count);
     }
 
     public static IEnumerable<TResult> Repeat<TResult>(TResult element, int count)
@@ -57,25 +57,16 @@ public static partial class Enumerable
 
     public static TSource[] ToArray<TSource>(this IEnumerable<TSource> source)
     {
-        if (Given(source) is not (ICollection<TSource> or Indexed<TSource> or OrderedIterator<TSource>))
-            return new List<TSource>(source).ToArray();
-        if (source is OrderedIterator<TSource> ordered) return ordered.Sorted();
-        TryGetNonEnumeratedCount(source, out int count);
-        TSource[] items = count == 0 ? Array.Empty<TSource>() : new TSource[count];
-        if (source is Indexed<TSource> indexed) indexed.Fill(items);
-        else ((ICollection<TSource>)source).CopyTo(items, 0);
+        if (Given(source) is Query<TSource> query) return query.ToArray();
+        if (source is not ICollection<TSource> collection) return new List<TSource>(source).ToArray();
+        if (collection.Count == 0) return Array.Empty<TSource>();
+        var items = new TSource[collection.Count];
+        collection.CopyTo(items, 0);
         return items;
     }
 
-    public static List<TSource> ToList<TSource>(this IEnumerable<TSource> source)
-    {
-        if (Given(source) is OrderedIterator<TSource> ordered) return new List<TSource>(ordered.Sorted());
-        if (source is not Indexed<TSource> indexed) return new List<TSource>(source);
-        var list = new List<TSource>(indexed.Count);
-        CollectionsMarshal.SetCount(list, indexed.Count);
-        indexed.Fill(CollectionsMarshal.AsSpan(list));
-        return list;
-    }
+    public static List<TSource> ToList<TSource>(this IEnumerable<TSource> source) =>
+        Given(source) is Query<TSource> query ? query.ToList() : new List<TSource>(source);
 
     public static HashSet<TSource> ToHashSet<TSource>(this IEnumerable<TSource> source) => new(Given(source));
 
@@ -122,21 +113,22 @@ public static partial class Enumerable
 
     public static bool TryGetNonEnumeratedCount<TSource>(this IEnumerable<TSource> source, out int count)
     {
-        int known = Given(source) switch
-        {
-            ICollection<TSource> collection => collection.Count,
-            Indexed<TSource> indexed => indexed.Count,
-            ConcatIterator<TSource> parts => parts.KnownCount,
-            OrderedIterator<TSource> ordered => ordered.KnownCount,
-            ICollection collection => collection.Count,
-            _ => -1,
-        };
+        int known = CountIfKnown(Given(source));
         count = Math.Max(known, 0);
         return known >= 0;
     }
 
+    /// <summary>-1 where it would take walking.</summary>
+    private static int CountIfKnown<T>(IEnumerable<T> source) => source switch
+    {
+        ICollection<T> collection => collection.Count,
+        Query<T> query => query.KnownCount,
+        ICollection collection => collection.Count,
+        _ => -1,
+    };
+
     /// <summary>An argument that must not be null.</summary>
-    private static T Given<T>(T argument, [CallerArgumentExpression("argument")] string name = null)
+    internal static T Given<T>(T argument, [CallerArgumentExpression("argument")] string name = null)
     {
         if (argument == null) Throw.Null(name);
         return argument;
@@ -151,7 +143,7 @@ public static partial class Enumerable
         return !span.IsEmpty;
     }
 
-    private static class Identity<T>
+    internal static class Identity<T>
     {
         internal static readonly Func<T, T> Function = item => item;
     }

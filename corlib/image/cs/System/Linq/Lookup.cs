@@ -49,6 +49,10 @@ public class Lookup<TKey, TElement> : ILookup<TKey, TElement>
             out _) ??= new Grouping<TKey, TElement>(key)).Elements;
 }
 
+/// <summary>What <c>ToLookup</c> gives, under the name that it has on .NET.</summary>
+internal sealed class CollectionLookup<TKey, TElement>(IEqualityComparer<TKey> comparer)
+    : Lookup<TKey, TElement>(comparer);
+
 /// <summary>Wraps a key in a struct, which a dictionary never takes for null.</summary>
 internal readonly struct KeyOrNull<TKey>(TKey key) : IEquatable<KeyOrNull<TKey>>
 {
