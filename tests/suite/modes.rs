@@ -1,7 +1,8 @@
 //! The ways to run a case. Swapping one half of rclr for Microsoft's shows which half is wrong.
 
-use std::fs;
+use std::ffi::OsString;
 use std::path::Path;
+use std::{env, fs};
 
 use libtest_mimic::Failed;
 
@@ -9,6 +10,11 @@ use crate::case::{Case, command, step};
 use crate::{dotnet, views};
 
 pub const RCLR: &str = env!("CARGO_BIN_EXE_rclr");
+
+/// What runs the cases: the command just built, unless `RCLR_UNDER_TEST` names another, such as one for another CPU.
+pub fn runtime() -> OsString {
+    env::var_os("RCLR_UNDER_TEST").unwrap_or(RCLR.into())
+}
 
 #[derive(Clone, Copy)]
 pub enum Mode {
@@ -73,7 +79,7 @@ impl Mode {
         let folder = tempfile::tempdir()?;
         let assembly = folder.path().join("program.dll");
         let sdk = || dotnet::installed().ok_or("no .NET 10 SDK is on the PATH");
-        let run = |program: &Path| case.expect_run(RCLR, &["run".as_ref(), program.as_ref()]);
+        let run = |program: &Path| case.expect_run(runtime(), &["run".as_ref(), program.as_ref()]);
         let save = |file: &str, arguments: &[&str]| -> Result<_, Failed> {
             let path = folder.path().join(file);
             fs::write(&path, step(command(RCLR).args(arguments).arg(&case.path))?)?;
@@ -82,7 +88,7 @@ impl Mode {
         match self {
             // Cases are recorded from Release builds.
             Self::Run { option, .. } => {
-                case.expect_run(RCLR, &["run".as_ref(), "--release".as_ref(), option.as_ref(), case.path.as_ref()])
+                case.expect_run(runtime(), &["run".as_ref(), "--release".as_ref(), option.as_ref(), case.path.as_ref()])
             }
             Self::IlText => run(&save("program.il", &["il", "--release"])?),
             Self::CoreClr { option, .. } => {

@@ -14,7 +14,7 @@ use libtest_mimic::{Failed, Trial};
 
 use crate::case::{command, step};
 use crate::dotnet;
-use crate::modes::RCLR;
+use crate::modes::runtime;
 
 /// Many programs share a file, so that starting a process is not most of the work.
 const PROGRAMS_PER_BATCH: u64 = 50;
@@ -40,7 +40,7 @@ fn check(batch: u64) -> Result<(), Failed> {
 }
 
 fn compare_runs(source: &std::path::Path, assembly: &std::path::Path) -> Result<(), Failed> {
-    let run = |option: &str| step(command(RCLR).args([OsStr::new("run"), option.as_ref(), source.as_ref()]));
+    let run = |option: &str| step(command(runtime()).args([OsStr::new("run"), option.as_ref(), source.as_ref()]));
     let expected = String::from_utf8(run("--tier=interp")?)?;
     if expected.lines().count() as u64 != PROGRAMS_PER_BATCH {
         return Err(format!("the interpreter printed:\n{expected}").into());
