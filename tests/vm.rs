@@ -39,7 +39,7 @@ fn bad_il_is_refused_with_its_offset_and_the_reason() {
     for (code, offset, reason) in cases {
         let error = analyse(code).expect_err(code);
         assert_eq!(error.fault, Fault::InvalidProgram, "{code}");
-        assert_eq!(error.invalid_il.as_deref(), Some(&(offset, reason.to_owned())), "{code}");
+        assert_eq!(error.invalid_il.as_ref(), Some(&(offset, reason.to_owned())), "{code}");
     }
 }
 

@@ -43,13 +43,17 @@ fn assemble_file(file: &SourceFile, name: &str) -> std::result::Result<Assembly,
 /// The VM's own analysis judges each method, so what passes here is what it can run. A generic method is judged only
 /// when it runs, since its stack depends on its type arguments.
 fn stack_errors(file: &SourceFile, assembly: &Assembly) -> Vec<Diagnostic> {
-    let image =
-        Image { bytes: assembly.image.clone(), pdb: Some(assembly.pdb.clone()), path: Some(file.path.clone().into()) };
+    let image = Image {
+        bytes: assembly.image.clone(),
+        pdb: Some(assembly.pdb.clone()),
+        path: Some(file.path.clone().into()),
+        is_trusted: false,
+    };
     // This VM allocates nothing, and must leave the address space to the one that runs the program.
     let config = rclr_vm::Config { heap_limit: Some(16 << 20), ..machine::config() };
     let Ok(loaded) = Vm::new(config).and_then(|vm| vm.load(image)) else { return Vec::new() };
     let error = |method: Method| {
-        let (offset, problem) = *method.body().err()?.invalid_il?;
+        let (offset, problem) = method.body().err()?.invalid_il.clone()?;
         let (_, position) = loaded.pdb()?.locate(method.source()?.1, offset)?;
         let line = file.line_range(position.line);
         let (column, _) = file.text[line.clone()].char_indices().nth(position.column as usize - 1)?;

@@ -22,6 +22,6 @@ pub fn location(assembly: Assembly) -> String {
 }
 
 pub fn load(t: &Thread, image: Array<u8>) -> Result<Assembly> {
-    let image = Image { bytes: image.as_slice().to_vec(), pdb: None, path: None };
+    let image = Image { bytes: image.as_slice().to_vec(), ..Image::default() };
     t.vm().load(image).map_err(|_| t.throw(Fault::BadImageFormat, "Bad IL format."))
 }

@@ -99,7 +99,7 @@ fn declaring_method(parameter: Ty) -> Option<Method> {
 }
 
 /// The type in which a type parameter is declared, and all the parameters that are in scope there.
-fn parameter_scope(parameter: Ty) -> Option<(Ty, Generics<'static>)> {
+fn parameter_scope(parameter: Ty) -> Option<(Ty, Generics)> {
     let Shape::Parameter { assembly, token } = parameter.shape else { return None };
     if let Some(method) = declaring_method(parameter) {
         return Some((method.owner, method.generics()));

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rclr_loader::{self as il, Operand, Primitive};
+use smallvec::{SmallVec, smallvec};
 
 use super::importer::{Importer, Transfer};
 use super::source::Source;
@@ -15,7 +16,7 @@ use super::{Block, BlockId, Body, Clause, ClauseId, ClauseKind, Exit, Number, PR
 use crate::types::{Fault, Kind, LoadError, LoadResult, Method, Ty};
 
 pub(super) fn analyse(method: Method, source: &Source) -> LoadResult<Body> {
-    let outline = Outline::new(source).map_err(|problem| invalid_program(method, 0, problem))?;
+    let outline = Outline::new(source).map_err(|problem| LoadError::invalid_il(method, 0, problem))?;
     let clauses = outline.clauses(method);
     let mut entries = vec![None; outline.starts.len() + 1];
     loop {
@@ -35,26 +36,20 @@ pub(super) fn analyse(method: Method, source: &Source) -> LoadResult<Body> {
     }
 }
 
-pub(super) fn invalid_program(method: Method, offset: u32, problem: impl std::fmt::Display) -> LoadError {
-    let detail = format!("At IL_{offset:04x} in '{method}', {problem}.");
-    let message = format!("Common Language Runtime detected an invalid program. {detail}");
-    LoadError { fault: Fault::InvalidProgram, message, invalid_il: Some(Box::new((offset, problem.to_string()))) }
-}
-
 /// Where the blocks lie, and which regions they are in.
 pub(super) struct Outline<'a> {
     source: &'a Source,
     /// The index of each block's first instruction. Block 0, the prologue, has none and is not listed.
-    starts: Vec<usize>,
+    starts: SmallVec<[usize; 16]>,
 }
 
 impl<'a> Outline<'a> {
     fn new(source: &'a Source) -> Result<Self, &'static str> {
-        let mut offsets = vec![0];
+        let mut offsets: SmallVec<[u32; 32]> = smallvec![0];
         for instruction in &source.code {
             match &instruction.operand {
                 Operand::Target(target) => offsets.push(*target),
-                Operand::Switch(targets) => offsets.extend(targets),
+                Operand::Switch(targets) => offsets.extend_from_slice(targets),
                 _ => {}
             }
             if !matches!(instruction.opcode.flow(), il::Flow::Next | il::Flow::Call | il::Flow::Prefix) {
@@ -74,7 +69,7 @@ impl<'a> Outline<'a> {
                 region.end,
             ]);
         }
-        offsets.retain(|&offset| offset != source.size() || offset == 0);
+        offsets.retain(|&mut offset| offset != source.size() || offset == 0);
         offsets.sort_unstable();
         offsets.dedup();
         let index = |offset| source.code.binary_search_by_key(offset, |instruction| instruction.offset);
@@ -276,9 +271,9 @@ fn merge(known: Ty, other: Ty) -> Option<Ty> {
 
 impl Exit {
     /// The blocks to which control may pass next, leaving aside handlers.
-    pub fn successors(&self) -> smallvec::SmallVec<[BlockId; 2]> {
+    pub fn successors(&self) -> SmallVec<[BlockId; 2]> {
         match self {
-            Exit::Jump(target) | Exit::Leave { target, .. } => smallvec::smallvec![*target],
+            Exit::Jump(target) | Exit::Leave { target, .. } => smallvec![*target],
             Exit::If { then, otherwise, .. } | Exit::Branch { then, otherwise, .. } => [*then, *otherwise].into(),
             Exit::Switch { targets, otherwise } => targets.iter().chain([otherwise]).copied().collect(),
             _ => Default::default(),

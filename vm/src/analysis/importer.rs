@@ -1,8 +1,9 @@
 //! The importer walks one block's IL with a stack of types, and writes out operations as it goes.
 
 use rclr_loader::{self as il, Opcode, Operand, Primitive, Token};
+use smallvec::SmallVec;
 
-use super::flow::{Outline, invalid_program};
+use super::flow::Outline;
 use super::source::Source;
 use super::{
     Adjustment, Block, BlockId, Body, Clause, Constant, Exit, Instruction, Number, Op, Scalar, Stack, Stacks, Variable,
@@ -64,20 +65,20 @@ impl Transfer {
 /// Walking the IL.
 impl<'a> Importer<'a> {
     pub fn new(method: Method, source: &'a Source, outline: &'a Outline<'a>) -> LoadResult<Self> {
-        let vm = method.owner.vm;
+        let (vm, signature) = (method.owner.vm, method.signature()?);
         let mut importer = Importer {
             vm,
             method,
-            signature: method.signature()?,
+            signature,
             source,
             outline,
             is_observed: vm.observes(method),
             uses_localloc: source.code.iter().any(|instruction| instruction.opcode == Opcode::Localloc),
-            variables: Vec::new(),
+            variables: Vec::with_capacity(signature.parameters.len() + source.locals.len()),
             variable_slots: 0,
             stacks: Stacks::with_capacity(source.code.len()),
             stack: Vec::with_capacity(8),
-            output: Vec::new(),
+            output: Vec::with_capacity(source.code.len().min(64) + 4),
             in_filter: false,
             offset: 0,
             ahead: &[],
@@ -114,7 +115,8 @@ impl<'a> Importer<'a> {
     }
 
     pub fn finish_block(&mut self) -> (Vec<Instruction>, u32) {
-        (std::mem::take(&mut self.output), self.offset)
+        // Moved into a list of the exact size, while `output` keeps its room for the next block.
+        (self.output.drain(..).collect(), self.offset)
     }
 
     pub fn prologue(&mut self) -> LoadResult<Transfer> {
@@ -124,7 +126,6 @@ impl<'a> Importer<'a> {
 
     pub fn import(&mut self, code: &'a [il::Instruction]) -> LoadResult<Transfer> {
         self.ahead = code;
-        self.output.reserve_exact(code.len());
         while let Some(instruction) = self.take_next() {
             let emitted = self.output.len();
             if let Some(transfer) = self.instruction(instruction)? {
@@ -271,7 +272,7 @@ impl<'a> Importer<'a> {
     }
 
     pub fn invalid(&self, problem: impl std::fmt::Display) -> LoadError {
-        invalid_program(self.method, self.offset, problem)
+        LoadError::invalid_il(self.method, self.offset, problem)
     }
 
     pub fn primitive(&self, primitive: Primitive) -> Ty {
@@ -305,7 +306,7 @@ impl Importer<'_> {
         Ok(self.stack[self.position(depth)?].ty)
     }
 
-    pub fn types_beneath(&self, operands: usize) -> Vec<Ty> {
+    pub fn types_beneath(&self, operands: usize) -> SmallVec<[Ty; 8]> {
         self.stack[..self.stack.len() - operands].iter().map(|entry| entry.ty).collect()
     }
 

@@ -19,7 +19,7 @@ pub(super) struct Local {
 }
 
 pub(super) enum Tokens {
-    Metadata(Assembly, Generics<'static>),
+    Metadata(Assembly, Generics),
     /// In a stub, a token is an index into this list.
     Listed(Vec<Member>),
 }
@@ -49,7 +49,7 @@ impl Source {
             let ty = assembly.resolve_signature(signature, method.generics())?;
             Ok(Local { ty, pinned: matches!(signature, TypeSig::Pinned(_)) })
         };
-        let mut code = Vec::with_capacity(body.code.len() / 2 + 1);
+        let mut code = Vec::with_capacity(body.code.len() / 2 + 8);
         body.instructions().try_for_each(|each| each.map(|each| code.push(each.expanded())))?;
         Ok(Source {
             code,

@@ -69,7 +69,7 @@ impl Thread {
     /// Turns a failure to load something into its exception.
     #[inline]
     pub fn loaded<T>(&self, result: LoadResult<T>) -> Result<T> {
-        result.map_err(|error| self.throw(error.fault, error.message))
+        result.map_err(|error| self.throw(error.fault, &error.message))
     }
 
     fn throw_new(&self, ty: LoadResult<Ty>, message: Option<&str>, parameter: Option<&str>) -> Thrown {

@@ -8,6 +8,7 @@ use rclr_loader::pdb::Pdb;
 use rclr_loader::{Module, Table, Token};
 use rustc_hash::FxHashMap;
 
+use super::resolve::{Member, TokenUse};
 use super::{Fault, LoadError, LoadResult, Method, Ty};
 use crate::Vm;
 
@@ -19,6 +20,8 @@ pub struct Image {
     pub pdb: Option<Vec<u8>>,
     /// Where the assembly came from. The libraries that it refers to are looked for in the same folder.
     pub path: Option<PathBuf>,
+    /// The caller has just made it or checked it, so its tables need no checking.
+    pub is_trusted: bool,
 }
 
 handle! {
@@ -37,7 +40,7 @@ pub struct AssemblyData {
     pub(super) types: Mutex<FxHashMap<Token, Ty>>,
     /// The method for each `MemberRef` met so far, as a member of its parent's generic definition.
     pub(super) method_references: Mutex<FxHashMap<Token, Method>>,
-    pub(super) plain_members: Mutex<FxHashMap<Token, super::resolve::Member>>,
+    pub(super) members: Mutex<FxHashMap<TokenUse, Member>>,
 }
 
 impl Assembly {
@@ -46,7 +49,8 @@ impl Assembly {
     }
 
     pub(crate) fn load(vm: &'static Vm, image: Image) -> rclr_loader::Result<Assembly> {
-        let module = Module::parse(image.bytes.leak())?;
+        let bytes = image.bytes.leak();
+        let module = if image.is_trusted { Module::parse_trusted(bytes) } else { Module::parse(bytes) }?;
         Ok(Assembly::leak(AssemblyData { path: image.path, pdb_bytes: image.pdb, ..AssemblyData::new(vm, module) }))
     }
 
@@ -128,7 +132,7 @@ impl AssemblyData {
             pdb: OnceLock::new(),
             types: Mutex::default(),
             method_references: Mutex::default(),
-            plain_members: Mutex::default(),
+            members: Mutex::default(),
         }
     }
 }
@@ -151,7 +155,7 @@ impl Vm {
                 format!("Could not load file or assembly '{name}'. The system cannot find the file specified.");
             return Err(LoadError::new(Fault::FileNotFound, message));
         };
-        let assembly = Assembly::load(self, Image { bytes, pdb: None, path: Some(path) })
+        let assembly = Assembly::load(self, Image { bytes, path: Some(path), ..Image::default() })
             .map_err(|error| LoadError::bad_image(format!("Could not load file or assembly '{name}': {error}.")))?;
         loaded.push(assembly);
         Ok(assembly)

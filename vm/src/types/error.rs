@@ -1,22 +1,34 @@
 //! Why a type, a member or a method's code could not be loaded.
 
-use super::Fault;
+use super::{Fault, Method};
 
 /// A failure that the program sees as an exception, once it reaches the code that needs the missing thing.
+///
+/// It is boxed, so that the many results that could hold one fit in registers.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct LoadError {
+#[error("{}", .0.message)]
+pub struct LoadError(Box<LoadErrorData>);
+
+#[derive(Clone, Debug)]
+pub struct LoadErrorData {
     pub fault: Fault,
     pub message: String,
     /// For invalid IL, the offset of the instruction and what is wrong there.
-    pub invalid_il: Option<Box<(u32, String)>>,
+    pub invalid_il: Option<(u32, String)>,
 }
 
 pub type LoadResult<T> = Result<T, LoadError>;
 
 impl LoadError {
     pub fn new(fault: Fault, message: impl Into<String>) -> LoadError {
-        LoadError { fault, message: message.into(), invalid_il: None }
+        LoadError(Box::new(LoadErrorData { fault, message: message.into(), invalid_il: None }))
+    }
+
+    pub(crate) fn invalid_il(method: Method, offset: u32, problem: impl std::fmt::Display) -> LoadError {
+        let detail = format!("At IL_{offset:04x} in '{method}', {problem}.");
+        let message = format!("Common Language Runtime detected an invalid program. {detail}");
+        let invalid_il = Some((offset, problem.to_string()));
+        LoadError(Box::new(LoadErrorData { fault: Fault::InvalidProgram, message, invalid_il }))
     }
 
     pub(crate) fn type_load(message: impl Into<String>) -> LoadError {
@@ -29,6 +41,14 @@ impl LoadError {
 
     pub(crate) fn unsupported(what: impl std::fmt::Display) -> LoadError {
         LoadError::new(Fault::NotSupported, format!("rclr does not support {what}."))
+    }
+}
+
+impl std::ops::Deref for LoadError {
+    type Target = LoadErrorData;
+
+    fn deref(&self) -> &LoadErrorData {
+        &self.0
     }
 }
 

@@ -36,6 +36,7 @@ pub struct MethodData {
     pub arguments: &'static [Ty],
     generic_definition: Option<Method>,
     instances: Mutex<FxHashMap<&'static [Ty], Method>>,
+    signature_blob: &'static [u8],
     signature: OnceLock<Signature>,
     body: OnceLock<Box<Body>>,
     native: OnceLock<Option<&'static Native>>,
@@ -152,6 +153,10 @@ impl MethodData {
             (Origin::Array(method), _) => (synthetic(method.name()), Box::default()),
             (Origin::Stub(stub), _) => (synthetic(stub.name()), Box::default()),
         };
+        MethodData::from_row(owner, origin, row, Box::leak(arguments))
+    }
+
+    fn from_row(owner: Ty, origin: Origin, row: MethodDefRow<'static>, arguments: &'static [Ty]) -> MethodData {
         MethodData {
             entry: AtomicUsize::new(0),
             state: MethodState::default(),
@@ -161,9 +166,10 @@ impl MethodData {
             flags: row.flags,
             impl_flags: row.impl_flags,
             has_il: row.rva != 0,
-            arguments: Box::leak(arguments),
+            arguments,
             generic_definition: None,
             instances: Mutex::default(),
+            signature_blob: row.signature,
             signature: OnceLock::new(),
             body: OnceLock::new(),
             native: OnceLock::new(),
@@ -230,9 +236,11 @@ impl Method {
         if let Some(&instance) = instances.get(arguments) {
             return Ok(instance);
         }
-        let (arguments, generic_definition) = (&*arguments.to_vec().leak(), Some(definition));
-        let instance =
-            Method::leak(MethodData { arguments, generic_definition, ..MethodData::new(self.owner, self.origin) });
+        let (name, flags, impl_flags, signature) = (self.name, self.flags, self.impl_flags, self.signature_blob);
+        let row = MethodDefRow { name, flags, impl_flags, signature, rva: self.has_il.into(), ..Default::default() };
+        let arguments = &*arguments.to_vec().leak();
+        let data = MethodData::from_row(self.owner, self.origin, row, arguments);
+        let instance = Method::leak(MethodData { generic_definition: Some(definition), ..data });
         instances.insert(arguments, instance);
         Ok(instance)
     }
@@ -246,7 +254,7 @@ impl Method {
     }
 
     /// What the type parameters in this method's signature and code stand for.
-    pub fn generics(self) -> Generics<'static> {
+    pub fn generics(self) -> Generics {
         Generics { of_type: self.owner.arguments(), of_method: self.arguments }
     }
 
@@ -255,8 +263,8 @@ impl Method {
         cached(&self.data().signature, || match (self.origin, self.source()) {
             (Origin::Array(method), _) => Ok(method.signature(self.owner)),
             (Origin::Stub(stub), _) => stub.signature(self.owner),
-            (_, Some((assembly, token))) => {
-                let signature = assembly.module.method_signature(assembly.module.method_def(token).signature)?;
+            (_, Some((assembly, _))) => {
+                let signature = assembly.module.method_signature(self.signature_blob)?;
                 assembly.resolve_method_signature(&signature, self.owner.this_type(), self.generics())
             }
             (Origin::Defined(_), None) => Err(LoadError::bad_image(format!("'{}' has no methods.", self.owner))),

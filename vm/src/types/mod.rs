@@ -91,7 +91,7 @@ use std::cell::Cell;
 use std::sync::OnceLock;
 
 pub use assembly::{Assembly, AssemblyData, Image};
-pub use error::{LoadError, LoadResult};
+pub use error::{LoadError, LoadErrorData, LoadResult};
 pub use field::{Field, FieldData};
 pub use known::{Fault, KnownField, KnownMethod, KnownType};
 pub use layout::{Layout, offsets};

@@ -9,12 +9,23 @@ use super::{
 
 /// What `!n` and `!!n` stand for.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Generics<'a> {
-    pub of_type: &'a [Ty],
-    pub of_method: &'a [Ty],
+pub struct Generics {
+    pub of_type: &'static [Ty],
+    pub of_method: &'static [Ty],
 }
 
-impl Generics<'static> {
+/// A token, and the addresses of the type arguments that give it its meaning. Each list exists only once.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct TokenUse(Token, usize, usize);
+
+impl TokenUse {
+    fn new(token: Token, generics: Generics) -> Self {
+        let address = |arguments: &[Ty]| if arguments.is_empty() { 0 } else { arguments.as_ptr().addr() };
+        TokenUse(token, address(generics.of_type), address(generics.of_method))
+    }
+}
+
+impl Generics {
     pub fn of_type(ty: Ty) -> Self {
         Generics { of_type: ty.arguments(), of_method: &[] }
     }
@@ -30,10 +41,9 @@ pub enum Member {
 
 impl Assembly {
     /// A `TypeDef`, a `TypeRef` or a `TypeSpec`.
-    pub fn resolve_type(self, token: Token, generics: Generics<'_>) -> LoadResult<Ty> {
+    pub fn resolve_type(self, token: Token, generics: Generics) -> LoadResult<Ty> {
         if token.is(Table::TypeSpec) && self.module.contains(token) {
-            let signature = self.module.type_signature(self.module.type_spec(token).signature)?;
-            return self.resolve_signature(&signature, generics);
+            return self.resolve_type_spec(token, generics);
         }
         if let Some(&ty) = self.types.lock().get(&token) {
             return Ok(ty);
@@ -49,6 +59,17 @@ impl Assembly {
             }
             _ => Err(self.bad_token(token, "type")),
         }
+    }
+
+    /// Generic code names its own type with one of these at every use of a field or a method.
+    fn resolve_type_spec(self, token: Token, generics: Generics) -> LoadResult<Ty> {
+        let key = TokenUse::new(token, generics);
+        if let Some(&Member::Type(ty)) = self.members.lock().get(&key) {
+            return Ok(ty);
+        }
+        let signature = self.module.type_signature(self.module.type_spec(token).signature)?;
+        self.resolve_signature(&signature, generics)
+            .inspect(|&ty| _ = self.members.lock().insert(key, Member::Type(ty)))
     }
 
     fn follow_type_reference(self, token: Token) -> LoadResult<Ty> {
@@ -67,7 +88,7 @@ impl Assembly {
         }
     }
 
-    pub fn resolve_signature(self, signature: &TypeSig, generics: Generics<'_>) -> LoadResult<Ty> {
+    pub fn resolve_signature(self, signature: &TypeSig, generics: Generics) -> LoadResult<Ty> {
         let resolve = |inner| self.resolve_signature(inner, generics);
         let argument = |arguments: &[Ty], index: u32| {
             let missing =
@@ -78,7 +99,7 @@ impl Assembly {
             TypeSig::Primitive(primitive) => self.vm.primitive(*primitive),
             TypeSig::Named { token, arguments, .. } if arguments.is_empty() => self.resolve_type(*token, generics)?,
             TypeSig::Named { token, arguments, .. } => {
-                let arguments = arguments.iter().map(resolve).collect::<LoadResult<SmallVec<[Ty; 4]>>>()?;
+                let arguments = self.resolve_signatures(arguments, generics)?;
                 self.resolve_type(*token, generics)?.instantiate(&arguments)?
             }
             TypeSig::TypeParam(index) => argument(generics.of_type, *index)?,
@@ -92,20 +113,30 @@ impl Assembly {
         })
     }
 
+    fn resolve_signatures(self, signatures: &[TypeSig], generics: Generics) -> LoadResult<SmallVec<[Ty; 8]>> {
+        let mut types = SmallVec::new();
+        for signature in signatures {
+            types.push(self.resolve_signature(signature, generics)?);
+        }
+        Ok(types)
+    }
+
     /// `this` is used only if the signature has one that it does not spell out.
-    pub fn resolve_method_signature(self, raw: &MethodSig, this: Ty, generics: Generics<'_>) -> LoadResult<Signature> {
+    pub fn resolve_method_signature(self, raw: &MethodSig, this: Ty, generics: Generics) -> LoadResult<Signature> {
         if raw.convention == CallingConvention::VarArg {
             return Err(LoadError::unsupported("methods with a variable argument list (__arglist)"));
         }
-        let this = (raw.has_this && !raw.explicit_this).then_some(Ok(this));
-        let declared = raw.params.iter().map(|parameter| self.resolve_signature(parameter, generics));
-        let parameters: Box<[Ty]> = this.into_iter().chain(declared).collect::<LoadResult<_>>()?;
+        let mut parameters = self.resolve_signatures(&raw.params, generics)?;
+        if raw.has_this && !raw.explicit_this {
+            parameters.insert(0, this);
+        }
         let has_this = raw.has_this && !parameters.is_empty();
-        Ok(Signature { has_this, parameters, returns: self.resolve_signature(&raw.returns, generics)? })
+        let returns = self.resolve_signature(&raw.returns, generics)?;
+        Ok(Signature { has_this, parameters: parameters[..].into(), returns })
     }
 
     /// A `Field` or a `MemberRef`.
-    pub fn resolve_field(self, token: Token, generics: Generics<'_>) -> LoadResult<Field> {
+    pub fn resolve_field(self, token: Token, generics: Generics) -> LoadResult<Field> {
         match self.table_of(token) {
             Some(Table::Field) => {
                 let fields = self.resolve_type(self.module.owner(token), generics)?.fields();
@@ -124,33 +155,31 @@ impl Assembly {
     }
 
     /// A `MethodDef`, a `MemberRef` or a `MethodSpec`.
-    pub fn resolve_method(self, token: Token, generics: Generics<'_>) -> LoadResult<Method> {
+    pub fn resolve_method(self, token: Token, generics: Generics) -> LoadResult<Method> {
         match self.table_of(token) {
             Some(Table::MethodDef) => Ok(self.resolve_type(self.module.owner(token), generics)?.method(token)),
             Some(Table::MemberRef) if !self.module.is_field_ref(token) => self.follow_method_reference(token, generics),
             Some(Table::MethodSpec) => {
                 let row = self.module.method_spec(token);
                 let arguments = self.module.type_arguments(row.arguments)?;
-                let arguments = arguments.iter().map(|argument| self.resolve_signature(argument, generics));
-                self.resolve_method(row.method, generics)?.instantiate(&arguments.collect::<LoadResult<Vec<_>>>()?)
+                let arguments = self.resolve_signatures(&arguments, generics)?;
+                self.resolve_method(row.method, generics)?.instantiate(&arguments)
             }
             _ => Err(self.bad_token(token, "method")),
         }
     }
 
     /// The operand of `ldtoken`.
-    pub fn resolve_member(self, token: Token, generics: Generics<'_>) -> LoadResult<Member> {
-        if !(generics.of_type.is_empty() && generics.of_method.is_empty()) {
-            return self.resolve_member_anew(token, generics);
-        }
-        // Outside generic code a token always means the same.
-        if let Some(&known) = self.plain_members.lock().get(&token) {
+    pub fn resolve_member(self, token: Token, generics: Generics) -> LoadResult<Member> {
+        let depends_on_generics = matches!(token.table(), Some(Table::MemberRef | Table::MethodSpec | Table::TypeSpec));
+        let key = TokenUse::new(token, if depends_on_generics { generics } else { Generics::default() });
+        if let Some(&known) = self.members.lock().get(&key) {
             return Ok(known);
         }
-        self.resolve_member_anew(token, generics).inspect(|&member| _ = self.plain_members.lock().insert(token, member))
+        self.resolve_member_anew(token, generics).inspect(|&member| _ = self.members.lock().insert(key, member))
     }
 
-    fn resolve_member_anew(self, token: Token, generics: Generics<'_>) -> LoadResult<Member> {
+    fn resolve_member_anew(self, token: Token, generics: Generics) -> LoadResult<Member> {
         match self.table_of(token) {
             Some(Table::Field) => self.resolve_field(token, generics).map(Member::Field),
             Some(Table::MemberRef) if self.module.is_field_ref(token) => {
@@ -165,7 +194,7 @@ impl Assembly {
 
     /// A reference spells its signature as the generic definition does, so it is matched there, once, and the match
     /// is then carried over to each instantiation.
-    fn follow_method_reference(self, token: Token, generics: Generics<'_>) -> LoadResult<Method> {
+    fn follow_method_reference(self, token: Token, generics: Generics) -> LoadResult<Method> {
         let row = self.module.member_ref(token);
         if row.parent.is(Table::MethodDef) {
             return self.resolve_method(row.parent, generics);
@@ -207,7 +236,7 @@ impl Assembly {
         Ok(None)
     }
 
-    fn resolve_parent(self, parent: Token, generics: Generics<'_>) -> LoadResult<Ty> {
+    fn resolve_parent(self, parent: Token, generics: Generics) -> LoadResult<Ty> {
         if parent.is(Table::ModuleRef) { self.module_type() } else { self.resolve_type(parent, generics) }
     }
 

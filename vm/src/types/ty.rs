@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 use rclr_loader::{Module, Primitive, Token, TypeFlags};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Assembly, Field, KnownType, Layout, Literal, LiteralValue, LoadError, LoadResult, Method, MethodTable};
 use crate::Vm;
@@ -127,6 +128,7 @@ pub struct DefinitionData {
     pub flags: TypeFlags,
     pub category: Category,
     pub parameters: Box<[Ty]>,
+    ty: OnceLock<Ty>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,7 +160,16 @@ impl Definition {
         };
         let parameters = Ty::parameters_of(assembly, token);
         let (namespace, name, flags) = (row.namespace, row.name, row.flags);
-        Definition::leak(DefinitionData { assembly, token, namespace, name, flags, category, parameters })
+        Definition::leak(DefinitionData {
+            assembly,
+            token,
+            namespace,
+            name,
+            flags,
+            category,
+            parameters,
+            ty: OnceLock::new(),
+        })
     }
 
     pub fn module(self) -> &'static Module<'static> {
@@ -167,10 +178,8 @@ impl Definition {
 
     /// The type itself; if generic, with its own parameters as arguments.
     pub fn ty(self) -> Ty {
-        self.assembly
-            .vm
-            .universe
-            .intern(self.assembly.vm, Shape::Named { definition: self, arguments: &self.parameters })
+        let vm = self.assembly.vm;
+        *self.ty.get_or_init(|| vm.universe.intern(vm, Shape::Named { definition: self, arguments: &self.parameters }))
     }
 }
 
@@ -250,7 +259,7 @@ impl Ty {
     /// The type parameters of a `TypeDef` or a `MethodDef`.
     pub(super) fn parameters_of(assembly: Assembly, owner: Token) -> Box<[Ty]> {
         let parameter = |token| assembly.vm.universe.intern(assembly.vm, Shape::Parameter { assembly, token });
-        assembly.module.generic_params(owner).map(parameter).collect()
+        assembly.module.generic_params(owner).map(parameter).collect::<SmallVec<[Ty; 4]>>()[..].into()
     }
 
     /// `T[]`
@@ -285,8 +294,10 @@ impl Ty {
     pub fn substitute(self, owner: Ty) -> Ty {
         match self.shape {
             _ if !self.is_open => self,
+            _ if self == owner.generic_definition() => owner,
             Shape::Named { definition, arguments } => {
-                let arguments: Vec<Ty> = arguments.iter().map(|argument| argument.substitute(owner)).collect();
+                let arguments: SmallVec<[Ty; 4]> =
+                    arguments.iter().map(|argument| argument.substitute(owner)).collect();
                 self.derive(Shape::Named { definition, arguments: &arguments })
             }
             Shape::Vector(element) => element.substitute(owner).vector(),

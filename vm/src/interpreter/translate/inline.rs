@@ -33,12 +33,15 @@ pub(super) struct Nesting {
 impl Translator {
     /// The callee's body, if it is worth inlining: small, without loops or handlers, and known to be used.
     fn inlinable(&self, callee: Method) -> Option<&'static Body> {
+        if !self.is_hot || callee.state.calls() == 0 {
+            return None;
+        }
         let is_barred = callee.impl_flags.contains(MethodImplFlags::NO_INLINING) || callee.native().is_some();
         let is_small = callee.il_size() <= MAX_IL_SIZE && self.instructions.len() < MAX_LENGTH;
         let mut callers = self.site.frames(self.method).enumerate();
         let is_shallow = callers.all(|(depth, (caller, _))| depth < MAX_DEPTH && caller != callee);
-        let is_wanted = self.is_hot && callee.state.calls() > 0 && !self.method.owner.vm.observes(callee);
-        let body = (is_wanted && is_small && is_shallow && !is_barred).then(|| callee.body().ok())??;
+        let is_observed = self.method.owner.vm.observes(callee);
+        let body = (is_small && is_shallow && !is_barred && !is_observed).then(|| callee.body().ok())??;
         let only_goes_on = body.blocks.iter().enumerate().all(|(index, block)| {
             block.exit.successors().iter().all(|next| next.0 as usize > index)
                 && !matches!(block.exit, Exit::TailCall(_))

@@ -79,7 +79,7 @@ struct Scope {
 impl Translator {
     fn new(method: Method, body: &'static Body, filter: Option<ClauseId>) -> Translator {
         let layout = if filter.is_some() { FrameLayout::OF_FILTER } else { FrameLayout::of(body) };
-        let likely_length = body.il_size as usize / 3 + 2;
+        let likely_length = body.il_size as usize / 2 + 8;
         Translator {
             method,
             filter,
@@ -92,7 +92,7 @@ impl Translator {
             jumps: Vec::new(),
             frame_size: layout.stack,
             scope: Scope { body, first_label: 0, floor: 0, nesting: None },
-            stack: Vec::new(),
+            stack: Vec::with_capacity(8),
             site: Site { offset: 0, live: 0, inlined: None },
             can_redirect: false,
             last_join: 0,
@@ -108,7 +108,7 @@ impl Translator {
             _ => (16, 8),
         };
         Box::leak(Box::new(Code {
-            instructions: self.instructions.into(),
+            instructions: self.instructions[..].into(),
             // One slot more, because some instructions move a whole slot whether or not there is a value in it.
             frame_size: self.frame_size.max(result_size) + 8,
             argument_size,
@@ -117,7 +117,7 @@ impl Translator {
             method: self.method,
             body: self.scope.body,
             layout: self.layout,
-            sites: self.sites.into(),
+            sites: self.sites[..].into(),
             block_starts: self.labels[..self.scope.body.blocks.len()].into(),
         }))
     }
