@@ -55,11 +55,23 @@ enum Command {
 }
 
 impl Cli {
+    /// Reads this process's command line.
+    pub fn read() -> Self {
+        // The usual `rclr run program.cs` needs no parser, and building one takes a tenth as long as hello world does.
+        let words: Vec<_> = std::env::args_os().skip(1).collect();
+        match &words[..] {
+            [run, program, ..] if run == "run" && !program.as_encoded_bytes().starts_with(b"-") => {
+                Self { command: Command::Run(run::Run::with_defaults(Invocation { words: words[1..].into() })) }
+            }
+            _ => Self::parse(),
+        }
+    }
+
     /// Gives the exit status.
     pub fn execute(self) -> Result<i32> {
         match self.command {
             Command::Run(command) => command.execute(),
-            Command::Program(words) => run::Run::with_defaults(Invocation { words })?.execute(),
+            Command::Program(words) => run::Run::without_command(Invocation { words })?.execute(),
             Command::Check(command) => command.execute().map(|()| 0),
             Command::Build(command) => command.execute().map(|()| 0),
             Command::Lower(command) => command.execute().map(|()| 0),

@@ -11,12 +11,9 @@ mod watching;
 
 use std::process;
 
-use clap::Parser;
-
 use crate::failure::Failure;
 
 fn main() {
-    allocator::prefer_huge_pages_when_growing();
     std::panic::set_hook(Box::new(|panic| {
         eprintln!("internal error: this is a fault in rclr, not in your program\n{panic}");
         let backtrace = std::backtrace::Backtrace::capture();
@@ -25,5 +22,5 @@ fn main() {
         }
         process::exit(Failure::INTERNAL);
     }));
-    process::exit(cli::Cli::parse().execute().unwrap_or_else(Failure::report));
+    process::exit(cli::Cli::read().execute().unwrap_or_else(Failure::report));
 }

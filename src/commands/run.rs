@@ -53,15 +53,19 @@ enum TierName {
 
 impl Run {
     /// `rclr PROGRAM`, where a word that names no file is more likely a mistyped command.
-    pub fn with_defaults(invocation: Invocation) -> Result<Self> {
+    pub fn without_command(invocation: Invocation) -> Result<Self> {
         let program = invocation.program();
         if !program.exists() && program != "-" && program.extension().is_none() {
             let message =
                 format!("'{}' is neither a command nor a file; 'rclr --help' lists the commands", program.display());
             return Err(Failure::Call(message));
         }
+        Ok(Self::with_defaults(invocation))
+    }
+
+    pub fn with_defaults(invocation: Invocation) -> Self {
         let (tier, stress, stats, stats_file, configuration) = Default::default();
-        Ok(Self { tier, stress, stats, stats_file, configuration, invocation })
+        Self { tier, stress, stats, stats_file, configuration, invocation }
     }
 
     pub fn execute(self) -> Result<i32> {
