@@ -97,8 +97,13 @@ public abstract class ReadOnlyCollectionBase : ICollection
 [HomeAssembly("System.Collections.NonGeneric")]
 public class CaseInsensitiveComparer : IComparer
 {
-    public static CaseInsensitiveComparer Default { get; } = new CaseInsensitiveComparer();
-    public static CaseInsensitiveComparer DefaultInvariant => Default;
+    private readonly StringComparer _strings;
 
-    public int Compare(object a, object b) => StringComparer.CurrentCultureIgnoreCase.Compare(a, b);
+    public CaseInsensitiveComparer() : this(CultureInfo.CurrentCulture) { }
+    public CaseInsensitiveComparer(CultureInfo culture) { _strings = StringComparer.Create(culture, true); }
+
+    public static CaseInsensitiveComparer Default => new();
+    public static CaseInsensitiveComparer DefaultInvariant => new(CultureInfo.InvariantCulture);
+
+    public int Compare(object a, object b) => _strings.Compare(a, b);
 }

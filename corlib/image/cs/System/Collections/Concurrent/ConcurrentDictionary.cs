@@ -3,13 +3,12 @@ using System.Collections.ObjectModel;
 namespace System.Collections.Concurrent;
 
 /// <summary>
-/// Readers take no lock: a node's key and value never change, and a writer, who does lock, only swings links. A larger
-/// table
-/// is built of new nodes, so a reader that is still in the old one comes to no harm.
+/// Readers take no lock. A writer, who does lock, only swings links, or stores a value that one write can hold. A
+/// larger table is built of new nodes, so a reader that is still in the old one comes to no harm.
 /// </summary>
 [HomeAssembly("System.Collections.Concurrent")]
-public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IReadOnlyDictionary<TKey, TValue>,
-    ICollection where TKey : notnull
+public partial class ConcurrentDictionary<TKey, TValue>
+    : IDictionary<TKey, TValue>, IReadOnlyDictionary<TKey, TValue> where TKey : notnull
 {
     private const int DefaultCapacity = 37;
 
@@ -37,6 +36,9 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
 
     public ConcurrentDictionary(int concurrencyLevel, int capacity, IEqualityComparer<TKey> comparer)
     {
+        if (concurrencyLevel is 0 or < -1)
+            Throw.OutOfRange("concurrencyLevel",
+                "The concurrencyLevel argument must be positive, or -1 to indicate a default level.");
         Throw.IfNegative(capacity);
         _comparer = comparer;
         _buckets = new Node[Primes.AtLeast(capacity)];
@@ -53,8 +55,6 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
     IEnumerable<TKey> IReadOnlyDictionary<TKey, TValue>.Keys => Keys;
     IEnumerable<TValue> IReadOnlyDictionary<TKey, TValue>.Values => Values;
     bool ICollection<KeyValuePair<TKey, TValue>>.IsReadOnly => false;
-    bool ICollection.IsSynchronized => false;
-    object ICollection.SyncRoot => throw Snapshots.NoSyncRoot();
 
     public TValue this[TKey key]
     {
@@ -104,25 +104,35 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
     }
 
     public TValue GetOrAdd<TArg>(TKey key, Func<TKey, TArg, TValue> valueFactory, TArg factoryArgument)
-        where TArg : allows ref struct =>
-        Find(key) is Node present ? present.Value : GetOrAdd(key, valueFactory(key, factoryArgument));
+        where TArg : allows ref struct
+    {
+        Throw.IfNull(valueFactory);
+        return Find(key) is Node present ? present.Value : GetOrAdd(key, valueFactory(key, factoryArgument));
+    }
 
-    public TValue AddOrUpdate(TKey key, TValue addValue, Func<TKey, TValue, TValue> updateValueFactory) =>
-        AddOrUpdate(key, static (_, given) =>
-            given.addValue, static (key, old, given) =>
-                given.updateValueFactory(key, old), (addValue, updateValueFactory));
+    public TValue AddOrUpdate(TKey key, TValue addValue, Func<TKey, TValue, TValue> updateValueFactory)
+    {
+        Throw.IfNull(updateValueFactory);
+        return AddOrUpdate(key, static (_, given) => given.addValue,
+            static (key, old, given) => given.updateValueFactory(key, old), (addValue, updateValueFactory));
+    }
 
     public TValue AddOrUpdate(TKey key, Func<TKey, TValue> addValueFactory,
-        Func<TKey, TValue, TValue> updateValueFactory) =>
-        AddOrUpdate(key, static (key, given) =>
-            given.addValueFactory(key), static (key, old, given) =>
-                given.updateValueFactory(key, old), (addValueFactory, updateValueFactory));
+        Func<TKey, TValue, TValue> updateValueFactory)
+    {
+        Throw.IfNull(addValueFactory);
+        Throw.IfNull(updateValueFactory);
+        return AddOrUpdate(key, static (key, given) => given.addValueFactory(key),
+            static (key, old, given) => given.updateValueFactory(key, old), (addValueFactory, updateValueFactory));
+    }
 
     /// <summary>The factories run without the lock, and again if another writer got there first.</summary>
     public TValue AddOrUpdate<TArg>(TKey key, Func<TKey, TArg, TValue> addValueFactory,
         Func<TKey, TValue, TArg, TValue> updateValueFactory, TArg factoryArgument)
         where TArg : allows ref struct
     {
+        Throw.IfNull(addValueFactory);
+        Throw.IfNull(updateValueFactory);
         while (true)
         {
             bool isPresent = TryGetValue(key, out TValue old);
@@ -169,8 +179,6 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
     void ICollection<KeyValuePair<TKey, TValue>>.CopyTo(KeyValuePair<TKey, TValue>[] array, int index) =>
         ToArray().CopyTo(array, index);
 
-    void ICollection.CopyTo(Array array, int index) => ToArray().CopyTo(array, index);
-
     void IDictionary<TKey, TValue>.Add(TKey key, TValue value)
     {
         if (!TryAdd(key, value)) Throw.Argument("The key already existed in the dictionary.");
@@ -193,19 +201,22 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
         uint hash = HashOf(key);
         Node[] buckets = _buckets;
         Node node = Volatile.Read(ref buckets[hash % (uint)buckets.Length]);
-        while (node != null && !(node.Hash == hash && Comparer.Equals(node.Key, key))) node = node.Next;
+        while (node != null && !(node.Hash == hash && EqualityComparer<TKey>.AreEqual(node.Key, key, _comparer)))
+            node = node.Next;
         return node;
     }
 
     private Node Find(TKey key, TValue value) =>
-        Find(key) is Node node && EqualityComparer<TValue>.Default.Equals(node.Value, value) ? node : null;
+        Find(key) is Node node && EqualityComparer<TValue>.AreEqual(node.Value, value) ? node : null;
 
     /// <summary>Adds an entry, or replaces the <c>old</c> one. Always true.</summary>
     private bool Put(Node old, TKey key, TValue value)
     {
         if (old != null)
         {
-            Relink(old, new Node(old.Key, value, old.Hash) { Next = old.Next });
+            if (!typeof(TValue).IsValueType || typeof(TValue) == typeof(int) || typeof(TValue) == typeof(long))
+                old.Value = value;
+            else Relink(old, new Node(old.Key, value, old.Hash) { Next = old.Next });
             return true;
         }
         Push(_buckets, new Node(key, value, HashOf(key)));
@@ -247,7 +258,7 @@ public class ConcurrentDictionary<TKey, TValue> : IDictionary<TKey, TValue>, IRe
     private sealed class Node(TKey key, TValue value, uint hash)
     {
         internal readonly TKey Key = key;
-        internal readonly TValue Value = value;
+        internal TValue Value = value;
         internal readonly uint Hash = hash;
         internal Node Next;
     }

@@ -17,13 +17,18 @@ namespace System.Collections.Generic
 
         public static bool TryAdd<TKey, TValue>(this IDictionary<TKey, TValue> dictionary, TKey key, TValue value)
         {
+            Throw.IfNull(dictionary);
             if (dictionary.ContainsKey(key)) return false;
             dictionary.Add(key, value);
             return true;
         }
 
         public static bool Remove<TKey, TValue>(this IDictionary<TKey, TValue> dictionary, TKey key,
-            out TValue value) => dictionary.TryGetValue(key, out value) && dictionary.Remove(key);
+            out TValue value)
+        {
+            Throw.IfNull(dictionary);
+            return dictionary.TryGetValue(key, out value) && dictionary.Remove(key);
+        }
 
         public static ReadOnlyCollection<T> AsReadOnly<T>(this IList<T> list) => new ReadOnlyCollection<T>(list);
         public static ReadOnlySet<T> AsReadOnly<T>(this ISet<T> set) => new ReadOnlySet<T>(set);
@@ -46,6 +51,7 @@ namespace System.Runtime.InteropServices
     [HomeAssembly("System.Runtime.InteropServices")]
     public static class CollectionsMarshal
     {
+        public static Span<byte> AsBytes(BitArray array) => array?.Bytes;
         public static Span<T> AsSpan<T>(List<T> list) => list == null ? default(Span<T>) : list.Items;
 
         public static ref TValue GetValueRefOrNullRef<TKey, TValue>(Dictionary<TKey, TValue> dictionary, TKey key) =>

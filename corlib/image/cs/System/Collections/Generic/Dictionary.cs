@@ -1,6 +1,6 @@
 namespace System.Collections.Generic;
 
-/// <summary>DictionaryViews.cs.in adds Keys, Values and the untyped interfaces.</summary>
+/// <summary>DictionaryViews.cs.in adds Keys, Values and the generic interfaces.</summary>
 [HomeAssembly("System.Collections")]
 public partial class Dictionary<TKey, TValue>
 {
@@ -97,7 +97,7 @@ public partial class Dictionary<TKey, TValue>
     public void TrimExcess(int capacity) => _table.Trim(capacity);
     public Enumerator GetEnumerator() => new Enumerator(this);
 
-    public struct Enumerator : IEnumerator<KeyValuePair<TKey, TValue>>
+    public partial struct Enumerator : IEnumerator<KeyValuePair<TKey, TValue>>
     {
         private readonly Dictionary<TKey, TValue> _dictionary;
         private readonly int _version;

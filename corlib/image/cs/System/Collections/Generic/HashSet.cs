@@ -33,7 +33,12 @@ public partial class HashSet<T> : ISet<T>, IReadOnlySet<T>
     public void Clear() => _table.Clear();
     public int EnsureCapacity(int capacity) => _table.EnsureCapacity(capacity);
     public void TrimExcess() => _table.Trim(Count);
-    public void TrimExcess(int capacity) => _table.Trim(capacity);
+
+    public void TrimExcess(int capacity)
+    {
+        ArgumentOutOfRangeException.ThrowIfLessThan(capacity, Count);
+        _table.Trim(capacity);
+    }
 
     public bool TryGetValue(T equalValue, out T actualValue)
     {
@@ -134,8 +139,10 @@ public partial class HashSet<T> : ISet<T>, IReadOnlySet<T>
 
     public void CopyTo(T[] array, int arrayIndex, int count)
     {
+        Throw.IfNull(array);
+        Throw.IfNegative(arrayIndex);
         Throw.IfNegative(count);
-        Throw.IfNoRoom(array, arrayIndex, count);
+        Throw.IfNoRoom(array, 0, (int)Math.Min((long)arrayIndex + count, int.MaxValue));
         for (int i = _table.NextInUse(0); i < _table.Used && count-- > 0; i = _table.NextInUse(i + 1))
             array[arrayIndex++] = _table.Entries[i].Key;
     }

@@ -2,9 +2,8 @@ namespace System.Collections.Generic;
 
 /// <summary>
 /// The table inside Dictionary, HashSet and LINQ's groupings. Entries lie in one array in the order they were added,
-/// chained
-/// from an array of buckets. A new entry takes the place most lately freed, if there is one: programs see that in the
-/// order of enumeration.
+/// chained from an array of buckets. A new entry takes the place most lately freed, if there is one: programs see that
+/// in the order of enumeration.
 /// </summary>
 internal struct HashTable<TKey, TValue>
 {
@@ -77,6 +76,19 @@ internal struct HashTable<TKey, TValue>
             index = entry.Next - 1;
         }
         return -1;
+    }
+
+    /// <summary>For string keys under the default comparer: the key with these characters, or null.</summary>
+    internal string FindText(ReadOnlySpan<char> text)
+    {
+        uint hash = (uint)string.GetHashCode(text);
+        for (int link = Count == 0 ? 0 : BucketOf(hash), steps = 0; link > 0; link = Entries[link - 1].Next)
+        {
+            ref Entry entry = ref Entries[link - 1];
+            if (entry.Hash == hash && entry.Key is string key && text.SequenceEqual(key)) return key;
+            if (steps++ > Used) ThrowCorrupted();
+        }
+        return null;
     }
 
     /// <summary>The key's entry, which is added with a default value if there was none.</summary>

@@ -3,7 +3,7 @@ using System.Collections.ObjectModel;
 namespace System.Collections.Generic;
 
 [HomeAssembly("System.Collections")]
-public class List<T> : IList<T>, IList, IReadOnlyList<T>
+public partial class List<T> : IList<T>, IReadOnlyList<T>
 {
     private const int FirstCapacity = 4;
 
@@ -176,8 +176,22 @@ public class List<T> : IList<T>, IList, IReadOnlyList<T>
     }
 
     public int LastIndexOf(T item) => Spans.LastIndexOf<T>(Items, item);
-    public int LastIndexOf(T item, int index) => LastIndexOf(item, index, index + 1);
-    public int LastIndexOf(T item, int index, int count) => Spans.LastIndexOf<T>(Items, item, index, count);
+
+    public int LastIndexOf(T item, int index)
+    {
+        if (index >= _size) Throw.BadIndex();
+        return LastIndexOf(item, index, index + 1);
+    }
+
+    public int LastIndexOf(T item, int index, int count)
+    {
+        if (_size == 0) return -1;
+        Throw.IfBelowZero(index);
+        Throw.IfBelowZero(count);
+        if (index >= _size || count > index + 1)
+            Throw.OutOfRange(index >= _size ? "index" : "count", "Larger than collection size.");
+        return Spans.LastIndexOf<T>(Items, item, index, count);
+    }
 
     public bool Exists(Predicate<T> match) => FindIndex(match) >= 0;
     public bool TrueForAll(Predicate<T> match) => Spans.TrueForAll<T>(Items, match);
@@ -193,8 +207,11 @@ public class List<T> : IList<T>, IList, IReadOnlyList<T>
     public int FindLastIndex(Predicate<T> match) => FindLastIndex(_size - 1, _size, match);
     public int FindLastIndex(int startIndex, Predicate<T> match) => FindLastIndex(startIndex, startIndex + 1, match);
 
-    public int FindLastIndex(int startIndex, int count, Predicate<T> match) =>
-        Spans.FindLastIndex<T>(Items, startIndex, count, match);
+    public int FindLastIndex(int startIndex, int count, Predicate<T> match)
+    {
+        if (_size == 0 && startIndex != -1) Throw.OutOfRange("startIndex", Throw.IndexMustBeLess);
+        return Spans.FindLastIndex<T>(Items, startIndex, count, match);
+    }
 
     public int BinarySearch(T item) => BinarySearch(item, null);
     public int BinarySearch(T item, IComparer<T> comparer) => BinarySearch(0, _size, item, comparer);
@@ -242,26 +259,6 @@ public class List<T> : IList<T>, IList, IReadOnlyList<T>
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
     bool ICollection<T>.IsReadOnly => false;
-    bool IList.IsReadOnly => false;
-    bool IList.IsFixedSize => false;
-    bool ICollection.IsSynchronized => false;
-    object ICollection.SyncRoot => this;
-    object IList.this[int index] { get => this[index]; set => this[index] = Untyped.Cast<T>(value); }
-    void ICollection.CopyTo(Array array, int index) => Array.Copy(_items, 0, array, index, _size);
-    bool IList.Contains(object value) => Untyped.Is<T>(value) && Contains((T)value);
-    int IList.IndexOf(object value) => Untyped.Is<T>(value) ? IndexOf((T)value) : -1;
-    void IList.Insert(int index, object value) => Insert(index, Untyped.Cast<T>(value));
-
-    int IList.Add(object value)
-    {
-        Add(Untyped.Cast<T>(value));
-        return _size - 1;
-    }
-
-    void IList.Remove(object value)
-    {
-        if (Untyped.Is<T>(value)) Remove((T)value);
-    }
 
     public struct Enumerator : IEnumerator<T>
     {

@@ -164,7 +164,8 @@ public class PriorityQueue<TElement, TPriority>
 
     public void TrimExcess() => Array.Resize(ref _heap, _size < (int)(Capacity * 0.9) ? _size : Capacity);
 
-    public sealed class UnorderedItemsCollection : IReadOnlyCollection<(TElement Element, TPriority Priority)>
+    public sealed class UnorderedItemsCollection
+        : IReadOnlyCollection<(TElement Element, TPriority Priority)>, ICollection
     {
         private readonly PriorityQueue<TElement, TPriority> _queue;
 
@@ -173,8 +174,14 @@ public class PriorityQueue<TElement, TPriority>
         public int Count => _queue.Count;
 
         public Enumerator GetEnumerator() => new Enumerator(_queue);
-        IEnumerator<(TElement Element, TPriority Priority)> IEnumerable<(TElement Element, TPriority Priority)>.GetEnumerator() => GetEnumerator();
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+        IEnumerator<(TElement Element, TPriority Priority)>
+            IEnumerable<(TElement Element, TPriority Priority)>.GetEnumerator() => GetEnumerator();
+
+        bool ICollection.IsSynchronized => false;
+        object ICollection.SyncRoot => this;
+        void ICollection.CopyTo(Array array, int index) => Untyped.CopyTo(this, Count, array, index);
 
         public struct Enumerator : IEnumerator<(TElement Element, TPriority Priority)>
         {

@@ -1,6 +1,6 @@
 namespace System.Collections.Generic;
 
-/// <summary>DictionaryViews.cs.in adds Keys, Values and the untyped interfaces.</summary>
+/// <summary>DictionaryViews.cs.in adds Keys, Values and the generic interfaces.</summary>
 [HomeAssembly("System.Collections")]
 public partial class SortedDictionary<TKey, TValue>
 {
@@ -49,7 +49,7 @@ public partial class SortedDictionary<TKey, TValue>
     public void CopyTo(KeyValuePair<TKey, TValue>[] array, int index) => Untyped.CopyTo(this, Count, array, index);
     public Enumerator GetEnumerator() => new Enumerator(this);
 
-    public struct Enumerator : IEnumerator<KeyValuePair<TKey, TValue>>
+    public partial struct Enumerator : IEnumerator<KeyValuePair<TKey, TValue>>
     {
         private SortedTree<TKey, TValue>.Cursor _cursor;
 

@@ -21,16 +21,40 @@ internal static class Untyped
 
     internal static void CopyTo<T>(IEnumerable<T> items, int count, Array array, int index)
     {
+        Throw.IfNull(array);
+        if (array.Rank != 1) Throw.Argument("Only single dimensional arrays are supported for the requested action.");
         Throw.IfNoRoom(array, index, count);
-        foreach (T item in items) array.SetValue(item, index++);
+        if (array is DictionaryEntry[] && items is IDictionary dictionary)
+            Items(new View(dictionary, entry => entry)).CopyTo(array, index);
+        else if (array is T[] || array.GetType() == typeof(object[]) || (array is object[] && default(T) == null))
+            foreach (T item in items) array.SetValue(item, index++);
+        else Throw.Argument("Target array type is not compatible with the type of items in the collection.");
+    }
+
+    /// <summary>What is to be stored in a list. One that is read-only refuses before it looks at the value.</summary>
+    internal static T ItemFor<T>(IList<T> list, object value, string nameIfNull = "value") =>
+        list.IsReadOnly && !Is<T>(value) ? throw Throw.ReadOnly()
+        : value == null ? Cast<T>(null, nameIfNull) : Cast<T>(value);
+
+    internal static int IndexOf<T>(IList<T> list, object value) => Is<T>(value) ? list.IndexOf((T)value) : -1;
+
+    internal static int Add<T>(IList<T> list, object value)
+    {
+        list.Add(ItemFor(list, value, "item"));
+        return list.Count - 1;
+    }
+
+    internal static void Remove<T>(IList<T> list, object value)
+    {
+        if (Is<T>(value) || list.IsReadOnly) list.Remove(ItemFor(list, value));
     }
 
     internal static IComparer<object> Order(IComparer comparer) =>
         Comparer<object>.Create((comparer ?? Comparer.Default).Compare);
 
-    internal static object[] Items(IEnumerable c)
+    internal static object[] Items(IEnumerable c, [CallerArgumentExpression("c")] string name = null)
     {
-        Throw.IfNull(c);
+        Throw.IfNull(c, name);
         var items = new List<object>();
         foreach (object item in c) items.Add(item);
         return items.ToArray();
@@ -50,6 +74,10 @@ internal static class Untyped
             foreach (DictionaryEntry entry in dictionary) yield return part(entry);
         }
     }
+
+    internal static Exception Duplicate(object present, object added) =>
+        new ArgumentException(
+            $"Item has already been added. Key in dictionary: '{present}'  Key being added: '{added}'");
 
     internal static Exception NoCurrent() =>
         new InvalidOperationException("Enumeration has either not started or has already finished.");

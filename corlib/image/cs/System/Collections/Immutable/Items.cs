@@ -11,11 +11,11 @@ internal static class Items
         foreach (T item in items) yield return project(item);
     }
 
-    internal static void CopyTo<T>(IEnumerable<T> items, Array array, int index)
+    internal static void CopyTo<T>(IReadOnlyCollection<T> items, T[] array, int arrayIndex)
     {
         Throw.IfNull(array);
-        if (array is T[] typed) foreach (T item in items) typed[index++] = item;
-        else foreach (T item in items) array.SetValue(item, index++);
+        if (arrayIndex < 0 || array.Length - arrayIndex < items.Count) Throw.OutOfRange("arrayIndex");
+        foreach (T item in items) array[arrayIndex++] = item;
     }
 
     /// <summary>Searches <c>count</c> items from <c>start</c>, in steps of 1 or -1.</summary>

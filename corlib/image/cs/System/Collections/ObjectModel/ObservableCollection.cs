@@ -7,6 +7,9 @@ namespace System.Collections.ObjectModel
     [HomeAssembly("System.ObjectModel")]
     public class ObservableCollection<T> : Collection<T>, INotifyCollectionChanged, INotifyPropertyChanged
     {
+        /// <summary>How many announcements are under way.</summary>
+        private int _announcing;
+
         public ObservableCollection() { }
         public ObservableCollection(IEnumerable<T> collection) : base(new List<T>(collection)) { }
         public ObservableCollection(List<T> list) : base(new List<T>(list)) { }
@@ -22,25 +25,43 @@ namespace System.Collections.ObjectModel
 
         public void Move(int oldIndex, int newIndex) => MoveItem(oldIndex, newIndex);
 
-        protected virtual void OnCollectionChanged(NotifyCollectionChangedEventArgs e) =>
-            CollectionChanged?.Invoke(this, e);
+        protected virtual void OnCollectionChanged(NotifyCollectionChangedEventArgs e)
+        {
+            using (BlockReentrancy()) CollectionChanged?.Invoke(this, e);
+        }
+
+        protected IDisposable BlockReentrancy()
+        {
+            _announcing++;
+            return new Announcement(this);
+        }
+
+        /// <summary>A lone handler may change the collection. With several, the later ones would be misled.</summary>
+        protected void CheckReentrancy()
+        {
+            if (_announcing > 0 && CollectionChanged is { HasSingleTarget: false })
+                Throw.InvalidOperation("Cannot change ObservableCollection during a CollectionChanged event.");
+        }
 
         protected virtual void OnPropertyChanged(PropertyChangedEventArgs e) => PropertyChanged?.Invoke(this, e);
 
         protected override void ClearItems()
         {
+            CheckReentrancy();
             base.ClearItems();
             Announce(new(Change.Reset));
         }
 
         protected override void InsertItem(int index, T item)
         {
+            CheckReentrancy();
             base.InsertItem(index, item);
             Announce(new(Change.Add, (object)item, index));
         }
 
         protected override void RemoveItem(int index)
         {
+            CheckReentrancy();
             object removed = this[index];
             base.RemoveItem(index);
             Announce(new(Change.Remove, removed, index));
@@ -48,6 +69,7 @@ namespace System.Collections.ObjectModel
 
         protected override void SetItem(int index, T item)
         {
+            CheckReentrancy();
             object old = this[index];
             base.SetItem(index, item);
             Announce(new(Change.Replace, (object)item, old, index));
@@ -55,6 +77,7 @@ namespace System.Collections.ObjectModel
 
         protected virtual void MoveItem(int oldIndex, int newIndex)
         {
+            CheckReentrancy();
             T item = this[oldIndex];
             base.RemoveItem(oldIndex);
             base.InsertItem(newIndex, item);
@@ -68,6 +91,44 @@ namespace System.Collections.ObjectModel
             OnPropertyChanged(new PropertyChangedEventArgs("Item[]"));
             OnCollectionChanged(change);
         }
+
+        private sealed class Announcement(ObservableCollection<T> owner) : IDisposable
+        {
+            public void Dispose() => owner._announcing--;
+        }
+    }
+
+    [HomeAssembly("System.ObjectModel")]
+    public class ReadOnlyObservableCollection<T> : ReadOnlyCollection<T>, INotifyCollectionChanged,
+        INotifyPropertyChanged
+    {
+        public ReadOnlyObservableCollection(ObservableCollection<T> list) : base(list)
+        {
+            list.CollectionChanged += (_, args) => OnCollectionChanged(args);
+            ((INotifyPropertyChanged)list).PropertyChanged += (_, args) => OnPropertyChanged(args);
+        }
+
+        public static new ReadOnlyObservableCollection<T> Empty { get; } = new([]);
+
+        protected virtual event NotifyCollectionChangedEventHandler CollectionChanged;
+        protected virtual event PropertyChangedEventHandler PropertyChanged;
+
+        event NotifyCollectionChangedEventHandler INotifyCollectionChanged.CollectionChanged
+        {
+            add => CollectionChanged += value;
+            remove => CollectionChanged -= value;
+        }
+
+        event PropertyChangedEventHandler INotifyPropertyChanged.PropertyChanged
+        {
+            add => PropertyChanged += value;
+            remove => PropertyChanged -= value;
+        }
+
+        protected virtual void OnCollectionChanged(NotifyCollectionChangedEventArgs args) =>
+            CollectionChanged?.Invoke(this, args);
+
+        protected virtual void OnPropertyChanged(PropertyChangedEventArgs args) => PropertyChanged?.Invoke(this, args);
     }
 }
 
