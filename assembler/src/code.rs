@@ -7,6 +7,9 @@ use rclr_loader::{Flow, MethodBody, Opcode, Operand, OperandKind, Token};
 use crate::Error;
 use crate::blob::Put;
 
+const SHORT_BRANCH: u32 = 2;
+const LONG_BRANCH: u32 = 5;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Label(u32);
 
@@ -36,6 +39,7 @@ pub enum Item {
 }
 
 impl Item {
+    #[inline]
     pub fn opcode(&self) -> Option<Opcode> {
         match self {
             Self::Label(_) => None,
@@ -44,18 +48,21 @@ impl Item {
         }
     }
 
+    #[inline]
     pub fn stack_effect(&self) -> StackEffect {
         if let Self::Call(_, _, effect) = self {
             return *effect;
         }
-        let count = |of: fn(Opcode) -> Option<u8>| self.opcode().and_then(of).unwrap_or(0).into();
-        StackEffect { pops: count(Opcode::pops), pushes: count(Opcode::pushes) }
+        let Some(opcode) = self.opcode() else { return StackEffect { pops: 0, pushes: 0 } };
+        StackEffect { pops: opcode.pops().unwrap_or(0).into(), pushes: opcode.pushes().unwrap_or(0).into() }
     }
 
+    #[inline]
     pub fn falls_through(&self) -> bool {
         self.opcode().map_or(Flow::Next, Opcode::flow).falls_through()
     }
 
+    #[inline]
     pub fn targets(&self) -> &[Label] {
         match self {
             Self::Branch(_, target) => std::slice::from_ref(target),
@@ -115,8 +122,9 @@ impl AssembledCode {
 /// Where everything falls, once each branch has its size.
 struct Layout {
     label_offsets: Vec<u32>,
-    /// By item.
+    /// For each branch, in order.
     is_long: Vec<bool>,
+    code_size: u32,
 }
 
 impl Code {
@@ -132,11 +140,10 @@ impl Code {
     pub fn assemble(&self) -> Result<AssembledCode, Error> {
         let max_stack = u16::try_from(self.max_stack()).map_err(|_| Error::StackTooDeep)?;
         let layout = self.lay_out();
-        let code = self.encode(&layout);
-        let mut bytes = self.header(code.len() as u32, max_stack);
-        bytes.put(&code);
+        let mut bytes = self.header(layout.code_size, max_stack);
+        self.encode(&mut bytes, &layout);
         self.put_handlers(&mut bytes, &layout);
-        Ok(AssembledCode { bytes, code_size: code.len() as u32, label_offsets: layout.label_offsets })
+        Ok(AssembledCode { bytes, code_size: layout.code_size, label_offsets: layout.label_offsets })
     }
 
     /// One forward pass is enough: where no earlier branch says otherwise, the stack after a jump is empty (III.1.7.5).
@@ -168,57 +175,74 @@ impl Code {
 
     /// Branches start short, and those that cannot reach grow, which may push others out of reach in turn.
     fn lay_out(&self) -> Layout {
-        let mut layout = Layout { label_offsets: vec![0; self.label_count()], is_long: vec![false; self.items.len()] };
+        let mut layout = Layout { label_offsets: vec![0; self.label_count()], is_long: Vec::new(), code_size: 0 };
+        // Where each branch ends, and its target.
+        let mut branches = Vec::new();
+        for item in &self.items {
+            layout.code_size += size(item);
+            match item {
+                Item::Label(label) => layout.label_offsets[label.index()] = layout.code_size,
+                Item::Branch(_, target) => branches.push((layout.code_size, *target)),
+                _ => {}
+            }
+        }
+        layout.is_long = vec![false; branches.len()];
         loop {
-            let mut short_branches = Vec::new();
-            let mut offset = 0;
-            for (index, item) in self.items.iter().enumerate() {
-                offset += size(item, layout.is_long[index]);
-                match item {
-                    Item::Label(label) => layout.label_offsets[label.index()] = offset,
-                    Item::Branch(_, target) if !layout.is_long[index] => short_branches.push((index, offset, *target)),
-                    _ => {}
+            let mut grown_at = Vec::new();
+            for (index, &(end, target)) in branches.iter().enumerate() {
+                if !layout.is_long[index] && i8::try_from(layout.distance(end, target)).is_err() {
+                    layout.is_long[index] = true;
+                    grown_at.push(end);
                 }
             }
-            short_branches.retain(|&(_, end, target)| i8::try_from(layout.distance(end, target)).is_err());
-            if short_branches.is_empty() {
+            if grown_at.is_empty() {
                 return layout;
             }
-            short_branches.iter().for_each(|&(index, ..)| layout.is_long[index] = true);
+            let ends = branches.iter_mut().map(|(end, _)| end).chain([&mut layout.code_size]);
+            for offset in layout.label_offsets.iter_mut().chain(ends) {
+                *offset += (LONG_BRANCH - SHORT_BRANCH) * grown_at.partition_point(|end| end <= offset) as u32;
+            }
         }
     }
 
-    fn encode(&self, layout: &Layout) -> Vec<u8> {
-        let mut out = Vec::with_capacity(self.items.len() * 2);
-        for (item, &is_long) in self.items.iter().zip(&layout.is_long) {
-            let end = out.len() as u32 + size(item, is_long);
+    fn encode(&self, out: &mut Vec<u8>, layout: &Layout) {
+        let start = out.len();
+        let mut is_long = layout.is_long.iter();
+        for item in &self.items {
+            let offset = (out.len() - start) as u32;
             match item {
                 Item::Label(_) => {}
-                Item::Plain(opcode, operand) => put_instruction(&mut out, *opcode, operand),
-                Item::Call(opcode, token, _) => put_instruction(&mut out, *opcode, &Operand::Token(*token)),
+                Item::Plain(opcode, operand) => put_instruction(out, *opcode, operand),
+                Item::Call(opcode, token, _) => put_instruction(out, *opcode, &Operand::Token(*token)),
                 Item::Branch(opcode, target) => {
-                    let opcode = if is_long { opcode.long_branch() } else { opcode.short_branch() };
-                    put_instruction(&mut out, opcode, &Operand::I32(layout.distance(end, *target)));
+                    let (opcode, size) = match is_long.next() {
+                        Some(true) => (opcode.long_branch(), LONG_BRANCH),
+                        _ => (opcode.short_branch(), SHORT_BRANCH),
+                    };
+                    put_instruction(out, opcode, &Operand::I32(layout.distance(offset + size, *target)));
                 }
                 Item::Switch(targets) => {
+                    let end = offset + size(item);
                     out.push(Opcode::Switch as u8);
                     out.put_u32(targets.len() as u32);
                     targets.iter().for_each(|&target| out.put(layout.distance(end, target).to_le_bytes()));
                 }
             }
         }
-        out
     }
 
     fn header(&self, code_size: u32, max_stack: u16) -> Vec<u8> {
-        let has_frame_data = !self.locals.is_nil() || self.items.iter().any(|i| i.opcode() == Some(Opcode::Localloc));
-        if code_size < 64 && max_stack <= MethodBody::TINY_MAX_STACK && !has_frame_data && self.handlers.is_empty() {
-            return vec![(code_size as u8) << 2 | MethodBody::TINY_FORMAT];
+        let mut out = Vec::with_capacity(code_size as usize + 20);
+        let has_frame_data =
+            || !self.locals.is_nil() || self.items.iter().any(|i| i.opcode() == Some(Opcode::Localloc));
+        if code_size < 64 && max_stack <= MethodBody::TINY_MAX_STACK && self.handlers.is_empty() && !has_frame_data() {
+            out.push((code_size as u8) << 2 | MethodBody::TINY_FORMAT);
+            return out;
         }
         let init_locals = if self.init_locals { MethodBody::INIT_LOCALS } else { 0 };
         let sections = if self.handlers.is_empty() { 0 } else { MethodBody::HAS_SECTIONS };
         let header_words = 3;
-        let mut out = vec![MethodBody::FAT_FORMAT | init_locals | sections, header_words << 4];
+        out.put([MethodBody::FAT_FORMAT | init_locals | sections, header_words << 4]);
         out.put_u16(max_stack);
         out.put_u32(code_size);
         out.put_u32(self.locals.0);
@@ -256,11 +280,11 @@ impl Layout {
     }
 }
 
-fn size(item: &Item, is_long: bool) -> u32 {
+/// A branch counts as short.
+fn size(item: &Item) -> u32 {
     match item {
         Item::Label(_) => 0,
-        Item::Branch(..) if is_long => 5,
-        Item::Branch(..) => 2,
+        Item::Branch(..) => SHORT_BRANCH,
         Item::Switch(targets) => 5 + 4 * targets.len() as u32,
         Item::Plain(opcode, _) | Item::Call(opcode, ..) => opcode_size(*opcode) + operand_size(*opcode),
     }
@@ -291,6 +315,12 @@ fn put_instruction(out: &mut Vec<u8>, opcode: Opcode, operand: &Operand) {
         Operand::Variable(number) => number.into(),
         Operand::Token(token) => token.0.into(),
     };
-    out.put(&(opcode as u16).to_be_bytes()[2 - opcode_size(opcode) as usize..]);
-    out.put(&bits.to_le_bytes()[..operand_size(opcode) as usize]);
+    if opcode_size(opcode) == 2 {
+        out.push(Opcode::TWO_BYTE_PREFIX);
+    }
+    out.push(opcode as u8);
+    // Writing all eight bytes and taking some back is quicker than copying a varying number.
+    let end = out.len() + operand_size(opcode) as usize;
+    out.extend_from_slice(&bits.to_le_bytes());
+    out.truncate(end);
 }

@@ -18,21 +18,27 @@ const MAX_COLUMN: u32 = 0xFFFE;
 #[derive(Default)]
 pub struct PdbBuilder {
     metadata: MetadataBuilder,
+    /// The one asked for last, which is nearly always the next too.
+    document: Option<(String, Token)>,
 }
 
 impl PdbBuilder {
     pub fn document(&mut self, path: &str) -> Token {
+        if let Some((_, token)) = self.document.as_ref().filter(|(last, _)| last == path) {
+            return *token;
+        }
         // No separator, and the whole path as the only part.
         let mut name = vec![0];
         name.put_compressed(self.metadata.blob(path.as_bytes()));
-        self.metadata.share(DocumentRow { name: &name, language: C_SHARP, ..Default::default() })
+        let token = self.metadata.share(DocumentRow { name: &name, language: C_SHARP, ..Default::default() });
+        self.document.insert((path.into(), token)).1
     }
 
     /// Describes the next method; each `MethodDef` needs a call, in order. Points come in order of offset, no two alike.
     pub fn add_method(&mut self, locals_signature: Token, points: &[SequencePoint], locals: &[NamedLocal<'_>]) {
         let first_document = points.first().map_or(Token::NIL, |point| point.document);
         let has_one_document = points.iter().all(|point| point.document == first_document);
-        let mut blob = Vec::new();
+        let mut blob = Vec::with_capacity(8 * points.len());
         if !points.is_empty() {
             blob.put_compressed(locals_signature.row());
             if !has_one_document {

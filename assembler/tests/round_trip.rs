@@ -40,7 +40,7 @@ fn types_and_their_members_are_found_by_name() {
     assert_eq!(module.layout_of(module.find_nested_type(generic, "Bytes").unwrap()).unwrap().size, 3);
     assert_eq!(module.find_type("Shapes", "Box"), None);
     assert_eq!(module.owner(module.entry_point().unwrap()), module.find_type("", "Program").unwrap());
-    assert_eq!(module.namespaces(), ["", "Shapes"]);
+    assert_eq!(module.namespaces().into_iter().map(|(name, _)| name).collect::<Vec<_>>(), ["", "Shapes"]);
 }
 
 #[test]

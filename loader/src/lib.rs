@@ -3,7 +3,7 @@
 //! An assembly is a few layers of containers, and each has a module here:
 //!
 //! ```text
-//! PE file (pe)  ─┬─ metadata (metadata) ─┬─ tables (schema, queries), whose rows are named by tokens (token)
+//! PE file (pe)  ─┬─ metadata (metadata) ─┬─ tables (schema, queries, names), whose rows are named by tokens (token)
 //!                │                       └─ heaps of names, strings and blobs (signature, attribute)
 //!                └─ method bodies (body) ── instructions (opcode, instruction)
 //! ```
@@ -20,6 +20,7 @@ mod flags;
 mod instruction;
 mod metadata;
 mod module;
+mod names;
 mod opcode;
 pub mod pdb;
 mod pe;
@@ -37,6 +38,7 @@ pub use flags::*;
 pub use instruction::{Instruction, Instructions, Operand};
 pub use metadata::{Metadata, TYPE_INDEX_STREAM, TableLayout};
 pub use module::Module;
+pub use names::NamespaceTypes;
 pub use opcode::{Flow, Opcode, OperandKind, StackCount};
 pub use reader::Reader;
 pub use schema::{Row, Table};

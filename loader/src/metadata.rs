@@ -1,9 +1,10 @@
 //! The metadata root and its streams (II.24): the tables, and the heaps that their cells point into.
 
-use std::collections::HashMap;
+use std::cmp::Ordering;
 use std::sync::OnceLock;
 
 use crate::error::{Error, Result, malformed};
+use crate::names::Nesting;
 use crate::schema::Column;
 use crate::{Reader, Table, Token, TokenRange};
 
@@ -49,6 +50,24 @@ struct TableData<'a> {
     wide_columns: u16,
 }
 
+/// One column of a table, for reading it in many rows.
+#[derive(Clone, Copy)]
+pub(crate) struct Cells<'a> {
+    /// From the column's cell in the first row.
+    bytes: &'a [u8],
+    row_size: usize,
+    is_wide: bool,
+}
+
+impl Cells<'_> {
+    /// 0 if there is no such row.
+    #[inline]
+    pub fn get(self, row: u32) -> u32 {
+        let mut rest = self.bytes.get(row.wrapping_sub(1) as usize * self.row_size..).unwrap_or_default();
+        take_cell(&mut rest, self.is_wide).unwrap_or(0)
+    }
+}
+
 /// The tables and heaps of an assembly or of a portable PDB.
 pub struct Metadata<'a> {
     tables: [TableData<'a>; MAX_TABLES],
@@ -61,7 +80,7 @@ pub struct Metadata<'a> {
     pub(crate) pdb_id: Option<[u8; 20]>,
     pub(crate) stored_type_index: Option<&'a [[u8; 4]]>,
     pub(crate) built_type_index: OnceLock<Vec<[u8; 4]>>,
-    pub(crate) nested_types: OnceLock<HashMap<Token, Vec<Token>>>,
+    pub(crate) nesting: OnceLock<Nesting>,
 }
 
 impl<'a> Metadata<'a> {
@@ -80,7 +99,7 @@ impl<'a> Metadata<'a> {
             pdb_id: None,
             stored_type_index: stream(TYPE_INDEX_STREAM).map(|bytes| bytes.as_chunks().0),
             built_type_index: OnceLock::new(),
-            nested_types: OnceLock::new(),
+            nesting: OnceLock::new(),
         };
         if let Some(pdb) = stream("#Pdb") {
             let mut reader = Reader::new(pdb, "PDB header");
@@ -152,12 +171,16 @@ impl<'a> Metadata<'a> {
     }
 
     #[inline]
-    pub(crate) fn raw_cell(&self, table: Table, row: u32, column: usize) -> u32 {
+    pub(crate) fn cells(&self, table: Table, column: usize) -> Cells<'a> {
         let data = &self.tables[table as usize];
         let wide_before = (data.wide_columns & ((1 << column) - 1)).count_ones() as usize;
-        let start = row.wrapping_sub(1) as usize * usize::from(data.row_size) + 2 * (column + wide_before);
-        let mut rest = data.bytes.get(start..).unwrap_or_default();
-        take_cell(&mut rest, data.wide_columns >> column & 1 != 0).unwrap_or(0)
+        let bytes = data.bytes.get(2 * (column + wide_before)..).unwrap_or_default();
+        Cells { bytes, row_size: data.row_size.into(), is_wide: data.wide_columns >> column & 1 != 0 }
+    }
+
+    #[inline]
+    pub(crate) fn raw_cell(&self, table: Table, row: u32, column: usize) -> u32 {
+        self.cells(table, column).get(row)
     }
 
     /// The bytes of a name, which are quicker to compare than to decode.
@@ -167,9 +190,24 @@ impl<'a> Metadata<'a> {
         Some(&rest[..rest.iter().position(|&byte| byte == 0)?])
     }
 
+    #[inline]
     pub(crate) fn string_is(&self, offset: u32, text: &str) -> bool {
         let stored = self.strings.get(offset as usize..).unwrap_or_default();
-        stored.get(text.len()) == Some(&0) && stored.starts_with(text.as_bytes())
+        stored.get(text.len()) == Some(&0) && stored.iter().copied().zip(text.bytes()).all(|(a, b)| a == b)
+    }
+
+    pub(crate) fn string_starts_with(&self, offset: u32, prefix: &[u8]) -> bool {
+        self.strings.get(offset as usize..).unwrap_or_default().starts_with(prefix)
+    }
+
+    /// How a name sorts against `text`. It reads only as far as they agree.
+    #[inline]
+    pub(crate) fn compare_string(&self, offset: u32, text: &[u8]) -> Ordering {
+        let stored = self.strings.get(offset as usize..).unwrap_or_default();
+        match stored.iter().zip(text).find(|(a, b)| a != b) {
+            Some((a, b)) => a.cmp(b),
+            None => stored.get(text.len()).unwrap_or(&0).cmp(&0),
+        }
     }
 
     pub(crate) fn string(&self, offset: u32) -> Option<&'a str> {

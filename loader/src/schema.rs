@@ -46,6 +46,7 @@ trait Value<'a>: Copy {
 macro_rules! values {
     ($($type:ty: |$raw:ident, $column:pat_param, $metadata:pat_param| $decode:expr, |$value:ident| $cell:expr;)*) => {$(
         impl<'a> Value<'a> for $type {
+            #[inline]
             fn decode($raw: u32, $column: Column, $metadata: &Metadata<'a>) -> Self {
                 $decode
             }

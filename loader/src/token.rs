@@ -65,6 +65,10 @@ impl TokenRange {
         Self { table, rows }
     }
 
+    pub fn table(&self) -> Table {
+        self.table
+    }
+
     pub fn contains(&self, token: Token) -> bool {
         token.is(self.table) && self.rows.contains(&token.row())
     }
@@ -73,8 +77,9 @@ impl TokenRange {
 impl Iterator for TokenRange {
     type Item = Token;
 
+    #[inline]
     fn next(&mut self) -> Option<Token> {
-        self.nth(0)
+        self.rows.next().map(|row| Token::new(self.table, row))
     }
 
     fn nth(&mut self, n: usize) -> Option<Token> {

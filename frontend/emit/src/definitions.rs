@@ -22,6 +22,8 @@ pub(crate) struct AssemblyWriter<'c> {
     pub data: StaticData,
     pub symbols: PdbBuilder,
     pub configuration: Configuration,
+    /// Empty. Each method borrows it to hold its code, and so need not grow a vector of its own.
+    pub spare_items: Vec<Item>,
     bodies: FxHashMap<MethodId, Body>,
 }
 
@@ -56,6 +58,7 @@ pub(crate) fn write_assembly(
         data: StaticData::new(1 + members().filter_map(Member::as_field).count() as u32),
         symbols: PdbBuilder::default(),
         configuration,
+        spare_items: Vec::new(),
         bodies: bodies.into_iter().filter_map(|body| Some((body.function.method?, body))).collect(),
     };
     writer.module_type(&initializers);

@@ -59,8 +59,12 @@ pub fn lower_until(cx: &Compilation, program: BoundProgram, last: Pass) -> Lower
     let mut holders = closures::Holders::default();
     passes.run(Pass::Local, local::rewrite);
     passes.bodies.extend(synthesized.into_iter().map(|(method, kind)| members::write(cx, method, kind)));
-    passes.run(Pass::AwaitInHandlers, handlers::rewrite);
-    passes.run(Pass::AwaitInHandlers, |make, function| spill::rewrite(make, function, spill::Extent::Necessary));
+    passes.run(Pass::AwaitInHandlers, |make, function| {
+        if spill::may_be_needed(function) {
+            handlers::rewrite(make, function);
+            spill::rewrite(make, function, spill::Extent::Necessary);
+        }
+    });
     passes.run_adding(Pass::Closures, |make, function| closures::rewrite(make, &mut holders, function));
     passes.run_adding(Pass::Iterators, machines::rewrite_iterator);
     passes.run_adding(Pass::Async, machines::rewrite_async);

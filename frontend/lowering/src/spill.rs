@@ -26,6 +26,43 @@ pub(crate) fn rewrite(make: &Make, function: &mut Function, extent: Extent) {
     Spiller { make, extent, obstacles: 0 }.visit_function(function);
 }
 
+/// Whether `function`, or one inside it, is async or has something else that needs an empty stack. Few have.
+pub(crate) fn may_be_needed(function: &Function) -> bool {
+    let mut survey = Survey::default();
+    survey.visit_function(function);
+    survey.has_obstacle
+}
+
+#[derive(Default)]
+struct Survey {
+    enclosing_sequences: usize,
+    has_obstacle: bool,
+}
+
+impl Visitor for Survey {
+    fn visit_function(&mut self, function: &Function) {
+        self.has_obstacle |= function.is_async;
+        self.visit_stmt(&function.code);
+    }
+
+    fn visit_stmt(&mut self, stmt: &Stmt) {
+        self.has_obstacle |= self.enclosing_sequences > 0 && matches!(stmt.kind, StmtKind::Try(_) | StmtKind::Loop(_));
+        self.walk_stmt(stmt);
+    }
+
+    fn visit_expr(&mut self, expr: &Expr) {
+        match expr.kind {
+            ExprKind::StackAlloc(_) => self.has_obstacle = true,
+            ExprKind::Sequence { .. } => {
+                self.enclosing_sequences += 1;
+                self.walk_expr(expr);
+                self.enclosing_sequences -= 1;
+            }
+            _ => self.walk_expr(expr),
+        }
+    }
+}
+
 struct Spiller<'m> {
     make: &'m Make<'m>,
     extent: Extent,

@@ -54,7 +54,8 @@ pub struct Compilation {
 #[derive(Default)]
 pub(crate) struct Caches {
     pub signatures: FrozenMap<(Member, TypeId, TypeList), Box<Signature>, FxBuildHasher>,
-    pub imported_attributes: RefCell<FxHashMap<(crate::Symbol, crate::WellKnownType), bool>>,
+    /// What most names stand for in most namespaces.
+    pub no_types: Rc<[TypeDefId]>,
     pub interfaces: RefCell<FxHashMap<TypeId, Rc<[TypeId]>>>,
 }
 

@@ -15,11 +15,13 @@ mod name;
 mod parser;
 mod render;
 mod source;
+mod stack;
 
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use name::Name;
 pub use render::{Format, render};
 pub use source::{FileId, Location, SourceFile, SourceMap, Span};
+pub use stack::with_stack;
 
 /// What the caller decides before a file is read.
 #[derive(Clone, Debug, Default)]
@@ -57,15 +59,6 @@ const TOO_DEEP: Code = Code::Cs(8078);
 fn nested_too_deeply(span: Span) -> Diagnostic {
     Diagnostic::new(TOO_DEEP, Severity::Error, span, format!("this is nested more than {MAX_NESTING} levels deep"))
         .with_hint("move some of it into a variable or a method of its own")
-}
-
-/// Runs `work`, on a fresh stack segment if little of this one is left.
-///
-/// A sum of 10,000 terms is a tree 10,000 levels deep, so whatever recurses over expressions or statements does so
-/// through this.
-#[inline]
-pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, work)
 }
 
 /// Whether `word` is reserved, so that an identifier with this spelling needs an `@`.

@@ -54,7 +54,7 @@ fn short(sources: &SourceMap, diagnostic: &Diagnostic) -> String {
 }
 
 fn json(sources: &SourceMap, diagnostic: &Diagnostic) -> String {
-    let (start, end) = (sources.location(diagnostic.span), sources.end_location(diagnostic.span));
+    let (start, end) = sources.locations(diagnostic.span).unzip();
     let object = serde_json::json!({
         "code": diagnostic.code.to_string(),
         "severity": diagnostic.severity.to_string(),

@@ -131,13 +131,15 @@ impl SourceMap {
     /// Where `span` starts, after any `#line` directive has had its say.
     pub fn location(&self, span: Span) -> Option<Location<'_>> {
         let file = self.file_of(span)?;
-        let physical = file.location(span.start);
-        Some(file.directives.get().map_or(physical, |directives| directives.remap(span.start, physical)))
+        Some(file.remap(span.start, file.location(span.start)))
     }
 
-    /// Where `span` ends: the place just after its last character.
-    pub fn end_location(&self, span: Span) -> Option<Location<'_>> {
-        self.location(Span::new(span.end, span.end))
+    /// Where `span` starts, and the place just after its last character.
+    pub fn locations(&self, span: Span) -> Option<(Location<'_>, Location<'_>)> {
+        let file = self.file_of(span)?;
+        let start = file.location(span.start);
+        let end = file.location_from(start.line, span.end);
+        Some((file.remap(span.start, start), file.remap(span.end, end)))
     }
 
     /// Whether the file of `span` defines or undefines `symbol`. `None` if it does neither.
@@ -166,13 +168,26 @@ impl SourceFile {
 
     /// The line and column of `offset` in the file as saved, whatever `#line` says.
     pub fn location(&self, offset: u32) -> Location<'_> {
-        let index = self.range(Span::new(offset, offset)).start;
-        let line = self.line_starts().partition_point(|&start| start <= index);
-        let before = &self.text[self.line_starts()[line - 1]..index];
+        self.location_from(1, offset)
+    }
+
+    /// As [`Self::location`], for an offset that is not before the line `first`, and is often on it.
+    fn location_from(&self, first: u32, offset: u32) -> Location<'_> {
+        let index = self.text.floor_char_boundary(offset.saturating_sub(self.start) as usize);
+        let (starts, first) = (self.line_starts(), first as usize);
+        let line = match starts.get(first) {
+            Some(&next) if next <= index => first + starts[first..].partition_point(|&start| start <= index),
+            _ => first,
+        };
+        let before = &self.text[starts[line - 1].min(index)..index];
         // Counting would be quadratic over a generated file that is all one line.
         let is_ascii = *self.is_ascii.get_or_init(|| self.text.is_ascii());
         let column = 1 + if is_ascii { before.len() } else { before.encode_utf16().count() };
         Location { path: &self.path, line: line as u32, column: column as u32 }
+    }
+
+    fn remap<'a>(&'a self, offset: u32, physical: Location<'a>) -> Location<'a> {
+        self.directives.get().map_or(physical, |directives| directives.remap(offset, physical))
     }
 
     /// The indices of a line (the first is 1) in [`Self::text`], without its line break.
@@ -183,9 +198,16 @@ impl SourceFile {
 
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
-            let breaks = self.text.match_indices(is_line_break);
-            let ends = breaks.filter(|&(index, _)| !self.text[index..].starts_with("\r\n"));
-            std::iter::once(0).chain(ends.map(|(index, found)| index + found.len())).collect()
+            let mut starts = vec![0];
+            // Every line break starts with one of these bytes.
+            for (index, _) in
+                self.text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'\n' | b'\r' | 0xC2 | 0xE2))
+            {
+                let rest = &self.text[index..];
+                let found = rest.chars().next().filter(|&c| is_line_break(c) && !rest.starts_with("\r\n"));
+                starts.extend(found.map(|c| index + c.len_utf8()));
+            }
+            starts
         })
     }
 

@@ -53,6 +53,7 @@ struct MethodEmitter<'w, 'c> {
 pub(crate) fn emit_body(writer: &mut AssemblyWriter<'_>, method: MethodId, body: &Body) -> u32 {
     let cx = writer.cx;
     let mut code = Code::default();
+    code.items = std::mem::take(&mut writer.spare_items);
     let labels = body.tables.labels.iter().map(|_| code.new_label()).collect();
     let variables = Variables::new(body, !cx.header(method).is_static());
     let regions = Regions::new(body);
@@ -78,7 +79,7 @@ impl MethodEmitter<'_, '_> {
         if locals.len() >= usize::from(u16::MAX) {
             self.cx.report(Diagnostic::error(204, self.body.function.span, "this method has more than 65,534 locals"));
         }
-        match self.code.assemble() {
+        let address = match self.code.assemble() {
             Ok(assembled) => {
                 self.write_symbols(&assembled);
                 self.writer.tokens.assembly.add_body(&assembled)
@@ -87,25 +88,28 @@ impl MethodEmitter<'_, '_> {
                 self.cx.report(Diagnostic::error(8078, self.body.function.span, error.to_string()));
                 0
             }
-        }
+        };
+        self.code.items.clear();
+        self.writer.spare_items = self.code.items;
+        address
     }
 
     fn write_symbols(&mut self, assembled: &AssembledCode) {
         let sources = &self.cx.sources;
         let position = |location: Location<'_>| Position { line: location.line, column: location.column };
-        let mut points = Vec::<SequencePoint>::new();
-        let mut document = ("", Token::NIL);
-        for &(label, span) in &self.points {
+        let mut points = Vec::<SequencePoint>::with_capacity(self.points.len());
+        let mut last_span = Span::NONE;
+        for (index, &(label, span)) in self.points.iter().enumerate() {
             let offset = assembled.offset(label);
-            let (Some(start), Some(end)) = (sources.location(span), sources.end_location(span)) else { continue };
-            if document.1.is_nil() || document.0 != start.path {
-                document = (start.path, self.writer.symbols.document(start.path));
-            }
+            let end = self.points.get(index + 1).map_or(assembled.code_size, |&(next, _)| assembled.offset(next));
             // A statement that left no code gives way to the next.
-            points.pop_if(|last| last.offset == offset);
+            if offset == end || std::mem::replace(&mut last_span, span) == span {
+                continue;
+            }
+            let Some((start, end)) = sources.locations(span) else { continue };
             let source = Some(position(start)..position(end));
-            if offset < assembled.code_size && points.last().is_none_or(|last| last.source != source) {
-                points.push(SequencePoint { offset, document: document.1, source });
+            if points.last().is_none_or(|last| last.source != source) {
+                points.push(SequencePoint { offset, document: self.writer.symbols.document(start.path), source });
             }
         }
         let locals: Vec<NamedLocal<'_>> = self.variables.named_locals(assembled);

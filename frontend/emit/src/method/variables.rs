@@ -70,6 +70,9 @@ impl Variables {
 
     /// Replaces the numbers in the code by slots, and gives the type of each slot.
     pub fn assign_slots(&mut self, code: &mut Code, drop_unused: bool) -> Vec<TypeSig> {
+        if self.locals.is_empty() {
+            return Vec::new();
+        }
         let mut is_kept: Vec<_> = self.locals.iter().map(|local| !drop_unused && local.name.is_some()).collect();
         code.items.iter().filter_map(local_use).for_each(|(_, number)| is_kept[number] = true);
         let mut types = Vec::new();
@@ -84,11 +87,10 @@ impl Variables {
                         Some((types.len() - 1) as u16)
                     });
                 }
-                Event::Born(_) => {}
-                Event::Dead(number) => {
-                    let local = &self.locals[number as usize];
-                    free.entry(local.ty.clone()).or_default().extend(local.slot);
+                Event::Dead(number) if let Local { ty, slot: Some(slot), .. } = &self.locals[number as usize] => {
+                    free.entry(ty.clone()).or_default().push(*slot);
                 }
+                Event::Born(_) | Event::Dead(_) => {}
             }
         }
         for item in &mut code.items {

@@ -6,7 +6,7 @@ mod stack_locals;
 
 pub(crate) use abbreviate::abbreviate;
 pub(crate) use branches::tidy_branches;
-use rclr_assembler::Item;
+use rclr_assembler::{Code, Item};
 use rclr_loader::{Opcode, Operand};
 pub(crate) use stack_locals::keep_locals_on_stack;
 
@@ -35,4 +35,10 @@ pub(crate) fn local_use(item: &Item) -> Option<(VariableUse, usize)> {
         Item::Plain(Opcode::Stloc, Operand::I32(number)) => Some((VariableUse::Store, number as usize)),
         _ => None,
     }
+}
+
+/// Keeps the items that pass the test, which is given each one's index.
+fn retain(code: &mut Code, is_kept: impl Fn(usize, &Item) -> bool) {
+    let mut indices = 0..;
+    code.items.retain(|item| indices.next().is_some_and(|index| is_kept(index, item)));
 }

@@ -30,6 +30,9 @@ struct Waiting {
 
 pub(crate) fn keep_locals_on_stack(code: &mut Code, is_pinned: &[bool]) {
     let uses = count_uses(code, is_pinned);
+    if uses.iter().all(|it| it.needs_slot || it.stores == 0 || (it.loads > 0 && (it.loads, it.stores) != (1, 1))) {
+        return;
+    }
     let mut is_target = vec![false; code.label_count()];
     let boundaries = code.handlers.iter().map(|handler| &handler.protected.start);
     code.items.iter().flat_map(Item::targets).chain(boundaries).for_each(|label| is_target[label.index()] = true);
@@ -39,6 +42,10 @@ pub(crate) fn keep_locals_on_stack(code: &mut Code, is_pinned: &[bool]) {
     let mut is_waiting = vec![false; uses.len()];
     let mut depth = 0;
     for (index, item) in code.items.iter_mut().enumerate() {
+        // Depths are only compared with those of waiting stores, so until there is one they do not matter.
+        if waiting.is_empty() && !matches!(item, Item::Plain(Opcode::Stloc, _)) {
+            continue;
+        }
         let effect = item.stack_effect();
         depth -= i64::from(effect.pops);
         let ends_straight_run = match &*item {
@@ -69,8 +76,7 @@ pub(crate) fn keep_locals_on_stack(code: &mut Code, is_pinned: &[bool]) {
         }
         depth += i64::from(effect.pushes);
     }
-    let mut is_kept = is_kept.into_iter();
-    code.items.retain(|_| is_kept.next() == Some(true));
+    super::retain(code, |index, _| is_kept[index]);
 }
 
 fn count_uses(code: &Code, is_pinned: &[bool]) -> Vec<Uses> {

@@ -191,16 +191,21 @@ impl Converter<'_> {
         self.cached(make.field(None, cache), delegate)
     }
 
-    fn convert(&mut self, mut expr: Expr) -> Expr {
-        match expr.kind {
-            ExprKind::This => return self.environment(THIS),
-            ExprKind::Local(local) => return self.variable(local).unwrap_or(expr),
-            ExprKind::Lambda(function) => return self.lambda(*function, expr.ty),
-            ExprKind::Sequence { ref mut locals, ref mut statements, ref mut value } => {
+    /// Rewrites the parts of `expr`, and gives its replacement if it needs one.
+    fn convert(&mut self, expr: &mut Expr) -> Option<Expr> {
+        match &mut expr.kind {
+            ExprKind::This => return Some(self.environment(THIS)),
+            ExprKind::Local(local) => return self.variable(*local),
+            ExprKind::Lambda(function) => {
+                let function =
+                    Function { code: function.code.take(), parameters: function.parameters.clone(), ..**function };
+                return Some(self.lambda(function, expr.ty));
+            }
+            ExprKind::Sequence { locals, statements, value } => {
                 self.scope(locals, statements);
                 self.visit_expr(value);
             }
-            _ => self.walk_expr(&mut expr),
+            _ => self.walk_expr(expr),
         }
         match &mut expr.kind {
             ExprKind::Call(call) => self.call(call),
@@ -211,23 +216,29 @@ impl Converter<'_> {
                 }
             }
             ExprKind::MethodGroup { receiver, method, dispatch } => {
-                return self.method_group(receiver.take(), *method, *dispatch, expr.ty);
+                return Some(self.method_group(receiver.take(), *method, *dispatch, expr.ty));
             }
             _ => {}
         }
-        expr
+        None
     }
 
     fn scope(&mut self, locals: &mut Vec<LocalId>, statements: &mut Vec<Stmt>) {
         let prologue = self.enter(self.captured_scope(locals), locals);
         self.visit_stmts(statements);
-        statements.splice(0..0, prologue);
+        if !prologue.is_empty() {
+            statements.splice(0..0, prologue);
+        }
     }
 }
 
 impl VisitorMut for Converter<'_> {
     fn visit_expr(&mut self, expr: &mut Expr) {
-        *expr = self.make.at(expr.span, || self.convert(expr.take()));
+        self.make.at(expr.span, || {
+            if let Some(replacement) = self.convert(expr) {
+                *expr = replacement;
+            }
+        });
     }
 
     fn visit_stmt(&mut self, stmt: &mut Stmt) {

@@ -133,6 +133,7 @@ impl Rewriter<'_> {
         use ExprKind::*;
         let ty = expr.ty;
         match expr.kind {
+            Local(_) | This => expr,
             Placeholder(id) => self.placeholders.borrow().get(&id).cloned().unwrap_or(expr),
             Let { bindings, body } => self.bindings(bindings, |_| self.lower_for(usage, *body)),
             Aliased { value, .. } => self.lower(*value),
@@ -220,7 +221,9 @@ struct Children<'r, 'm>(&'r Rewriter<'m>);
 
 impl VisitorMut for Children<'_, '_> {
     fn visit_expr(&mut self, expr: &mut Expr) {
-        *expr = self.0.lower(expr.take());
+        if expr.constant.is_some() || !matches!(expr.kind, ExprKind::Local(_) | ExprKind::This) {
+            *expr = self.0.lower(expr.take());
+        }
     }
 
     fn visit_stmt(&mut self, stmt: &mut Stmt) {

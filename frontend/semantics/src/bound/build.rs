@@ -6,6 +6,7 @@ use super::*;
 use crate::{Constant, FieldRef, MethodRef, RefKind, TypeId};
 
 impl Expr {
+    #[inline]
     pub fn new(kind: ExprKind, ty: TypeId, span: Span) -> Expr {
         Expr { kind, ty, span, constant: None }
     }
@@ -77,12 +78,14 @@ impl Expr {
     }
 
     /// Moves the expression out, so that a rewrite can put something built from it in its place.
+    #[inline]
     pub fn take(&mut self) -> Expr {
         std::mem::replace(self, Expr::new(ExprKind::Default, self.ty, self.span))
     }
 }
 
 impl Stmt {
+    #[inline]
     pub fn new(kind: StmtKind, span: Span) -> Stmt {
         Stmt { kind, span }
     }
@@ -96,6 +99,7 @@ impl Stmt {
     }
 
     /// See [`Expr::take`].
+    #[inline]
     pub fn take(&mut self) -> Stmt {
         std::mem::replace(self, Stmt::empty(self.span))
     }
@@ -129,6 +133,7 @@ impl Argument {
 
 impl Template {
     /// Lets `build` make an expression around a new placeholder.
+    #[inline]
     pub fn new(input_type: TypeId, span: Span, build: impl FnOnce(Expr) -> Expr) -> Template {
         let input = PlaceholderId::fresh();
         Template { input, input_type, expr: build(Expr::placeholder(input, input_type, span)) }

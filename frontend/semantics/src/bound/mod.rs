@@ -48,6 +48,7 @@ pub use body::*;
 pub use expr::*;
 pub use operator::*;
 pub use pattern::*;
+pub use rclr_syntax::with_stack;
 pub use stmt::*;
 pub use sugar::*;
-pub use walk::{Visitor, VisitorMut, with_stack};
+pub use walk::{Visitor, VisitorMut};

@@ -5,11 +5,6 @@
 
 use super::*;
 
-/// Runs `work`, first moving to a new piece of stack if little is left: a long `a + b + c + ...` is a deep tree.
-pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, work)
-}
-
 macro_rules! visitor {
     ($name:ident $(, $m:tt)?) => {
         pub trait $name {

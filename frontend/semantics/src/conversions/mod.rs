@@ -79,7 +79,7 @@ impl<'c> Conversions<'c> {
     }
 
     pub fn is_identity(self, a: TypeId, b: TypeId) -> bool {
-        a == b || self.cx.is_identical(a, b)
+        self.cx.is_identical(a, b)
     }
 
     /// The implicit conversion from any value of the type `from` (§10.2).

@@ -28,20 +28,27 @@ impl Compilation {
         Token::new(table, row)
     }
 
-    /// The namespace and name of each attribute on `parent`.
-    pub(super) fn attribute_names(&self, module: ModuleId, parent: Token) -> impl Iterator<Item = (&str, &str)> {
+    /// The class of each attribute on `parent`.
+    pub(super) fn attribute_classes(&self, module: ModuleId, parent: Token) -> impl Iterator<Item = Token> {
         let metadata = self.module(module);
-        metadata.attributes(parent).filter_map(|row| metadata.type_name(metadata.attribute_type(&row)))
+        metadata.attributes(parent).map(|row| metadata.attribute_type(&row))
+    }
+
+    pub(super) fn token_is(&self, module: ModuleId, ty: Token, known: WellKnownType) -> bool {
+        self.module(module).is_type_named(ty, known.namespace(), known.metadata_name())
     }
 
     pub(crate) fn token_has_attribute(&self, module: ModuleId, parent: Token, known: WellKnownType) -> bool {
-        self.module(module).find_attribute(parent, known.namespace(), known.metadata_name()).is_some()
+        // A symbol is asked about many attributes, and most have none.
+        let mut classes = self.references.attribute_classes.borrow_mut();
+        let classes =
+            classes.entry((module, parent)).or_insert_with(|| self.attribute_classes(module, parent).collect());
+        classes.iter().any(|&class| self.token_is(module, class, known))
     }
 
     pub(crate) fn token_attributes(&self, module: ModuleId, parent: Token, known: WellKnownType) -> Vec<Attribute> {
         let metadata = self.module(module);
-        let wanted = Some((known.namespace(), known.metadata_name()));
-        let rows = metadata.attributes(parent).filter(|row| metadata.type_name(metadata.attribute_type(row)) == wanted);
+        let rows = metadata.attributes(parent).filter(|row| self.token_is(module, metadata.attribute_type(row), known));
         rows.filter_map(|row| self.import_attribute(module, &row)).collect()
     }
 

@@ -1,7 +1,13 @@
 //! The fields, methods, properties and events of an imported type.
+//!
+//! A program names a dozen of the hundreds of members of `string` or `Enumerable`, so they are imported name by name.
 
-use rclr_loader::{FieldFlags, MethodFlags, Module, SemanticsFlags, Table, Token};
-use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+
+use elsa::FrozenMap;
+use rclr_loader::{FieldFlags, MethodFlags, Module, SemanticsFlags, Table, Token, TokenRange};
+use rclr_syntax::Name;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{imported_header, is_exported};
 use crate::{
@@ -9,29 +15,105 @@ use crate::{
     PropertyDef, SymbolFlags, TypeDefId, TypeDefKind, WellKnownType,
 };
 
+#[derive(Default)]
+pub(super) struct ImportedMembers {
+    rows: FrozenMap<TypeDefId, Box<MemberRows>, FxBuildHasher>,
+    by_name: FrozenMap<(TypeDefId, Name), Box<[Member]>, FxBuildHasher>,
+    /// A row is imported once, however it is reached. `None` if another assembly may not use it.
+    by_row: RefCell<FxHashMap<(ModuleId, Token), Option<Member>>>,
+}
+
+struct MemberRows {
+    fields: TokenRange,
+    methods: TokenRange,
+    properties: TokenRange,
+    events: TokenRange,
+}
+
+impl MemberRows {
+    fn all(&self) -> [TokenRange; 4] {
+        [&self.fields, &self.methods, &self.properties, &self.events].map(TokenRange::clone)
+    }
+}
+
 struct MemberImporter<'c> {
     cx: &'c Compilation,
     module: ModuleId,
     metadata: &'c Module<'static>,
     owner: TypeDefId,
-    /// The methods that have been imported, so that properties and events can find their accessors.
-    methods: FxHashMap<Token, MethodId>,
+    rows: &'c MemberRows,
 }
 
 impl Compilation {
     pub(crate) fn import_members(&self, owner: TypeDefId, module: ModuleId, row: u32) -> MemberTable {
-        let (metadata, token) = (self.module(module), Token::new(Table::TypeDef, row));
-        let mut importer = MemberImporter { cx: self, module, metadata, owner, methods: FxHashMap::default() };
-        let mut members: Vec<_> = metadata.fields(token).filter_map(|field| importer.field(field)).collect();
-        members.extend(metadata.methods(token).filter_map(|method| importer.method(method)));
-        members.extend(metadata.properties(token).filter_map(|property| importer.property(property)));
-        members.extend(metadata.events(token).filter_map(|event| importer.event(event)));
+        let importer = MemberImporter::new(self, owner, module, row);
+        let mut members: Vec<_> =
+            importer.rows.all().into_iter().flatten().filter_map(|it| importer.member(it)).collect();
         members.extend(self.nested_types(owner).iter().map(|&nested| Member::Type(nested)));
-        MemberTable::new(self, members)
+        MemberTable { in_order: members, ..MemberTable::default() }
+    }
+
+    pub(crate) fn import_members_named(&self, owner: TypeDefId, module: ModuleId, row: u32, name: Name) -> &[Member] {
+        let known = &self.references.members.by_name;
+        let import = || MemberImporter::new(self, owner, module, row).members_named(name).into();
+        known.get(&(owner, name)).unwrap_or_else(|| known.insert((owner, name), import()))
+    }
+
+    /// The fields alone, in order.
+    pub(crate) fn import_fields(&self, owner: TypeDefId, module: ModuleId, row: u32) -> Vec<Member> {
+        let importer = MemberImporter::new(self, owner, module, row);
+        importer.rows.fields.clone().filter_map(|field| importer.member(field)).collect()
     }
 }
 
-impl MemberImporter<'_> {
+impl<'c> MemberImporter<'c> {
+    fn new(cx: &'c Compilation, owner: TypeDefId, module: ModuleId, row: u32) -> Self {
+        let (metadata, token, known) =
+            (cx.module(module), Token::new(Table::TypeDef, row), &cx.references.members.rows);
+        let rows = known.get(&owner).unwrap_or_else(|| {
+            let (fields, methods) = (metadata.fields(token), metadata.methods(token));
+            let (properties, events) = (metadata.properties(token), metadata.events(token));
+            known.insert(owner, Box::new(MemberRows { fields, methods, properties, events }))
+        });
+        Self { cx, module, metadata, owner, rows }
+    }
+
+    fn members_named(&self, name: Name) -> Vec<Member> {
+        let cx = self.cx;
+        let mut members = Vec::new();
+        if name == MemberTable::INDEXER {
+            let indexers = self.rows.properties.clone().filter(|&property| self.is_indexer(property));
+            members.extend(indexers.filter_map(|indexer| self.member(indexer)));
+            return members;
+        }
+        for rows in self.rows.all() {
+            members.extend(self.metadata.rows_named(rows, &name).filter_map(|row| self.member(row)));
+        }
+        members.retain(|&member| !cx.header(member).has(SymbolFlags::INDEXER));
+        // An accessor learns whose it is when its property or event is imported.
+        if members.iter().filter_map(|member| member.as_method()).any(|method| cx.method(method).kind.is_accessor()) {
+            self.rows.properties.clone().chain(self.rows.events.clone()).for_each(|row| _ = self.member(row));
+        }
+        let nested = cx.nested_types(self.owner).iter().copied().filter(|&nested| cx.header(nested).name == name);
+        members.extend(nested.map(Member::Type));
+        members
+    }
+
+    fn member(&self, token: Token) -> Option<Member> {
+        let by_row = &self.cx.references.members.by_row;
+        if let Some(&known) = by_row.borrow().get(&(self.module, token)) {
+            return known;
+        }
+        let member = match token.table()? {
+            Table::Field => self.field(token),
+            Table::MethodDef => self.method(token),
+            Table::Property => self.property(token),
+            _ => self.event(token),
+        };
+        by_row.borrow_mut().insert((self.module, token), member);
+        member
+    }
+
     fn field(&self, token: Token) -> Option<Member> {
         let row = self.metadata.field(token);
         let is_static = row.flags.contains(FieldFlags::STATIC);
@@ -51,7 +133,7 @@ impl MemberImporter<'_> {
         Some(self.cx.push_field(FieldDef::new(header)).into())
     }
 
-    fn method(&mut self, token: Token) -> Option<Member> {
+    fn method(&self, token: Token) -> Option<Member> {
         let row = self.metadata.method_def(token);
         if !is_exported(row.flags.access()) {
             return None;
@@ -67,9 +149,6 @@ impl MemberImporter<'_> {
         }
         let method = self.cx.push_method(MethodDef::new(header, kind, type_params));
         self.cx.note_type_param_owner(&self.cx.method(method).type_params, method.into());
-        if kind.is_accessor() {
-            self.methods.insert(token, method);
-        }
         Some(method.into())
     }
 
@@ -90,9 +169,10 @@ impl MemberImporter<'_> {
 
     fn accessors(&self, token: Token, roles: [SemanticsFlags; 2]) -> [Option<MethodId>; 2] {
         let mut found = [None; 2];
-        for row in self.metadata.accessors(token) {
+        for row in self.metadata.accessors(token).filter(|row| self.rows.methods.contains(row.method)) {
             if let Some(slot) = roles.iter().position(|&role| row.role.contains(role)) {
-                found[slot] = self.methods.get(&row.method).copied();
+                let method = self.member(row.method).and_then(Member::as_method);
+                found[slot] = method.filter(|&method| self.cx.method(method).kind.is_accessor());
             }
         }
         found
@@ -109,10 +189,13 @@ impl MemberImporter<'_> {
         let row = self.metadata.property(token);
         let accessors @ [getter, setter] = self.accessors(token, [SemanticsFlags::GETTER, SemanticsFlags::SETTER]);
         let mut header = self.header_from(accessors, token, row.name)?;
-        let parameter_count = row.signature.get(1).copied().unwrap_or(0);
-        header.flags.set(SymbolFlags::INDEXER, parameter_count > 0);
+        header.flags.set(SymbolFlags::INDEXER, self.is_indexer(token));
         let definition = PropertyDef { header, getter, setter, backing_field: None, signature: Lazy::default() };
         Some(self.cx.associate(self.cx.push_property(definition).into(), accessors, None))
+    }
+
+    fn is_indexer(&self, property: Token) -> bool {
+        self.metadata.property(property).signature.get(1).is_some_and(|&parameter_count| parameter_count > 0)
     }
 
     fn event(&self, token: Token) -> Option<Member> {
@@ -128,7 +211,7 @@ fn method_kind(name: &str, flags: MethodFlags) -> MethodKind {
         let is_finalizer = name == "Finalize" && flags.contains(MethodFlags::VIRTUAL);
         return if is_finalizer { MethodKind::Destructor } else { MethodKind::Ordinary };
     }
-    match name.split('_').next() {
+    match name.get(..name.bytes().position(|byte| byte == b'_').unwrap_or(name.len())) {
         Some(".ctor") => MethodKind::Constructor,
         Some(".cctor") => MethodKind::StaticConstructor,
         Some("get") => MethodKind::Getter,

@@ -1,7 +1,7 @@
 //! Symbols from referenced assemblies.
 //!
-//! Nothing is read until it is asked for: a type when its name is looked up, its members when one of them is, a
-//! signature when overload resolution reaches it. Only what another assembly may use is imported at all.
+//! Nothing is read until it is asked for: a type or a member when its name is looked up, a signature when overload
+//! resolution reaches it. Only what another assembly may use is imported at all.
 
 mod attributes;
 mod members;
@@ -13,6 +13,7 @@ use rclr_loader::{Access, GenericParamFlags, Module, Table, Token, TypeFlags};
 use rclr_syntax::{Name, Span};
 use rustc_hash::FxHashMap;
 use signatures::Generics;
+use smallvec::SmallVec;
 
 use crate::well_known::split_arity;
 use crate::{
@@ -21,17 +22,21 @@ use crate::{
 };
 
 /// The referenced modules, and what has been imported from them so far.
+#[derive(Default)]
 pub(crate) struct References {
     modules: Vec<Module<'static>>,
     /// By `TypeDef` or `TypeRef` token.
     types: RefCell<FxHashMap<(ModuleId, Token), Option<TypeDefId>>>,
+    members: members::ImportedMembers,
+    /// The classes of the attributes on each row that has been asked about.
+    attribute_classes: RefCell<FxHashMap<(ModuleId, Token), SmallVec<[Token; 4]>>>,
     /// The type or method whose signature gives meaning to `!0` and `!!0` in a type parameter's constraints.
     type_param_owners: RefCell<FxHashMap<TypeParamId, Member>>,
 }
 
 impl References {
     pub fn new(modules: Vec<Module<'static>>) -> Self {
-        Self { modules, types: RefCell::default(), type_param_owners: RefCell::default() }
+        Self { modules, ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -67,55 +72,60 @@ impl Compilation {
     /// Notes which modules contribute to which namespaces.
     pub(crate) fn import_namespaces(&self) {
         for (index, module) in self.references.modules.iter().enumerate() {
-            for full_name in module.namespaces() {
+            for (full_name, types) in module.namespaces() {
                 let parts = full_name.split('.').filter(|part| !part.is_empty());
                 let namespace =
                     parts.fold(NamespaceId::GLOBAL, |outer, part| self.add_namespace(outer, Name::new(part)));
-                self.namespace(namespace).modules.borrow_mut().push(ModuleId(index as u32));
+                self.namespace(namespace).modules.borrow_mut().push((ModuleId(index as u32), types));
             }
         }
     }
 
-    /// The public types of `namespace` whose names start with `prefix`, each with its plain name.
-    fn exported_types(&self, namespace: NamespaceId, prefix: &str) -> Vec<(ModuleId, Token, &'static str)> {
-        let namespace = self.namespace(namespace);
+    /// The public types of `namespace` whose names start with `prefix`, and that pass `test`.
+    fn exported_types(
+        &self,
+        namespace: NamespaceId,
+        prefix: &str,
+        test: impl Fn(ModuleId, Token) -> bool,
+    ) -> Vec<(ModuleId, Token)> {
         let mut found = Vec::new();
-        for &id in namespace.modules.borrow().iter() {
-            for token in self.module(id).types_with_prefix(&namespace.full_name, prefix) {
-                let row = self.module(id).type_def(token);
-                if row.flags.access() == Access::Public {
-                    found.push((id, token, split_arity(row.name).0));
-                }
-            }
+        for (id, types) in self.namespace(namespace).modules.borrow().iter() {
+            let module = self.module(*id);
+            let is_wanted = |&token: &Token| module.type_flags(token).access() == Access::Public && test(*id, token);
+            found.extend(module.types_with_prefix(types, prefix).filter(is_wanted).map(|token| (*id, token)));
         }
         found
     }
 
+    /// A type's name without its arity.
+    fn plain_name(&self, module: ModuleId, token: Token) -> &'static str {
+        split_arity(self.module(module).type_name(token).unwrap_or_default().1).0
+    }
+
     /// The public types of any arity called `name` in `namespace`.
     pub(crate) fn imported_types_named(&self, namespace: NamespaceId, name: &str) -> Vec<TypeDefId> {
-        let matching = self.exported_types(namespace, name).into_iter().filter(|&(_, _, found)| found == name);
-        matching.filter_map(|(module, token, _)| self.import_type(module, token)).collect()
+        let matching = self.exported_types(namespace, name, |module, token| self.plain_name(module, token) == name);
+        matching.into_iter().filter_map(|(module, token)| self.import_type(module, token)).collect()
     }
 
     pub(crate) fn imported_type_names(&self, namespace: NamespaceId) -> Vec<&'static str> {
-        self.exported_types(namespace, "").into_iter().map(|(_, _, name)| name).collect()
+        let all = self.exported_types(namespace, "", |_, _| true);
+        all.into_iter().map(|(module, token)| self.plain_name(module, token)).collect()
     }
 
     /// The public classes of `namespace` that declare extension methods.
     pub(crate) fn imported_extension_classes(&self, namespace: NamespaceId) -> Vec<TypeDefId> {
-        let extends = |&(module, token, _): &(ModuleId, Token, &str)| {
-            self.module(module).type_def(token).flags.contains(TypeFlags::ABSTRACT | TypeFlags::SEALED)
+        let classes = self.exported_types(namespace, "", |module, token| {
+            self.module(module).type_flags(token).contains(TypeFlags::ABSTRACT | TypeFlags::SEALED)
                 && self.token_has_attribute(module, token, WellKnownType::ExtensionAttribute)
-        };
-        let classes = self.exported_types(namespace, "").into_iter().filter(extends);
-        classes.filter_map(|(module, token, _)| self.import_type(module, token)).collect()
+        });
+        classes.into_iter().filter_map(|(module, token)| self.import_type(module, token)).collect()
     }
 
     /// A top-level type by its metadata name, in whichever module defines it. So forwarders need no following.
     pub(crate) fn find_imported_type(&self, namespace: &str, name: &str) -> Option<TypeDefId> {
-        let modules = self.namespace(self.find_namespace(namespace)?).modules.borrow().clone();
-        let found =
-            modules.into_iter().filter_map(|id| self.import_type(id, self.module(id).find_type(namespace, name)?));
+        let modules = (0..self.references.modules.len() as u32).map(ModuleId);
+        let found = modules.filter_map(|id| self.import_type(id, self.module(id).find_type(namespace, name)?));
         found.min_by_key(|&def| self.header(def).access != Accessibility::Public)
     }
 
@@ -165,11 +175,12 @@ impl Compilation {
             (false, false) => SymbolFlags::empty(),
         };
         let special = (row.namespace == "System").then(|| SpecialType::named(header.name, own.len())).flatten();
-        let kind = match metadata.type_name(row.extends) {
+        let extends = |base| self.token_is(module, row.extends, base);
+        let kind = match () {
             _ if row.flags.contains(TypeFlags::INTERFACE) => TypeDefKind::Interface,
-            Some(("System", "Enum")) => TypeDefKind::Enum,
-            Some(("System", "ValueType")) if special != Some(SpecialType::Enum) => TypeDefKind::Struct,
-            Some(("System", "MulticastDelegate")) => TypeDefKind::Delegate,
+            _ if extends(WellKnownType::Enum) => TypeDefKind::Enum,
+            _ if extends(WellKnownType::ValueType) && special != Some(SpecialType::Enum) => TypeDefKind::Struct,
+            _ if extends(WellKnownType::MulticastDelegate) => TypeDefKind::Delegate,
             _ => TypeDefKind::Class,
         };
         let def = self.push_type_def(TypeDef {
@@ -251,7 +262,7 @@ impl Compilation {
     pub(crate) fn import_nested_types(&self, module: ModuleId, row: u32) -> Vec<TypeDefId> {
         let metadata = self.module(module);
         let nested = metadata.nested_types(Token::new(Table::TypeDef, row)).iter().copied();
-        let exported = nested.filter(|&token| is_exported(metadata.type_def(token).flags.access()));
+        let exported = nested.filter(|&token| is_exported(metadata.type_flags(token).access()));
         exported.filter_map(|token| self.import_type(module, token)).collect()
     }
 }

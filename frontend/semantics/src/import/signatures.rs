@@ -3,6 +3,7 @@
 
 use rclr_loader::{MethodSig, Primitive, Table, Token, TypeSig};
 use rclr_syntax::{Name, Span};
+use smallvec::SmallVec;
 
 use crate::{
     AttributeValue, CallingConvention, Compilation, CustomModifier, FieldId, FieldSignature, FunctionPointer, Lazy,
@@ -72,7 +73,7 @@ impl<'c> Generics<'c> {
         match sig {
             TypeSig::Primitive(primitive) => cx.special(special_type(*primitive)),
             TypeSig::Named { token, arguments, .. } => {
-                let args: Vec<_> = arguments.iter().map(|argument| self.ty(argument)).collect();
+                let args: SmallVec<[_; 4]> = arguments.iter().map(|argument| self.ty(argument)).collect();
                 cx.import_type(self.module, *token).map_or(TypeId::ERROR, |def| cx.named_type(def, &args))
             }
             TypeSig::TypeParam(index) => param(self.of_type, *index),
@@ -155,8 +156,8 @@ impl<'c> Generics<'c> {
         };
         let mut flags = ParamFlags::empty();
         flags.set(ParamFlags::OPTIONAL, row.flags.contains(Stored::OPTIONAL));
-        for name in self.cx.attribute_names(self.module, token) {
-            let is = |known: WellKnownType| name == (known.namespace(), known.metadata_name());
+        for class in self.cx.attribute_classes(self.module, token) {
+            let is = |known| self.cx.token_is(self.module, class, known);
             if is(WellKnownType::ParamArrayAttribute) || is(WellKnownType::ParamCollectionAttribute) {
                 flags |= ParamFlags::PARAMS;
             } else if is(WellKnownType::ScopedRefAttribute) {
@@ -175,7 +176,7 @@ impl<'c> Generics<'c> {
     /// `ty` with the tuple names that an attribute on `token` gives it.
     pub fn with_tuple_names(&self, ty: TypeId, token: Token) -> TypeId {
         let cx = self.cx;
-        if !cx.type_contains(ty, &mut |part| cx.is_tuple(part)) {
+        if !cx.has_tuple(ty) {
             return ty;
         }
         let attribute = cx.token_attributes(self.module, token, WellKnownType::TupleElementNamesAttribute).pop();
@@ -202,9 +203,7 @@ impl<'c> Generics<'c> {
 impl Compilation {
     /// The `Param` row of the result (0) or of a parameter (from 1). It is nil if the method has none.
     pub(super) fn param_row(&self, module: ModuleId, method: Token, sequence: usize) -> Token {
-        let metadata = self.module(module);
-        let row = metadata.params(method).find(|&row| usize::from(metadata.param(row).sequence) == sequence);
-        row.unwrap_or(Token::new(Table::Param, 0))
+        self.module(module).find_param(method, sequence).unwrap_or(Token::new(Table::Param, 0))
     }
 
     pub(crate) fn import_method_signature(&self, method: MethodId, module: ModuleId, row: u32) -> Signature {

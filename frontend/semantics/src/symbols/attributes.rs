@@ -98,8 +98,7 @@ impl Compilation {
         let Origin::Imported { module, row } = self.origin(symbol) else {
             return self.attribute_span(symbol, known).is_some();
         };
-        let find = || self.token_has_attribute(module, self.attribute_parent(symbol, module, row), known);
-        *self.caches.imported_attributes.borrow_mut().entry((symbol, known)).or_insert_with(find)
+        self.token_has_attribute(module, self.attribute_parent(symbol, module, row), known)
     }
 
     /// Each use of the attribute `known` on `symbol`.

@@ -210,6 +210,7 @@ pub(crate) struct Bases {
 #[derive(Debug, Default)]
 pub(crate) struct MemberTable {
     pub in_order: Vec<Member>,
+    /// Empty for an imported type, whose members are found by name without reading them all.
     pub by_name: FxHashMap<Name, SmallVec<[Member; 2]>>,
 }
 
@@ -349,6 +350,7 @@ macro_rules! definition_tables {
         }
 
         impl Compilation {$(
+            #[inline]
             pub fn $get(&self, id: $id) -> &$def {
                 &self.definitions.$table[id.index()]
             }
@@ -373,6 +375,7 @@ definition_tables! {
 }
 
 impl Compilation {
+    #[inline]
     pub fn header(&self, member: impl Into<Member>) -> &Header {
         match member.into() {
             Member::Type(id) => &self.type_def(id).header,

@@ -31,7 +31,7 @@ impl Compilation {
     /// The direct base class. `object`, interfaces and pointers have none; a type parameter's is its effective one.
     pub fn base_type(&self, ty: TypeId) -> Option<TypeId> {
         match self.kind(ty) {
-            TypeKind::Named { def, .. } => Some(self.substitute(self.base_class(def)?, &self.type_map(ty))),
+            TypeKind::Named { def, .. } => Some(self.as_seen_through(self.base_class(def)?, ty)),
             TypeKind::Array { .. } => Some(self.special(SpecialType::Array)),
             TypeKind::Param(_) => Some(self.effective_base_class(ty)),
             _ => None,

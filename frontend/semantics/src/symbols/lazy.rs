@@ -18,14 +18,17 @@ impl<T> Default for Lazy<T> {
 
 impl<T> Lazy<T> {
     /// The value, or `None` if `compute` is already running further up the stack.
+    #[inline]
     pub fn force(&self, compute: impl FnOnce() -> T) -> Option<&T> {
-        if let Some(value) = self.value.get() {
-            return Some(value);
-        }
+        self.value.get().or_else(|| self.compute(compute))
+    }
+
+    #[cold]
+    fn compute(&self, compute: impl FnOnce() -> T) -> Option<&T> {
         if self.in_progress.replace(true) {
             return None;
         }
-        let value = stacker::maybe_grow(128 * 1024, 1024 * 1024, compute);
+        let value = rclr_syntax::with_stack(compute);
         self.in_progress.set(false);
         Some(self.value.get_or_init(|| value))
     }

@@ -1,6 +1,7 @@
 //! The members of a type, and their signatures as seen through a constructed type.
 
 use rclr_syntax::Name;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
     Constant, EventId, EventRef, FieldId, FieldRef, FieldSignature, Header, Member, MemberTable, MethodId, MethodKind,
@@ -21,7 +22,8 @@ impl MemberTable {
     pub const INDEXER: &str = "this[]";
 
     pub fn new(cx: &Compilation, in_order: Vec<Member>) -> Self {
-        let mut table = Self { in_order, ..Self::default() };
+        let by_name = FxHashMap::with_capacity_and_hasher(in_order.len(), FxBuildHasher);
+        let mut table = Self { in_order, by_name };
         // A field-like event's storage shares the event's name, and is reached only through the event.
         let is_storage =
             |member: Member| member.as_field().is_some_and(|field| cx.field(field).associated.get().is_some());
@@ -54,7 +56,10 @@ impl Compilation {
     /// The members called `name` that `def` itself declares. Accessors and operators are among them, under their
     /// metadata names: see [`Self::can_be_named`].
     pub fn members_named(&self, def: TypeDefId, name: Name) -> &[Member] {
-        self.member_table(def).and_then(|table| table.by_name.get(&name)).map_or(&[], |members| members)
+        match self.type_def(def).header.origin {
+            Origin::Imported { module, row } => self.import_members_named(def, module, row, name),
+            _ => self.member_table(def).and_then(|table| table.by_name.get(&name)).map_or(&[], |members| members),
+        }
     }
 
     /// Whether a program may refer to `member` by its name.
@@ -103,7 +108,10 @@ impl Compilation {
 
     /// The instance fields that `ty` itself declares, hidden ones included.
     pub fn instance_fields(&self, ty: TypeId) -> impl Iterator<Item = FieldRef> {
-        let members = self.def_of(ty).map_or_else(Vec::new, |def| self.all_members(def));
+        let members = self.def_of(ty).map_or_else(Vec::new, |def| match self.header(def).origin {
+            Origin::Imported { module, row } => self.import_fields(def, module, row),
+            _ => self.all_members(def),
+        });
         let fields = members.into_iter().filter_map(Member::as_field);
         fields.filter(|&def| !self.header(def).is_static()).map(move |def| FieldRef { def, owner: ty })
     }
@@ -234,7 +242,7 @@ impl Compilation {
     }
 
     pub fn field_type(&self, field: FieldRef) -> TypeId {
-        self.substitute(self.field_signature(field.def).ty, &self.type_map(field.owner))
+        self.as_seen_through(self.field_signature(field.def).ty, field.owner)
     }
 
     pub(crate) fn declared_event_type(&self, event: EventId) -> TypeId {
@@ -249,7 +257,7 @@ impl Compilation {
     }
 
     pub fn event_type(&self, event: EventRef) -> TypeId {
-        self.substitute(self.declared_event_type(event.def), &self.type_map(event.owner))
+        self.as_seen_through(self.declared_event_type(event.def), event.owner)
     }
 
     /// The value of a constant or an enum member. `None` for other fields, and after an error that has been reported.

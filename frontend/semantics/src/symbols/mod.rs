@@ -36,5 +36,5 @@ pub use rclr_syntax::ast::RefKind;
 pub use signature::{CustomModifier, FieldSignature, Param, ParamDef, ParamFlags, Signature};
 pub use special::SpecialType;
 pub use substitution::TypeMap;
-pub(crate) use types::TypeInterner;
 pub use types::{CallingConvention, FunctionPointer, TupleNames, TypeKind, TypeList};
+pub(crate) use types::{Parts, TypeInterner};

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
+use rclr_loader::NamespaceTypes;
 use rclr_syntax::Name;
 use rustc_hash::FxHashMap;
 
@@ -16,8 +17,8 @@ pub struct Namespace {
     pub full_name: Name,
     pub parent: Option<NamespaceId>,
     pub(crate) is_in_source: Cell<bool>,
-    /// The referenced modules that have types here.
-    pub(crate) modules: RefCell<Vec<ModuleId>>,
+    /// The referenced modules that have types here, and those types.
+    pub(crate) modules: RefCell<Vec<(ModuleId, NamespaceTypes)>>,
     pub(crate) source_types: RefCell<Vec<TypeDefId>>,
     children: RefCell<FxHashMap<Name, NamespaceId>>,
     source_by_name: RefCell<FxHashMap<Name, Vec<TypeDefId>>>,
@@ -92,8 +93,11 @@ impl Compilation {
     pub fn types_named(&self, namespace: NamespaceId, name: Name) -> Rc<[TypeDefId]> {
         let definition = self.namespace(namespace);
         let mut by_name = definition.by_name.borrow_mut();
-        let find =
-            || [definition.source_types_named(name), self.imported_types_named(namespace, &name)].concat().into();
+        let find = || {
+            let mut types = definition.source_types_named(name);
+            types.extend(self.imported_types_named(namespace, &name));
+            if types.is_empty() { self.caches.no_types.clone() } else { types.into() }
+        };
         by_name.entry(name).or_insert_with(find).clone()
     }
 

@@ -13,7 +13,7 @@ impl Compilation {
             return None;
         }
         let overridden = (*definition.overridden.force(|| self.find_overridden_method(method.def))?)?;
-        let owner = self.substitute(overridden.owner, &self.type_map(method.owner));
+        let owner = self.as_seen_through(overridden.owner, method.owner);
         Some(MethodRef { def: overridden.def, owner, type_args: method.type_args })
     }
 
@@ -33,7 +33,7 @@ impl Compilation {
             return None;
         }
         let (overridden, base) = self.find_overridden(member)?;
-        Some((overridden, self.substitute(base, &self.type_map(owner))))
+        Some((overridden, self.as_seen_through(base, owner)))
     }
 
     fn find_overridden_method(&self, method: MethodId) -> Option<MethodRef> {

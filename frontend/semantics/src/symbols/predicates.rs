@@ -1,39 +1,44 @@
 //! Questions that sort types into the categories of the C# standard (§8).
 
-use super::{Origin, SpecialType, SymbolFlags, TypeDefKind, TypeId, TypeKind, TypeParamId};
+use super::{Origin, Parts, SpecialType, SymbolFlags, TypeDefKind, TypeId, TypeKind, TypeParamId};
 use crate::{Compilation, WellKnownType};
 
 impl Compilation {
     /// What kind of definition the named type `ty` has.
+    #[inline]
     pub fn def_kind(&self, ty: TypeId) -> Option<TypeDefKind> {
-        self.def_of(ty).map(|def| self.type_def(def).kind)
+        self.summary(ty).def_kind
     }
 
     fn type_has(&self, ty: TypeId, flags: SymbolFlags) -> bool {
         self.def_of(ty).is_some_and(|def| self.header(def).has(flags))
     }
 
+    #[inline]
     pub fn is_void(&self, ty: TypeId) -> bool {
         self.is_special(ty, SpecialType::Void)
     }
 
     /// Whether `ty` is, or is built from, the error type.
     pub fn has_error(&self, ty: TypeId) -> bool {
-        self.summary(ty).has_error
+        self.has_part(ty, Parts::ERROR)
     }
 
     pub fn is_class(&self, ty: TypeId) -> bool {
         self.def_kind(ty) == Some(TypeDefKind::Class)
     }
 
+    #[inline]
     pub fn is_struct(&self, ty: TypeId) -> bool {
         self.def_kind(ty) == Some(TypeDefKind::Struct)
     }
 
+    #[inline]
     pub fn is_interface(&self, ty: TypeId) -> bool {
         self.def_kind(ty) == Some(TypeDefKind::Interface)
     }
 
+    #[inline]
     pub fn is_enum(&self, ty: TypeId) -> bool {
         self.def_kind(ty) == Some(TypeDefKind::Enum)
     }
@@ -47,14 +52,17 @@ impl Compilation {
     }
 
     /// A data pointer or a function pointer.
+    #[inline]
     pub fn is_pointer(&self, ty: TypeId) -> bool {
         matches!(self.kind(ty), TypeKind::Pointer(_) | TypeKind::FunctionPointer(_))
     }
 
+    #[inline]
     pub fn is_type_param(&self, ty: TypeId) -> bool {
         self.as_type_param(ty).is_some()
     }
 
+    #[inline]
     pub fn as_type_param(&self, ty: TypeId) -> Option<TypeParamId> {
         if let TypeKind::Param(param) = self.kind(ty) { Some(param) } else { None }
     }
@@ -112,16 +120,19 @@ impl Compilation {
     }
 
     /// Whether `ty` is a nullable value type.
+    #[inline]
     pub fn is_nullable(&self, ty: TypeId) -> bool {
         self.is_special(ty, SpecialType::Nullable)
     }
 
     /// The `T` of the nullable value type `T?`.
+    #[inline]
     pub fn nullable_underlying(&self, ty: TypeId) -> Option<TypeId> {
         self.is_nullable(ty).then(|| self.type_args(ty)[0])
     }
 
     /// `T` for `T?`; any other type unchanged.
+    #[inline]
     pub fn strip_nullable(&self, ty: TypeId) -> TypeId {
         self.nullable_underlying(ty).unwrap_or(ty)
     }

@@ -2,7 +2,7 @@
 
 use rclr_syntax::Name;
 
-use super::{TypeDefId, TypeId, TypeKind};
+use super::{TypeDefId, TypeId};
 use crate::{Compilation, WellKnownType};
 
 macro_rules! special_types {
@@ -94,13 +94,12 @@ impl Compilation {
     }
 
     /// Which special type `ty` is. Every `T?` over a value type is `Nullable`.
+    #[inline]
     pub fn special_type(&self, ty: TypeId) -> Option<SpecialType> {
-        match self.kind(ty) {
-            TypeKind::Named { def, .. } => self.type_def(def).special,
-            _ => None,
-        }
+        self.summary(ty).special
     }
 
+    #[inline]
     pub fn is_special(&self, ty: TypeId, special: SpecialType) -> bool {
         self.special_type(ty) == Some(special)
     }

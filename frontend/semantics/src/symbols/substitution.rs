@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{
-    Constraints, FieldRef, FunctionPointer, MethodRef, Param, Signature, TypeId, TypeKind, TypeList, TypeParamId,
+    Constraints, FieldRef, FunctionPointer, MethodRef, Param, Parts, Signature, TypeId, TypeKind, TypeList, TypeParamId,
 };
 use crate::Compilation;
 
@@ -16,8 +16,9 @@ impl TypeMap {
         Self::default().with(params, args)
     }
 
+    #[inline]
     pub fn with(mut self, params: &[TypeParamId], args: &[TypeId]) -> Self {
-        self.0.extend(params.iter().copied().zip(args.iter().copied()));
+        params.iter().zip(args).for_each(|(&param, &arg)| self.0.push((param, arg)));
         self
     }
 
@@ -44,16 +45,27 @@ impl Compilation {
         self.type_map(method.owner).with(&self.method(method.def).type_params, &method.type_args)
     }
 
+    #[inline]
     pub fn substitute(&self, ty: TypeId, map: &TypeMap) -> TypeId {
+        if map.is_empty() || !self.has_part(ty, Parts::TYPE_PARAM) { ty } else { self.replace_params(ty, map) }
+    }
+
+    fn replace_params(&self, ty: TypeId, map: &TypeMap) -> TypeId {
         match self.kind(ty) {
-            _ if map.is_empty() => ty,
             TypeKind::Param(param) => map.get(param).unwrap_or(ty),
             _ => self.map_parts(ty, |part| self.substitute(part, map)),
         }
     }
 
+    /// What `ty`, written inside the definition of `owner`, is for that construction.
+    pub fn as_seen_through(&self, ty: TypeId, owner: TypeId) -> TypeId {
+        if self.has_part(ty, Parts::TYPE_PARAM) { self.substitute(ty, &self.type_map(owner)) } else { ty }
+    }
+
     pub fn substitute_list(&self, types: TypeList, map: &TypeMap) -> TypeList {
-        self.type_list(&types.into_iter().map(|ty| self.substitute(ty, map)).collect::<SmallVec<[_; 4]>>())
+        let mut changed = SmallVec::<[_; 4]>::from_slice(&types);
+        changed.iter_mut().for_each(|ty| *ty = self.substitute(*ty, map));
+        if *changed == *types { types } else { self.type_list(&changed) }
     }
 
     pub fn substitute_method(&self, method: MethodRef, map: &TypeMap) -> MethodRef {
@@ -82,6 +94,7 @@ impl Compilation {
     /// `ty` as the runtime sees it: without tuple names, and with `object` for `dynamic`.
     pub fn erase(&self, ty: TypeId) -> TypeId {
         match self.kind(ty) {
+            _ if !self.has_part(ty, Parts::ERASED) => ty,
             TypeKind::Dynamic => self.object(),
             TypeKind::Named { def, args, names } if !names.is_empty() => self.erase(self.named_type(def, &args)),
             _ => self.map_parts(ty, |part| self.erase(part)),
@@ -89,19 +102,18 @@ impl Compilation {
     }
 
     /// Whether there is an identity conversion: the types differ at most in tuple names and `dynamic`.
+    #[inline]
     pub fn is_identical(&self, a: TypeId, b: TypeId) -> bool {
-        match (self.kind(a), self.kind(b)) {
-            _ if a == b => true,
-            (TypeKind::Named { def: left, .. }, TypeKind::Named { def: right, .. }) if left != right => false,
-            _ => self.erase(a) == self.erase(b),
-        }
+        a == b
+            || ((self.has_part(a, Parts::ERASED) || self.has_part(b, Parts::ERASED)) && self.erase(a) == self.erase(b))
     }
 
     /// Rebuilds `ty` from its immediate parts, each passed through `change`.
     pub fn map_parts(&self, ty: TypeId, mut change: impl FnMut(TypeId) -> TypeId) -> TypeId {
         match self.kind(ty) {
             TypeKind::Named { def, args, names } => {
-                let changed: SmallVec<[_; 4]> = args.into_iter().map(change).collect();
+                let mut changed = SmallVec::<[_; 4]>::from_slice(&args);
+                changed.iter_mut().for_each(|arg| *arg = change(*arg));
                 if *changed == *args {
                     return ty;
                 }

@@ -2,7 +2,7 @@
 
 use rclr_syntax::Name;
 
-use super::{FieldRef, TupleNames, TypeId, TypeKind};
+use super::{FieldRef, Parts, TupleNames, TypeDefId, TypeId, TypeKind};
 use crate::{Compilation, WellKnownType};
 
 /// How many elements one `ValueTuple` holds before its `Rest`.
@@ -26,10 +26,10 @@ impl Compilation {
 
     /// The element types of a tuple, however long.
     pub fn tuple_elements(&self, ty: TypeId) -> Option<Vec<TypeId>> {
-        let TypeKind::Named { args, .. } = self.kind(ty) else { return None };
-        if !self.is_well_known(ty, *VALUE_TUPLES.get(args.len().checked_sub(1)?)?) {
+        if !self.is_tuple(ty) {
             return None;
         }
+        let args = self.type_args(ty);
         match args.get(DIRECT_ELEMENTS) {
             Some(&rest) => Some([&args[..DIRECT_ELEMENTS], &self.tuple_elements(rest)?].concat()),
             None => Some(args.to_vec()),
@@ -37,7 +37,20 @@ impl Compilation {
     }
 
     pub fn is_tuple(&self, ty: TypeId) -> bool {
-        self.tuple_elements(ty).is_some()
+        self.has_tuple(ty) && self.def_of(ty).is_some_and(|def| self.is_value_tuple(def, &self.type_args(ty)))
+    }
+
+    /// Whether `ty` is, or is built from, a tuple.
+    #[inline]
+    pub fn has_tuple(&self, ty: TypeId) -> bool {
+        self.has_part(ty, Parts::TUPLE)
+    }
+
+    /// Whether `def<args>` is a tuple: a `ValueTuple` whose `Rest`, if it has one, is a tuple too.
+    pub(super) fn is_value_tuple(&self, def: TypeDefId, args: &[TypeId]) -> bool {
+        let known = args.len().checked_sub(1).and_then(|last| VALUE_TUPLES.get(last));
+        known.is_some_and(|&known| self.def_is_well_known(def, known))
+            && args.get(DIRECT_ELEMENTS).is_none_or(|&rest| self.is_tuple(rest))
     }
 
     /// An entry for each element of a tuple, or none at all if no element is named.

@@ -1,13 +1,14 @@
 //! Types, and the interner that makes comparing them a comparison of two integers.
 
 use std::cell::RefCell;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use rclr_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
-use super::{RefKind, SpecialType, TypeDefId, TypeId, TypeParamId};
+use super::{RefKind, SpecialType, TypeDefId, TypeDefKind, TypeId, TypeParamId};
 use crate::Compilation;
 
 /// What a [`TypeId`] stands for.
@@ -35,23 +36,45 @@ pub enum TypeKind {
 
 pub type TupleNames = &'static [Option<Name>];
 
-/// An interned list of types. It dereferences to a slice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct TypeList(&'static [TypeId]);
+/// An interned list of types, so equal lists are the same pointer. It dereferences to a slice.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub struct TypeList(Option<&'static StoredList>);
+
+#[derive(Debug, PartialEq, Eq)]
+struct StoredList {
+    types: &'static [TypeId],
+    /// Hashed in place of the address, so that tables iterate alike on every run.
+    number: u32,
+}
 
 impl TypeList {
-    pub const EMPTY: Self = Self(&[]);
+    pub const EMPTY: Self = Self(None);
 
+    #[inline]
     pub fn as_slice(self) -> &'static [TypeId] {
-        self.0
+        self.0.map_or(&[], |list| list.types)
+    }
+}
+
+impl PartialEq for TypeList {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.map(std::ptr::from_ref) == other.0.map(std::ptr::from_ref)
+    }
+}
+
+impl Hash for TypeList {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.0.map_or(0, |list| list.number));
     }
 }
 
 impl Deref for TypeList {
     type Target = [TypeId];
 
+    #[inline]
     fn deref(&self) -> &[TypeId] {
-        self.0
+        self.as_slice()
     }
 }
 
@@ -59,8 +82,9 @@ impl IntoIterator for TypeList {
     type Item = TypeId;
     type IntoIter = std::iter::Copied<std::slice::Iter<'static, TypeId>>;
 
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        self.0.iter().copied()
+        self.as_slice().iter().copied()
     }
 }
 
@@ -85,32 +109,54 @@ pub enum CallingConvention {
 }
 
 pub(crate) struct TypeInterner {
-    kinds: RefCell<Vec<TypeKind>>,
-    summaries: RefCell<Vec<Summary>>,
+    /// By `TypeId`.
+    entries: RefCell<Vec<(TypeKind, Summary)>>,
     ids: RefCell<FxHashMap<TypeKind, TypeId>>,
-    lists: SliceInterner<TypeId>,
+    lists: RefCell<FxHashMap<&'static [TypeId], TypeList>>,
     names: SliceInterner<Option<Name>>,
     function_pointers: SliceInterner<FunctionPointer>,
 }
 
-/// What is known of a type as a whole. Its parts are shared, so walking them all can take exponential time.
+/// What is asked of every type again and again. Its parts are shared, so walking them all can take exponential time.
 #[derive(Clone, Copy)]
 pub(crate) struct Summary {
     /// How many names it would take to write the type out.
     pub size: u32,
-    pub has_error: bool,
+    pub parts: Parts,
+    pub special: Option<SpecialType>,
+    pub def_kind: Option<TypeDefKind>,
+}
+
+bitflags::bitflags! {
+    /// What occurs in a type, at any depth.
+    #[derive(Clone, Copy)]
+    pub(crate) struct Parts: u8 {
+        const ERROR = 1;
+        const TYPE_PARAM = 1 << 1;
+        const TUPLE = 1 << 2;
+        /// Tuple names or `dynamic`, which the runtime does not see.
+        const ERASED = 1 << 3;
+    }
+}
+
+impl Summary {
+    fn leaf(parts: Parts) -> Self {
+        Self { size: 1, parts, special: None, def_kind: None }
+    }
 }
 
 impl Default for TypeInterner {
     fn default() -> Self {
         Self {
             // In the order of `TypeId::ERROR` and `TypeId::DYNAMIC`.
-            kinds: RefCell::new(vec![TypeKind::Error, TypeKind::Dynamic]),
-            summaries: RefCell::new([true, false].map(|has_error| Summary { size: 1, has_error }).into()),
+            entries: RefCell::new(vec![
+                (TypeKind::Error, Summary::leaf(Parts::ERROR)),
+                (TypeKind::Dynamic, Summary::leaf(Parts::ERASED)),
+            ]),
             ids: RefCell::new(
                 [(TypeKind::Error, TypeId::ERROR), (TypeKind::Dynamic, TypeId::DYNAMIC)].into_iter().collect(),
             ),
-            lists: SliceInterner(RefCell::default()),
+            lists: RefCell::default(),
             names: SliceInterner(RefCell::default()),
             function_pointers: SliceInterner(RefCell::default()),
         }
@@ -136,40 +182,61 @@ impl<T: Clone + Eq + Hash> SliceInterner<T> {
 }
 
 impl Compilation {
+    #[inline]
     pub fn kind(&self, ty: TypeId) -> TypeKind {
-        self.types.kinds.borrow()[ty.index()]
+        self.types.entries.borrow()[ty.index()].0
     }
 
     pub fn intern(&self, kind: TypeKind) -> TypeId {
         *self.types.ids.borrow_mut().entry(kind).or_insert_with(|| {
             let summary = self.summarize(kind);
-            self.types.summaries.borrow_mut().push(summary);
-            let mut kinds = self.types.kinds.borrow_mut();
-            kinds.push(kind);
-            TypeId(kinds.len() as u32 - 1)
+            let mut entries = self.types.entries.borrow_mut();
+            entries.push((kind, summary));
+            TypeId(entries.len() as u32 - 1)
         })
     }
 
+    #[inline]
     pub(crate) fn summary(&self, ty: TypeId) -> Summary {
-        self.types.summaries.borrow()[ty.index()]
+        self.types.entries.borrow()[ty.index()].1
+    }
+
+    #[inline]
+    pub(crate) fn has_part(&self, ty: TypeId, parts: Parts) -> bool {
+        self.summary(ty).parts.intersects(parts)
     }
 
     fn summarize(&self, kind: TypeKind) -> Summary {
-        let leaf = Summary { size: 1, has_error: false };
+        let leaf = Summary::leaf(Parts::empty());
         let add = |whole: Summary, part: TypeId| {
             let part = self.summary(part);
-            Summary { size: whole.size.saturating_add(part.size), has_error: whole.has_error || part.has_error }
+            Summary { size: whole.size.saturating_add(part.size), parts: whole.parts | part.parts, ..whole }
         };
         match kind {
-            TypeKind::Named { args, .. } => args.into_iter().fold(leaf, add),
+            TypeKind::Named { def, args, names } => {
+                let definition = self.type_def(def);
+                let mut own = Summary { special: definition.special, def_kind: Some(definition.kind), ..leaf };
+                own.parts.set(Parts::TUPLE, self.is_value_tuple(def, &args));
+                own.parts.set(Parts::ERASED, !names.is_empty());
+                args.into_iter().fold(own, add)
+            }
             TypeKind::Array { element, .. } | TypeKind::Pointer(element) => add(leaf, element),
             TypeKind::FunctionPointer(it) => it.params.iter().map(|param| param.1).fold(add(leaf, it.return_type), add),
-            TypeKind::Param(_) | TypeKind::Dynamic | TypeKind::Error => leaf,
+            TypeKind::Param(_) => Summary::leaf(Parts::TYPE_PARAM),
+            TypeKind::Dynamic | TypeKind::Error => unreachable!("these are interned from the start"),
         }
     }
 
     pub fn type_list(&self, types: &[TypeId]) -> TypeList {
-        TypeList(self.types.lists.intern(types))
+        if types.is_empty() {
+            return TypeList::EMPTY;
+        }
+        let mut known = self.types.lists.borrow_mut();
+        known.get(types).copied().unwrap_or_else(|| {
+            let stored =
+                Box::leak(Box::new(StoredList { types: types.to_vec().leak(), number: known.len() as u32 + 1 }));
+            *known.entry(stored.types).or_insert(TypeList(Some(stored)))
+        })
     }
 
     pub(crate) fn intern_tuple_names(&self, names: &[Option<Name>]) -> TupleNames {
@@ -178,7 +245,10 @@ impl Compilation {
 
     /// The type `def<args>`. `args` includes the arguments of the enclosing types.
     pub fn named_type(&self, def: TypeDefId, args: &[TypeId]) -> TypeId {
-        self.intern(TypeKind::Named { def, args: self.type_list(args), names: &[] })
+        match self.type_def(def) {
+            plain if args.is_empty() && plain.all_type_params.is_empty() => self.self_type(def),
+            _ => self.intern(TypeKind::Named { def, args: self.type_list(args), names: &[] }),
+        }
     }
 
     /// The type `outer.def<own_args>`, where `outer` is a construction of the type that declares `def`.
@@ -189,9 +259,11 @@ impl Compilation {
     }
 
     /// The type of `this` inside `def`: the definition applied to its own type parameters.
+    #[inline]
     pub fn self_type(&self, def: TypeDefId) -> TypeId {
         let definition = self.type_def(def);
-        *definition.self_type.get_or_init(|| self.named_type(def, &self.param_types(&definition.all_type_params)))
+        let args = || self.param_types(&definition.all_type_params);
+        *definition.self_type.get_or_init(|| self.intern(TypeKind::Named { def, args: args(), names: &[] }))
     }
 
     /// The vector `element[]`.
@@ -223,15 +295,17 @@ impl Compilation {
     }
 
     pub fn param_types(&self, params: &[TypeParamId]) -> TypeList {
-        self.type_list(&params.iter().map(|&param| self.param_type(param)).collect::<Vec<_>>())
+        self.type_list(&params.iter().map(|&param| self.param_type(param)).collect::<SmallVec<[_; 4]>>())
     }
 
     /// The definition of a named type.
+    #[inline]
     pub fn def_of(&self, ty: TypeId) -> Option<TypeDefId> {
         if let TypeKind::Named { def, .. } = self.kind(ty) { Some(def) } else { None }
     }
 
     /// The arguments of a named type, those of its enclosing types first. Other types have none.
+    #[inline]
     pub fn type_args(&self, ty: TypeId) -> TypeList {
         if let TypeKind::Named { args, .. } = self.kind(ty) { args } else { TypeList::EMPTY }
     }

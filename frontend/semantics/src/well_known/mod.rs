@@ -9,7 +9,7 @@ pub use members::WellKnownMember;
 use rclr_syntax::{Diagnostic, Name, Span};
 pub use types::WellKnownType;
 
-use crate::{Compilation, Member, MethodId, MethodRef, RefKind, TypeDefId, TypeId, TypeKind};
+use crate::{Compilation, Member, MethodId, MethodRef, Param, RefKind, SpecialType, TypeDefId, TypeId, TypeKind};
 
 pub(crate) struct WellKnownCache {
     types: Vec<OnceCell<Option<TypeDefId>>>,
@@ -26,29 +26,41 @@ impl Default for WellKnownCache {
 }
 
 /// Splits the metadata name ``List`1`` into `List` and 1.
-pub(crate) fn split_arity(name: &str) -> (&str, usize) {
-    let split = name.rsplit_once('`').and_then(|(plain, arity)| Some((plain, arity.parse().ok()?)));
-    split.unwrap_or((name, 0))
+pub(crate) const fn split_arity(name: &str) -> (&str, usize) {
+    let (bytes, mut digits_start) = (name.as_bytes(), name.len());
+    while digits_start > 0 && bytes[digits_start - 1].is_ascii_digit() {
+        digits_start -= 1;
+    }
+    if digits_start > 0
+        && bytes[digits_start - 1] == b'`'
+        && let Ok(arity) = usize::from_str_radix(name.split_at(digits_start).1, 10)
+    {
+        return (name.split_at(digits_start - 1).0, arity);
+    }
+    (name, 0)
 }
 
 impl WellKnownType {
     /// The name without its arity.
     pub fn name(self) -> &'static str {
-        split_arity(self.metadata_name()).0
+        self.name_and_arity().0
     }
 
     pub fn arity(self) -> usize {
-        split_arity(self.metadata_name()).1
+        self.name_and_arity().1
     }
 }
 
 impl Compilation {
+    #[inline]
     pub fn find_well_known_type(&self, known: WellKnownType) -> Option<TypeDefId> {
-        let cell = &self.well_known.types[known as usize];
-        cell.get().copied().unwrap_or_else(|| {
-            let found = self.find_library_type(known.namespace(), known.name(), known.arity());
-            *cell.get_or_init(|| found)
-        })
+        self.well_known.types[known as usize].get().copied().unwrap_or_else(|| self.look_up_well_known_type(known))
+    }
+
+    #[cold]
+    fn look_up_well_known_type(&self, known: WellKnownType) -> Option<TypeDefId> {
+        let found = self.find_library_type(known.namespace(), known.name(), known.arity());
+        *self.well_known.types[known as usize].get_or_init(|| found)
     }
 
     /// `known<args>`. If the library lacks it, this reports so at `span` and gives the error type.
@@ -61,14 +73,17 @@ impl Compilation {
     }
 
     /// Whether `ty` is `known`, or a construction of it. This imports nothing.
+    #[inline]
     pub fn is_well_known(&self, ty: TypeId, known: WellKnownType) -> bool {
-        self.def_of(ty).map(|def| self.type_def(def)).is_some_and(|def| {
-            let (name, arity) = (known.metadata_name(), def.arity);
-            name.starts_with(def.header.name.as_str())
-                && split_arity(name) == (def.header.name.as_str(), arity)
-                && def.header.owner.is_none()
-                && self.namespace(def.namespace).full_name == known.namespace()
-        })
+        self.def_of(ty).is_some_and(|def| self.def_is_well_known(def, known))
+    }
+
+    pub(crate) fn def_is_well_known(&self, def: TypeDefId, known: WellKnownType) -> bool {
+        let (def, (name, arity)) = (self.type_def(def), known.name_and_arity());
+        def.arity == arity
+            && def.header.name == name
+            && def.header.owner.is_none()
+            && self.namespace(def.namespace).full_name == known.namespace()
     }
 
     /// The `T` of `ty`, if that is `known<T>`.
@@ -120,29 +135,48 @@ impl Compilation {
 
     fn fits_pattern(&self, method: MethodId, pattern: &str) -> bool {
         let signature = self.method_signature(method);
-        let params = signature.params.iter().map(|param| {
+        let param = |rest, param: &Param| {
             let by_ref = if param.ref_kind == RefKind::None { "" } else { "ref " };
-            by_ref.to_owned() + &self.type_pattern(param.ty)
-        });
-        let params = format!("({})", params.collect::<Vec<_>>().join(", "));
-        pattern.strip_prefix(&params).is_some_and(|rest| {
-            rest.strip_prefix(" -> ").is_none_or(|returned| returned == self.type_pattern(signature.return_type))
+            self.strip_type(str::strip_prefix(rest, by_ref)?, param.ty)
+        };
+        strip_list(pattern, ('(', ')'), &signature.params, param).is_some_and(|rest| {
+            rest.strip_prefix(" -> ")
+                .is_none_or(|returned| self.strip_type(returned, signature.return_type) == Some(""))
         })
     }
 
-    fn type_pattern(&self, ty: TypeId) -> String {
+    /// What is left of `pattern`, if it starts with the spelling of `ty`.
+    fn strip_type<'p>(&self, pattern: &'p str, ty: TypeId) -> Option<&'p str> {
         match self.kind(ty) {
             TypeKind::Named { def, args, .. } if !args.is_empty() => {
-                let args: Vec<_> = args.into_iter().map(|arg| self.type_pattern(arg)).collect();
-                format!("{}<{}>", self.header(def).name, args.join(", "))
+                let rest = pattern.strip_prefix(self.header(def).name.as_str())?;
+                strip_list(rest, ('<', '>'), &args, |rest, &arg| self.strip_type(rest, arg))
             }
-            TypeKind::Array { element, rank: 1 } => self.type_pattern(element) + "[]",
-            TypeKind::Pointer(pointee) => self.type_pattern(pointee) + "*",
+            TypeKind::Array { element, rank: 1 } => self.strip_type(pattern, element)?.strip_prefix("[]"),
+            TypeKind::Pointer(pointee) => self.strip_type(pattern, pointee)?.strip_prefix('*'),
             TypeKind::Param(param) => {
                 let param = self.type_param(param);
-                format!("{}{}", if param.of_method { "!!" } else { "!" }, param.index)
+                let rest = pattern.strip_prefix(if param.of_method { "!!" } else { "!" })?;
+                rest.strip_prefix(char::from_digit(param.index as u32, 10)?)
             }
-            _ => self.display(ty),
+            _ => match self.special_type(ty).and_then(SpecialType::keyword) {
+                Some(keyword) => pattern.strip_prefix(keyword),
+                None => pattern.strip_prefix(&self.display(ty)),
+            },
         }
     }
+}
+
+/// What is left of `pattern`, if it starts with `items` between the brackets.
+fn strip_list<'p, T>(
+    pattern: &'p str,
+    (open, close): (char, char),
+    items: &[T],
+    strip_item: impl Fn(&'p str, &T) -> Option<&'p str>,
+) -> Option<&'p str> {
+    let mut rest = pattern.strip_prefix(open)?;
+    for (index, item) in items.iter().enumerate() {
+        rest = strip_item(if index == 0 { rest } else { rest.strip_prefix(", ")? }, item)?;
+    }
+    rest.strip_prefix(close)
 }

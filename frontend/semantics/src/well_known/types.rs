@@ -9,6 +9,7 @@ macro_rules! well_known_types {
         impl WellKnownType {
             pub const ALL: &[Self] = &[$($(Self::$variant,)*)*];
 
+            #[inline]
             pub fn namespace(self) -> &'static str {
                 match self { $($(Self::$variant)|* => $namespace,)* }
             }
@@ -16,6 +17,12 @@ macro_rules! well_known_types {
             /// The name with its arity: ``List`1``.
             pub fn metadata_name(self) -> &'static str {
                 match self { $($(Self::$variant => $name,)*)* }
+            }
+
+            #[inline]
+            pub(super) fn name_and_arity(self) -> (&'static str, usize) {
+                static SPLIT: &[(&str, usize)] = &[$($(super::split_arity($name),)*)*];
+                SPLIT[self as usize]
             }
         }
     };
