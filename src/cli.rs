@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueHint};
 use rclr_emit::Configuration;
 
-use crate::commands::{asm, bench, build, check, explain, il, lower, run, step, trace};
+use crate::commands::{asm, bench, build, check, explain, il, lower, run, shell, step, trace};
 use crate::failure::Result;
 use crate::program::Settings;
 
@@ -29,8 +29,17 @@ pub const PROGRAM_HELP: &str =
     "A .cs file, a folder or .csproj of them, - for standard input, a .dll or .exe, or a .il file";
 
 /// Runs C# with no .NET installed.
+///
+/// rclr compiles C# to IL, interprets it, and moves hot methods to native code.
+/// It is no sandbox: a program has all the rights of the user who runs it.
+///
+/// The exit status is the program's own, or:
+///     1  it does not compile or load
+///     2  the command line is wrong, or a file cannot be read or written
+///    70  a fault in rclr itself
+///   134  an unhandled exception or a stack overflow
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(version, verbatim_doc_comment, after_help = EXAMPLES, arg_required_else_help = true)]
 #[command(override_usage = "rclr <COMMAND> [OPTIONS] <PROGRAM> [ARG]...\n       rclr <PROGRAM> [ARG]...")]
 pub struct Cli {
     #[command(subcommand)]
@@ -49,6 +58,8 @@ enum Command {
     Step(step::Step),
     Explain(explain::Explain),
     Bench(bench::Bench),
+    Completions(shell::Completions),
+    Man(shell::Manual),
     /// A program in place of a command runs it, so that a `#!` line works.
     #[command(external_subcommand)]
     Program(Vec<OsString>),
@@ -81,6 +92,8 @@ impl Cli {
             Command::Step(command) => command.execute().map(|()| 0),
             Command::Explain(command) => command.execute().map(|()| 0),
             Command::Bench(command) => command.execute().map(|()| 0),
+            Command::Completions(command) => command.execute().map(|()| 0),
+            Command::Man(command) => command.execute().map(|()| 0),
         }
     }
 }
@@ -88,7 +101,7 @@ impl Cli {
 /// A program, and the words after it, which go to it untouched.
 #[derive(Args)]
 pub struct Invocation {
-    #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true)]
+    #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true, value_hint = ValueHint::AnyPath)]
     #[arg(help = format!("{PROGRAM_HELP}; every word after it goes to the program"))]
     pub words: Vec<OsString>,
 }

@@ -1,7 +1,7 @@
 //! The ways in which a command ends early, and the exit status of each.
 
 use std::fmt::Display;
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -26,6 +26,11 @@ impl Failure {
         Self::Call(format!("cannot {action} '{}': {error}", path.display()))
     }
 
+    /// A closed pipe is no failure.
+    pub fn writing(path: &Path, error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe { Self::ClosedPipe } else { Self::file("write", path, error) }
+    }
+
     /// Says what went wrong, and gives the exit status.
     pub fn report(self) -> i32 {
         let (status, message) = match self {
@@ -34,7 +39,9 @@ impl Failure {
             Self::Program(message) => (1, message),
             Self::Call(message) => (2, message),
         };
-        anstream::eprintln!("{}error{0:#}: {}", rclr_explain::style::ERROR, rclr_explain::printable(&message));
+        let (style, message) = (rclr_explain::style::ERROR, rclr_explain::printable(&message));
+        // If even this cannot be written, the status must speak for itself.
+        let _ = writeln!(anstream::stderr(), "{style}error{style:#}: {message}");
         status
     }
 }

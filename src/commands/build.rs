@@ -39,8 +39,7 @@ impl Build {
 }
 
 pub fn write_assembly(program: &Program, path: &Path) -> Result<()> {
-    let mut files = vec![(path.with_extension("runtimeconfig.json"), RUNTIME_CONFIG.as_bytes())];
-    files.extend(program.pdb.map(|pdb| (path.with_extension("pdb"), pdb)));
-    files.push((path.into(), program.image));
-    write_files(&files, program)
+    let mut companions = vec![("runtimeconfig.json", RUNTIME_CONFIG.as_bytes())];
+    companions.extend(program.pdb.map(|pdb| ("pdb", pdb)));
+    write_files(path, program.image, &companions, program)
 }

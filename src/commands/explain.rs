@@ -1,3 +1,4 @@
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -54,9 +55,9 @@ impl Explain {
 
         let timeline = recording.timeline.lock();
         let title = program.path.file_name().unwrap_or(program.path.as_os_str()).to_string_lossy();
-        write_files(&[(self.output, page::render(&title, &panes, &timeline).as_bytes())], &program)?;
+        write_files(&self.output, page::render(&title, &panes, &timeline).as_bytes(), &[], &program)?;
         if timeline.progress == Progress::Cut {
-            eprintln!("The program was stopped after {} steps; --limit allows more.", self.limit);
+            writeln!(io::stderr(), "The program was stopped after {} steps; --limit allows more.", self.limit)?;
         }
         Ok(())
     }

@@ -8,5 +8,6 @@ pub mod explain;
 pub mod il;
 pub mod lower;
 pub mod run;
+pub mod shell;
 pub mod step;
 pub mod trace;

@@ -9,10 +9,13 @@ use rclr_syntax::ast::FileDirective;
 use rclr_syntax::{Diagnostic, Name};
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Settings, assembly_name, project, properties, read};
+use super::{Settings, assembly_name, project, properties, read_source};
 use crate::failure::{Failure, Result};
 
 pub fn gather(path: &Path, settings: &Settings) -> Result<Sources> {
+    if has_extension(path, "sln") || has_extension(path, "slnx") {
+        return Err(Failure::Call(format!("'{}' is a solution: name one of its projects", path.display())));
+    }
     let mut options = console_options(&assembly_name(path, settings));
     options.symbols.extend(settings.defines_debug.then(|| Name::new("DEBUG")));
     let files = match find_project(path)? {
@@ -37,7 +40,7 @@ fn parse_with_includes(files: Vec<PathBuf>, options: Options) -> Result<Sources>
             continue;
         }
         let name = if file == Path::new("-") { "<stdin>".into() } else { file.to_string_lossy() };
-        for directive in sources.add(&name, &read(&file)?).directives.clone() {
+        for directive in sources.add(&name, &read_source(&file)?).directives.clone() {
             match directive {
                 FileDirective::Property { name, value, span } => {
                     let problem = properties::apply(&name, &value, &mut sources.options).err();

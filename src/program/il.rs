@@ -7,7 +7,7 @@ use rclr_emit::{Assembly, Outcome};
 use rclr_syntax::{Code, Diagnostic, Severity, SourceFile, SourceMap, Span};
 use rclr_vm::{Image, Method, Vm};
 
-use super::{Settings, assembly_name, read};
+use super::{Settings, assembly_name, read_source};
 use crate::failure::Result;
 use crate::machine;
 
@@ -16,7 +16,7 @@ const INVALID_IL: Code = Code::Rclr(101);
 
 pub fn assemble(path: &Path, settings: &Settings) -> Result<Outcome<Assembly>> {
     let mut sources = SourceMap::new();
-    let id = sources.add_bytes(path.to_string_lossy(), &read(path)?);
+    let id = sources.add_bytes(path.to_string_lossy(), &read_source(path)?);
     let (result, diagnostics) = match assemble_file(sources.file(id), &assembly_name(path, settings)) {
         Ok(assembly) => {
             let errors = stack_errors(sources.file(id), &assembly);

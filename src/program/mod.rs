@@ -156,6 +156,18 @@ fn assembly_name(path: &Path, settings: &Settings) -> String {
     settings.assembly_name.clone().or_else(|| from_path().filter(|_| path != "-")).unwrap_or_else(|| "program".into())
 }
 
+/// The bytes of a file that should hold text. No text has two zeros in a row, unless it is UTF-16 and says so.
+fn read_source(path: &Path) -> Result<Vec<u8>> {
+    let bytes = read(path)?;
+    let head = &bytes[..bytes.len().min(4096)];
+    let has_zeros = head.get(1) == Some(&0) || head.windows(2).any(|pair| pair == [0, 0]);
+    if has_zeros && encoding_rs::Encoding::for_bom(head).is_none() {
+        let reason = "is a binary file, not source text (which is UTF-8, or UTF-16 with a byte order mark)";
+        return Err(Failure::Program(format!("'{}' {reason}", path.display())));
+    }
+    Ok(bytes)
+}
+
 /// The bytes of a file, or for `-` those of standard input.
 fn read(path: &Path) -> Result<Vec<u8>> {
     // Standard input can be read only once, and a program may be compiled twice.

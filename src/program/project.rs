@@ -1,5 +1,6 @@
 //! Reads the part of a `.csproj` that says which files to compile, and how.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use rclr_semantics::Options;
@@ -12,9 +13,10 @@ use crate::failure::{Failure, Result};
 /// Gives the project's source files.
 pub fn read_project(path: &Path, options: &mut Options) -> Result<Vec<PathBuf>> {
     let bytes = read(path)?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    let document = Document::parse(&text)
-        .map_err(|error| Failure::Program(format!("'{}' is not a valid project: {error}", path.display())))?;
+    let invalid =
+        |reason: &dyn Display| Failure::Program(format!("'{}' is not a valid project: {reason}", path.display()));
+    let (text, _, false) = encoding_rs::UTF_8.decode(&bytes) else { return Err(invalid(&"it is not UTF-8 or UTF-16")) };
+    let document = Document::parse(&text).map_err(|error| invalid(&error))?;
     let unsupported = |node: Node<'_, '_>, what: &str| {
         let line = document.text_pos_at(node.range().start).row;
         Failure::Program(format!("{}({line}): rclr does not support {what}", path.display()))

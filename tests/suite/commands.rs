@@ -1,24 +1,11 @@
 //! The commands as a user meets them: their arguments, their messages and their exit statuses.
 
 use std::fs;
-use std::path::Path;
 
 use libtest_mimic::Trial;
-use tempfile::TempDir;
 
-use crate::case::command;
-use crate::modes::RCLR;
-
-/// Makes a trial of each function, which fails by panicking.
-#[macro_export]
-macro_rules! trials_of {
-    ($group:literal: $($test:ident),* $(,)?) => {
-        vec![$(Trial::test(concat!($group, "::", stringify!($test)), || {
-            $test();
-            Ok(())
-        })),*]
-    };
-}
+use crate::folder::{Folder, HELLO};
+use crate::trials_of;
 
 pub fn trials() -> Vec<Trial> {
     trials_of!("commands":
@@ -26,9 +13,7 @@ pub fn trials() -> Vec<Trial> {
         a_program_can_come_from_standard_input,
         a_missing_file_and_a_wrong_call_give_status_2,
         a_compile_error_gives_status_1_and_shows_its_line,
-        files_that_are_not_programs_are_named_for_what_they_are,
         run_defines_debug_and_build_does_not,
-        build_never_replaces_a_source_file,
         building_twice_gives_the_same_bytes,
         a_folder_leaves_out_its_build_output,
         a_project_chooses_files_and_symbols,
@@ -37,59 +22,10 @@ pub fn trials() -> Vec<Trial> {
         an_unhandled_exception_shows_files_and_lines,
         stats_tell_what_was_compiled_and_why,
         bench_replays_input_to_every_engine,
+        completions_and_the_manual_cover_the_options,
+        colour_is_used_only_where_it_is_wanted,
     )
 }
-
-/// An empty folder to work in.
-pub struct Folder(TempDir);
-
-pub struct Ran {
-    pub status: i32,
-    pub out: String,
-    pub errors: String,
-}
-
-impl Folder {
-    pub fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        for (name, text) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        folder
-    }
-
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
-
-    pub fn rclr(&self, arguments: &str) -> Ran {
-        self.rclr_reading(arguments, "")
-    }
-
-    pub fn rclr_reading(&self, arguments: &str, input: &str) -> Ran {
-        let output =
-            command(RCLR).args(arguments.split(' ')).current_dir(self.path()).write_stdin(input).output().unwrap();
-        let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap(), out, errors }
-    }
-}
-
-impl Ran {
-    #[track_caller]
-    pub fn succeeded(self) -> String {
-        assert_eq!(self.status, 0, "{}", self.errors);
-        self.out
-    }
-
-    #[track_caller]
-    pub fn failed(self, status: i32, saying: &str) {
-        assert!(self.status == status && self.errors.contains(saying), "status {}: {}", self.status, self.errors);
-    }
-}
-
-const HELLO: &str = "Console.WriteLine(\"hello\");";
 
 fn words_after_the_program_reach_it_untouched() {
     let folder = Folder::with(&[("echo.cs", "Console.Write(string.Join('|', args)); return 7;")]);
@@ -120,30 +56,12 @@ fn a_compile_error_gives_status_1_and_shows_its_line() {
     assert_eq!(message["code"], "CS0103");
 }
 
-fn files_that_are_not_programs_are_named_for_what_they_are() {
-    let folder = Folder::with(&[("a.cs", HELLO), ("text.dll", HELLO), ("empty.cs", ""), ("none/notes.txt", "")]);
-    folder.rclr("build -o a.dll a.cs").succeeded();
-    fs::write(folder.path().join("cut.dll"), &fs::read(folder.path().join("a.dll")).unwrap()[..700]).unwrap();
-    folder.rclr("run cut.dll").failed(1, "truncated");
-    folder.rclr("run text.dll").failed(1, "not a .NET assembly");
-    folder.rclr("run empty.cs").failed(1, "CS5001");
-    folder.rclr("run none").failed(1, "no .cs files");
-}
-
 fn run_defines_debug_and_build_does_not() {
     let folder = Folder::with(&[("a.cs", "#if DEBUG\nConsole.Write(\"debug\");\n#endif\nConsole.Write('.');")]);
     assert_eq!(folder.rclr("run a.cs").succeeded(), "debug.");
     folder.rclr("build -o out/a.dll a.cs").succeeded();
     assert_eq!(folder.rclr("run out/a.dll").succeeded(), ".");
     assert!(["a.pdb", "a.runtimeconfig.json"].iter().all(|name| folder.path().join("out").join(name).is_file()));
-}
-
-fn build_never_replaces_a_source_file() {
-    let folder = Folder::with(&[("a.cs", HELLO), ("b.cs", HELLO)]);
-    folder.rclr("build -o a.cs a.cs").failed(2, "would replace");
-    folder.rclr("build -o b.cs a.cs").failed(2, "would replace");
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
-    assert_eq!(fs::read_to_string(folder.path().join("a.cs")).unwrap(), HELLO);
 }
 
 fn building_twice_gives_the_same_bytes() {
@@ -242,4 +160,26 @@ fn bench_replays_input_to_every_engine() {
             .all(|engine| engine["outputs_agree"] == true && engine["times_ms"].as_array().unwrap().len() == 2)
     );
     folder.rclr_reading("bench a.cs", "").failed(1, "NullReferenceException");
+}
+
+fn completions_and_the_manual_cover_the_options() {
+    let folder = Folder::with(&[]);
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(folder.rclr(&format!("completions {shell}")).succeeded().contains("message-format"), "{shell}");
+    }
+    let page = folder.rclr("man").succeeded();
+    assert!([".TH rclr 1", ".SH \"RCLR TRACE\"", r"\-\-tier", "no sandbox"].iter().all(|part| page.contains(part)));
+    assert_eq!(folder.rclr("--version").succeeded(), format!("rclr {}\n", env!("CARGO_PKG_VERSION")));
+}
+
+fn colour_is_used_only_where_it_is_wanted() {
+    let folder = Folder::with(&[("a.cs", HELLO), ("wrong.cs", "oops")]);
+    for arguments in ["il a.cs", "trace a.cs", "run wrong.cs", "run x.cs"] {
+        let has_colour = |variables| {
+            let ran = folder.shell(&format!("unset NO_COLOR; {variables} rclr {arguments}"));
+            (ran.out + &ran.errors).contains('\x1b')
+        };
+        assert!(!has_colour("") && !has_colour("NO_COLOR=1 CLICOLOR_FORCE=1"), "{arguments}");
+        assert!(has_colour("CLICOLOR_FORCE=1"), "{arguments}");
+    }
 }

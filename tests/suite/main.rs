@@ -6,6 +6,8 @@ mod case;
 mod commands;
 mod differential;
 mod dotnet;
+mod files;
+mod folder;
 mod library;
 mod limits;
 mod mangled;
@@ -25,6 +27,7 @@ use crate::modes::Mode;
 fn main() -> ExitCode {
     let groups = [
         commands::trials,
+        files::trials,
         views::trials,
         stepper::trials,
         page::trials,

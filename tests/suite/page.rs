@@ -6,7 +6,7 @@ use std::process::Command;
 use libtest_mimic::Trial;
 
 use crate::case::{command, step};
-use crate::commands::Folder;
+use crate::folder::Folder;
 use crate::trials_of;
 
 pub fn trials() -> Vec<Trial> {

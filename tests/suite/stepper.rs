@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use libtest_mimic::Trial;
 
-use crate::commands::Folder;
+use crate::folder::Folder;
 use crate::modes::RCLR;
 use crate::trials_of;
 

@@ -7,7 +7,7 @@ use libtest_mimic::{Failed, Trial};
 use serde_json::Value;
 
 use crate::case::{Case, command, step};
-use crate::commands::Folder;
+use crate::folder::Folder;
 use crate::modes::RCLR;
 use crate::trials_of;
 

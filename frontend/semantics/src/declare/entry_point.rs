@@ -85,10 +85,16 @@ impl Compilation {
                 for &main in unsuitable {
                     self.warn(28, self.header(main).span, "this `Main` has the wrong signature to start the program");
                 }
-                let error = Diagnostic::error(5001, Span::NONE, "the program has nowhere to start");
+                let is_empty = self.sources.files().iter().all(|file| file.text.trim().is_empty());
+                let subject = if is_empty { "the program is empty, so it" } else { "the program" };
+                let error = Diagnostic::error(5001, Span::NONE, format!("{subject} has no entry point"));
                 self.report(error.with_hint("write top-level statements, or a `static void Main()`"));
             }
-            [first, ..] => self.error(17, self.header(*first).span, "the program has more than one `Main`"),
+            [first, ..] => self.error(
+                17,
+                self.header(*first).span,
+                "the program has more than one entry point: this `Main`, and another",
+            ),
         }
         None
     }
