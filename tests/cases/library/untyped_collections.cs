@@ -16,7 +16,7 @@ object[] all =
 foreach (object each in all)
     Console.WriteLine(each switch
     {
-        IDictionary map => $"map {map["ann"]} {map.Contains(5)} {map.IsReadOnly} {Text(map.Keys)}",
+        IDictionary map => $"map {map["ann"]} {map.Contains("bo")} {map.IsReadOnly} {Text(map.Keys)}",
         IList list => $"list {list[1]} {list.IndexOf("x")} {list.IsFixedSize}",
         _ => $"bag {((ICollection)each).Count} {Text((IEnumerable)each)}",
     });
