@@ -10,6 +10,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.IO.Compression.Codec::Begin" => begin,
     "System.IO.Compression.Codec::Step" => step,
     "System.IO.Compression.Codec::End" => |codec: i64| CODECS.remove(codec),
+    "System.IO.Compression.Codec::Checksum" => checksum,
 };
 
 enum Codec {
@@ -51,6 +52,13 @@ fn step(codec: i64, input: Span<u8>, mut output: Span<u8>, push: i32, read: ByRe
     read.set((after.0 - before.0) as i32);
     written.set((after.1 - before.1) as i32);
     status.map_or(-1, |status| i32::from(status == Status::StreamEnd))
+}
+
+/// The CRC-32 that a zip file keeps for each entry.
+fn checksum(bytes: Span<u8>) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes.as_slice());
+    crc.sum()
 }
 
 impl Codec {

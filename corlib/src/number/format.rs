@@ -143,7 +143,7 @@ fn standard(number: Number, letter: char, precision: Option<i32>, symbols: &Symb
         let decimals = precision.unwrap_or(notation.decimals);
         let mut digits = number.rounded(|point| point + shift + decimals);
         digits.point += if digits.is_zero() { 0 } else { shift };
-        let text = fixed(&digits, decimals, notation, symbols);
+        let text = fixed(&digits, decimals, notation);
         match if digits.negative { notation.negative } else { notation.positive } {
             "n" => text,
             picture => fill(picture, &text, notation.symbol, symbols),
@@ -187,13 +187,13 @@ fn general(number: Number, precision: Option<i32>, letter: char, notation: &Nota
         (None, Number::Double(_)) => count.max(17),
         (None, Number::Big(_) | Number::Integer { .. } | Number::Decimal { .. }) => {
             digits.negative &= !digits.is_zero();
-            return signed(&digits, fixed(&digits, count - digits.point, notation, symbols), symbols);
+            return signed(&digits, fixed(&digits, count - digits.point, notation), symbols);
         }
     };
     let text = if digits.point > room || digits.point < -3 {
         scientific(&digits, count - 1, letter, 2, symbols)
     } else {
-        fixed(&digits, count - digits.point, notation, symbols)
+        fixed(&digits, count - digits.point, notation)
     };
     signed(&digits, text, symbols)
 }
@@ -202,11 +202,11 @@ fn signed(digits: &Digits, text: String, symbols: &Symbols) -> String {
     if digits.negative { symbols.minus.to_owned() + &text } else { text }
 }
 
-fn fixed(digits: &Digits, decimals: i32, notation: &Notation, symbols: &Symbols) -> String {
+fn fixed(digits: &Digits, decimals: i32, notation: &Notation) -> String {
     let mut text = String::with_capacity(32);
     for position in (digits.point - 1).min(0)..digits.point {
         text.push(digits.at(position));
-        if !notation.group.is_empty() && symbols.ends_group(digits.point - 1 - position) {
+        if !notation.group.is_empty() && notation.ends_group(digits.point - 1 - position) {
             text.push_str(notation.group);
         }
     }
@@ -219,7 +219,7 @@ fn fixed(digits: &Digits, decimals: i32, notation: &Notation, symbols: &Symbols)
 
 fn scientific(digits: &Digits, decimals: i32, letter: char, width: usize, symbols: &Symbols) -> String {
     let exponent = if digits.is_zero() { 0 } else { digits.point - 1 };
-    let mantissa = fixed(&Digits { point: 1, ..digits.clone() }, decimals, &symbols.number, symbols);
+    let mantissa = fixed(&Digits { point: 1, ..digits.clone() }, decimals, &symbols.number);
     let sign = if exponent < 0 { symbols.minus } else { symbols.plus };
     format!("{mantissa}{letter}{sign}{:0width$}", exponent.abs())
 }

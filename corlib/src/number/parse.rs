@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::digits::{Ascii, Digits};
-use super::symbols::Symbols;
+use super::symbols::{Notation, Symbols};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy)]
@@ -113,7 +113,9 @@ impl<'a> Reader<'a> {
 
     /// Whether the sign is a minus, if there is a sign.
     fn sign(&mut self, style: Styles) -> Option<bool> {
-        if self.take(style, self.symbols.minus) {
+        // A culture whose minus is some other dash takes the one on the keyboard too.
+        let is_other_dash = self.symbols.minus.strip_prefix(['−', '‒', '⁻', '₋', '➖', '﹣', '－']) == Some("");
+        if self.take(style, self.symbols.minus) || (is_other_dash && self.take(style, "-")) {
             Some(true)
         } else {
             self.take(style, self.symbols.plus).then_some(false)
@@ -149,14 +151,27 @@ impl<'a> Reader<'a> {
             .then(|| Digits { negative: sign == Some(true), ..number })
     }
 
+    /// An amount of money may be written in either notation.
+    fn notations(&self) -> impl Iterator<Item = &'a Notation<'a>> + use<'a> {
+        let skipped = usize::from(!self.styles.contains(Styles::CURRENCY));
+        [&self.symbols.currency, &self.symbols.number].into_iter().skip(skipped)
+    }
+
+    /// A plain space will do for one that does not break.
+    fn group_separator(&mut self) -> bool {
+        self.notations().any(|notation| {
+            let is_space = matches!(notation.group, "\u{A0}" | "\u{202F}");
+            self.take(Styles::THOUSANDS, notation.group) || (is_space && self.take(Styles::THOUSANDS, " "))
+        })
+    }
+
     fn magnitude(&mut self) -> Option<Digits> {
-        let notation = &self.symbols.number;
         let mut digits = Ascii::from_slice(self.run_of_digits().as_bytes());
-        while !digits.is_empty() && self.take(Styles::THOUSANDS, notation.group) {
+        while !digits.is_empty() && self.group_separator() {
             digits.extend(self.run_of_digits().bytes());
         }
         let whole = digits.len() as i32;
-        if self.take(Styles::DECIMAL_POINT, notation.decimal) {
+        if self.notations().any(|notation| self.take(Styles::DECIMAL_POINT, notation.decimal)) {
             digits.extend(self.run_of_digits().bytes());
         }
         if digits.is_empty() {

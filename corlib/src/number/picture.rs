@@ -124,7 +124,7 @@ impl Layout {
         let mut draw_down_to = |last: i32, text: &mut String| {
             while next_place >= last.max(-shown_fraction) {
                 text.push(number.at(point - 1 - next_place));
-                if self.is_grouped && next_place > 0 && symbols.ends_group(next_place) {
+                if self.is_grouped && next_place > 0 && symbols.number.ends_group(next_place) {
                     text.push_str(symbols.number.group);
                 }
                 next_place -= 1;
@@ -149,7 +149,8 @@ impl Layout {
                     text += &format!("{letter}{sign}{:0width$}", exponent.abs());
                     has_exponent = true;
                 }
-                Piece::Exponent { letter, .. } | Piece::Literal(letter) => text.push(letter),
+                Piece::Exponent { letter, width, .. } => text += &format!("{letter}{:0width$}", 0),
+                Piece::Literal(letter) => text.push(letter),
                 Piece::Scale(2) => text.push_str(symbols.percent.symbol),
                 Piece::Scale(_) => text.push_str(symbols.per_mille),
                 Piece::Comma => {}

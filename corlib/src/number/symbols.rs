@@ -10,6 +10,8 @@ pub struct Notation<'a> {
     pub positive: &'static str,
     pub negative: &'static str,
     pub symbol: &'a str,
+    /// Digits in each group from the right, between commas. The last size repeats, unless it is 0.
+    pub group_sizes: &'a str,
 }
 
 #[derive(Clone, Copy)]
@@ -23,8 +25,6 @@ pub struct Symbols<'a> {
     pub nan: &'a str,
     pub infinity: &'a str,
     pub negative_infinity: &'a str,
-    /// Digits in each group from the right, between commas. The last size repeats, unless it is 0.
-    group_sizes: &'a str,
 }
 
 const NUMBER_NEGATIVE: [&str; 5] = ["(n)", "-n", "- n", "n-", "n -"];
@@ -37,7 +37,8 @@ const PERCENT_POSITIVE: [&str; 4] = ["n $", "n$", "$n", "$ n"];
 const PERCENT_NEGATIVE: [&str; 12] =
     ["-n $", "-n$", "-$n", "$-n", "$n-", "n-$", "n$-", "-$ n", "n $-", "$ n-", "$ -n", "n- $"];
 
-const PLAIN: Notation = Notation { decimal: ".", group: ",", decimals: 2, positive: "n", negative: "-n", symbol: "" };
+const PLAIN: Notation =
+    Notation { decimal: ".", group: ",", decimals: 2, positive: "n", negative: "-n", symbol: "", group_sizes: "3" };
 
 impl<'a> Symbols<'a> {
     pub const INVARIANT: Symbols<'static> = Symbols {
@@ -50,7 +51,6 @@ impl<'a> Symbols<'a> {
         nan: "NaN",
         infinity: "Infinity",
         negative_infinity: "-Infinity",
-        group_sizes: "3",
     };
 
     /// Reads what `NumberFormatInfo.SymbolsOf` gives: its properties in order, with a NUL between each two.
@@ -67,6 +67,7 @@ impl<'a> Symbols<'a> {
             positive,
             negative,
             symbol,
+            group_sizes: text(22 + kind),
         };
         Symbols {
             minus: text(0),
@@ -78,10 +79,11 @@ impl<'a> Symbols<'a> {
             nan: text(11),
             infinity: text(12),
             negative_infinity: text(13),
-            group_sizes: text(22),
         }
     }
+}
 
+impl Notation<'_> {
     /// Whether a group separator follows the digit that has this many whole digits after it.
     pub fn ends_group(&self, mut digits_after: i32) -> bool {
         let mut size = 0;

@@ -1,7 +1,9 @@
 //! Files and directories.
 
+use std::ffi::CString;
 use std::fs::{self, File, FileTimes, Metadata, OpenOptions, Permissions, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::mem::MaybeUninit;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -28,7 +30,9 @@ pub static NATIVES: &[Native] = natives! {
         perform(t, || fs::set_permissions(path.to_string(), Permissions::from_mode(mode)))
     },
     "System.IO.Os::Delete" => |t: &Thread, path: Str| perform(t, || fs::remove_file(path.to_string())),
-    "System.IO.Os::Rename" => |t: &Thread, from: Str, to: Str| perform(t, || fs::rename(from.to_string(), to.to_string())),
+    "System.IO.Os::Rename" => |t: &Thread, from: Str, to: Str| {
+        perform(t, || fs::rename(from.to_string(), to.to_string()))
+    },
     "System.IO.Os::MakeDirectory" => |t: &Thread, path: Str| perform(t, || fs::create_dir_all(path.to_string())),
     "System.IO.Os::RemoveDirectory" => |t: &Thread, path: Str| perform(t, || fs::remove_dir(path.to_string())),
     "System.IO.Os::Link" => |t: &Thread, path: Str, target: Str| {
@@ -36,7 +40,10 @@ pub static NATIVES: &[Native] = natives! {
     },
     "System.IO.Os::LinkTarget" => |path: Str| fs::read_link(path.to_string()).ok().map(|it| it.display().to_string()),
     "System.IO.Os::CurrentDirectory" => || std::env::current_dir().ok().map(|it| it.display().to_string()),
-    "System.IO.Os::SetCurrentDirectory" => |t: &Thread, path: Str| perform(t, || std::env::set_current_dir(path.to_string())),
+    "System.IO.Os::SetCurrentDirectory" => |t: &Thread, path: Str| {
+        perform(t, || std::env::set_current_dir(path.to_string()))
+    },
+    "System.IO.Os::Space" => space,
     "System.IO.Os::Classify" => classify,
     "System.IO.Os::Describe" => describe,
 };
@@ -152,6 +159,19 @@ fn list(t: &Thread, path: Str, outcome: ByRef<i64>) -> Result<Array<Option<Str>>
     let names: io::Result<Vec<String>> = t.blocking(|| fs::read_dir(path.to_string())?.map(name).collect());
     outcome.set(names.as_ref().map_or_else(error_code, |_| 0));
     new_string_array(t, &names.unwrap_or_default())
+}
+
+/// Fills `sizes` with the bytes that a path's file system has in all, has free, and has free for this user.
+fn space(t: &Thread, path: Str, mut sizes: Span<u64>) -> i64 {
+    perform(t, || {
+        let (path, mut status) = (CString::new(path.to_string())?, MaybeUninit::<libc::statvfs>::zeroed());
+        // SAFETY: the path ends with a NUL, and `statvfs` fills the struct, which is made only of numbers.
+        let status = unsafe { (libc::statvfs(path.as_ptr(), status.as_mut_ptr()) == 0).then(|| status.assume_init()) };
+        let status = status.ok_or_else(io::Error::last_os_error)?;
+        let blocks = [status.f_blocks, status.f_bfree, status.f_bavail];
+        sizes.as_mut_slice().copy_from_slice(&blocks.map(|count| count as u64 * status.f_frsize as u64));
+        Ok(())
+    })
 }
 
 /// `System.IO.Failure`, which unlike an error number is the same on every system.

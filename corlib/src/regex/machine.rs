@@ -12,8 +12,18 @@ use super::charset::{CharSet, is_word, lower};
 use super::program::{Direction, Instruction, Program, Register};
 use super::tree::{Anchor, Count, Slot, UNBOUNDED};
 
+/// Why a search was given up.
 #[derive(Debug, PartialEq)]
-pub struct TimedOut;
+pub enum Abandoned {
+    TimedOut,
+    OutOfMemory,
+}
+
+const STEPS_BETWEEN_CHECKS: usize = 1024;
+
+/// Of the stack: how much one instruction may add, and how deep it may grow.
+const MOST_ENTRIES_A_STEP: usize = 4;
+const MOST_ENTRIES: usize = 60_000_000;
 
 /// The next instruction, and the position in the text.
 type State = (usize, usize);
@@ -48,13 +58,13 @@ pub struct Search<'a> {
     pub origin: usize,
     pub deadline: Option<Instant>,
     pub memory: &'a mut Memory,
-    /// Counts retreats, so that the clock is seldom read.
-    pub retreats: u32,
+    /// Counts instructions, so that the clock is seldom read.
+    pub steps: usize,
 }
 
 impl Search<'_> {
     /// Looks for the first match from `start` on, and leaves its captures in the memory.
-    pub fn find(&mut self, mut start: usize) -> Result<bool, TimedOut> {
+    pub fn find(&mut self, mut start: usize) -> Result<bool, Abandoned> {
         let (program, text) = (self.program, self.text);
         self.memory.stack.clear();
         self.memory.visited.clear();
@@ -85,19 +95,22 @@ impl Search<'_> {
     }
 
     /// Where a match that begins at `start` ends.
-    fn attempt(&mut self, start: usize) -> Result<Option<usize>, TimedOut> {
+    fn attempt(&mut self, start: usize) -> Result<Option<usize>, Abandoned> {
         let mut state = (0, start);
         loop {
             let instruction = &self.program.instructions[state.0];
             if matches!(instruction, Instruction::Succeed) {
                 return Ok(Some(state.1));
             }
+            self.steps = self.steps.wrapping_add(1);
+            if self.steps.is_multiple_of(STEPS_BETWEEN_CHECKS) {
+                self.check_limits()?;
+            }
             let is_known_to_fail = self.program.remembers_states && !self.visit(state);
             let next = if is_known_to_fail { None } else { self.execute(instruction, state) };
             state = match next {
                 Some(next) => next,
                 None => {
-                    self.check_clock()?;
                     let Some(alternative) = self.retreat() else { return Ok(None) };
                     alternative
                 }
@@ -273,11 +286,14 @@ impl Search<'_> {
         self.memory.visited.insert((state, rounds))
     }
 
-    fn check_clock(&mut self) -> Result<(), TimedOut> {
-        self.retreats = self.retreats.wrapping_add(1);
-        let is_late =
-            self.retreats.is_multiple_of(1024) && self.deadline.is_some_and(|deadline| Instant::now() > deadline);
-        if is_late { Err(TimedOut) } else { Ok(()) }
+    /// The stack grows here, where failing to is no disaster.
+    #[cold]
+    fn check_limits(&mut self) -> Result<(), Abandoned> {
+        let stack = &mut self.memory.stack;
+        if stack.len() > MOST_ENTRIES || stack.try_reserve(MOST_ENTRIES_A_STEP * STEPS_BETWEEN_CHECKS).is_err() {
+            return Err(Abandoned::OutOfMemory);
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) { Err(Abandoned::TimedOut) } else { Ok(()) }
     }
 
     #[inline]

@@ -21,7 +21,7 @@ use rclr_vm::{Array, ByRef, Native, Result, Span, Str, Thread, natives};
 
 use crate::arrays::{new_array_of, new_string_array};
 use error::ParseError;
-use machine::{Memory, Search, TimedOut};
+use machine::{Abandoned, Memory, Search};
 use parser::Groups;
 use program::Program;
 use tree::{Anchor, Node, Options, Test};
@@ -31,7 +31,9 @@ pub static NATIVES: &[Native] = natives! {
     "System.Text.RegularExpressions.Engine::Free" => free,
     "System.Text.RegularExpressions.Engine::GroupNumbers" => group_numbers,
     "System.Text.RegularExpressions.Engine::GroupNames" => group_names,
-    "System.Text.RegularExpressions.Engine::BacktrackingConstruct" => |it: *const Compiled| borrow(it).backtracking_construct.map(String::from),
+    "System.Text.RegularExpressions.Engine::BacktrackingConstruct" => |it: *const Compiled| {
+        borrow(it).backtracking_construct.map(String::from)
+    },
     "System.Text.RegularExpressions.Engine::Locate" => locate,
     "System.Text.RegularExpressions.Engine::LastCaptures" => last_captures,
     "System.Text.RegularExpressions.Engine::Unescape" => unescape,
@@ -147,13 +149,17 @@ fn locate(
     let deadline = u64::try_from(milliseconds).ok().map(|limit| Instant::now() + Duration::from_millis(limit));
     MEMORY.with_borrow_mut(|memory| {
         let (program, text) = (&borrow(compiled).program, text.as_slice());
-        match (Search { program, text, origin: origin as usize, deadline, memory, retreats: 0 }).find(start as usize) {
+        match (Search { program, text, origin: origin as usize, deadline, memory, steps: 0 }).find(start as usize) {
             Ok(true) => {
                 length.set(memory.captures[0][0].len() as i32);
                 memory.captures[0][0].start as i32
             }
             Ok(false) => -1,
-            Err(TimedOut) => -2,
+            Err(Abandoned::TimedOut) => -2,
+            Err(Abandoned::OutOfMemory) => {
+                *memory = Memory::default();
+                -3
+            }
         }
     })
 }
@@ -185,7 +191,7 @@ mod tests {
         let program = &Compiled::new(&units(pattern), options).unwrap().program;
         let memory = &mut Memory::default();
         let is_found =
-            Search { program, text: &units(text), origin: 0, deadline: None, memory, retreats: 0 }.find(0).unwrap();
+            Search { program, text: &units(text), origin: 0, deadline: None, memory, steps: 0 }.find(0).unwrap();
         is_found.then(|| {
             memory.captures.iter().map(|it| it.iter().map(|range| text[range.clone()].into()).collect()).collect()
         })

@@ -1,5 +1,7 @@
 //! Conversion between UTF-16 and the encodings that `System.Text.Encoding` offers, named by code page.
 
+use std::ops::Range;
+
 const UTF16: i32 = 1200;
 const UTF16_BIG_ENDIAN: i32 = 1201;
 const UTF32: i32 = 12000;
@@ -35,20 +37,31 @@ pub fn decode(bytes: &[u8], code_page: i32) -> String {
 }
 
 /// The first bytes that stand for no character.
-pub fn first_invalid(bytes: &[u8], code_page: i32) -> Option<std::ops::Range<usize>> {
-    let unit = match code_page {
-        ASCII | LATIN1 => 1,
-        UTF16 | UTF16_BIG_ENDIAN => 2,
-        UTF32 | UTF32_BIG_ENDIAN => 4,
+pub fn first_invalid(bytes: &[u8], code_page: i32) -> Option<Range<usize>> {
+    let (size, is_big_endian) = match code_page {
+        LATIN1 => return None,
+        ASCII => return bytes.iter().position(|byte| !byte.is_ascii()).map(|at| at..at + 1),
+        UTF16 | UTF16_BIG_ENDIAN => (2, code_page == UTF16_BIG_ENDIAN),
+        UTF32 | UTF32_BIG_ENDIAN => (4, code_page == UTF32_BIG_ENDIAN),
         _ => {
             let chunk = bytes.utf8_chunks().next().filter(|chunk| !chunk.invalid().is_empty())?;
             return Some(chunk.valid().len()..chunk.valid().len() + chunk.invalid().len());
         }
     };
-    // Each bad unit becomes one replacement, so it is the first that does not come back the same.
-    let again = encode(&decode(bytes, code_page).encode_utf16().collect::<Vec<_>>(), code_page);
-    let start = unit * bytes.chunks(unit).zip(again.chunks(unit)).position(|(before, after)| before != after)?;
-    Some(start..bytes.len().min(start + unit))
+    let push = |word: u32, &byte: &u8| word << 8 | u32::from(byte);
+    let word_at = |at: usize| {
+        let word = bytes.get(at..at + size)?.iter();
+        Some(if is_big_endian { word.fold(0, push) } else { word.rfold(0, push) })
+    };
+    let mut at = 0;
+    while at < bytes.len() {
+        at += match (word_at(at), word_at(at + size)) {
+            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) if size == 2 => 4,
+            (Some(word), _) if char::from_u32(word).is_some() => size,
+            _ => return Some(at..bytes.len().min(at + size)),
+        };
+    }
+    None
 }
 
 fn words<const N: usize, W: From<u16>>(bytes: &[u8], read: fn([u8; N]) -> W) -> Vec<W> {

@@ -1,12 +1,13 @@
 //! Strings and characters.
 
 mod collation;
-mod culture;
 mod encoding;
+mod recorded;
 mod search;
 pub mod unicode;
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use rclr_loader::Primitive;
 use rclr_vm::{Array, ByRef, Native, Result, Span, Str, Thread, natives};
@@ -18,7 +19,9 @@ use crate::arrays::{new_array_of, new_string_array};
 use collation::{Collation, Options, Place};
 
 pub static NATIVES: &[Native] = natives! {
-    "System.String::Filled" => |t: &Thread, unit: u16, count: i32| t.new_string_with(count as usize, |it| it.fill(unit)),
+    "System.String::Filled" => |t: &Thread, unit: u16, count: i32| {
+        t.new_string_with(count as usize, |units| units.fill(unit))
+    },
     "System.String::Join3" => join3,
     "System.String::Join4" => join4,
     "System.String::JoinAll" => join_all,
@@ -39,8 +42,11 @@ pub static NATIVES: &[Native] = natives! {
     "System.Globalization.CompareInfo::HashOfKey" => hash_of_key,
     "System.Globalization.CompareInfo::Search" => search_collated,
     "System.Globalization.CultureInfo::Describe" => describe_culture,
-    "System.Globalization.CultureInfo::Names" => |t: &Thread| new_string_array(t, &culture::names()),
-    "System.Globalization.CultureInfo::LocaleName" => culture::of_environment,
+    "System.Globalization.Recorded::Keys" => |t: &Thread, table: u32| {
+        new_string_array(t, &recorded::keys(table as usize))
+    },
+    "System.Globalization.Recorded::Row" => recorded_row,
+    "System.Globalization.CultureInfo::LocaleName" => recorded::culture_of_environment,
     "System.Globalization.StringInfo::GetNextTextElementLength" => text_element_length,
     "System.Char::CategoryOf" => unicode::category,
     "System.Char::NumericValueOf" => unicode::numeric_value,
@@ -48,6 +54,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.Char::UpperOf" => unicode::upper,
     "System.Text.Encoding::ToBytes" => encode,
     "System.Text.Encoding::Decode" => decode,
+    "System.Text.Encoding::FindInvalid" => find_invalid,
 };
 
 fn position(found: Option<usize>) -> i32 {
@@ -87,13 +94,21 @@ fn search_collated(
     length: ByRef<i32>,
 ) -> i32 {
     let place = [Place::First, Place::Last, Place::Prefix, Place::Suffix][place as usize];
-    let found = collation(&locale, options).search(text.as_slice(), sought.as_slice(), place);
+    deliver_range(collation(&locale, options).search(text.as_slice(), sought.as_slice(), place), length)
+}
+
+/// Stores the length, and returns the start or -1.
+fn deliver_range(found: Option<Range<usize>>, length: ByRef<i32>) -> i32 {
     length.set(found.as_ref().map_or(0, |range| range.len() as i32));
     position(found.map(|range| range.start))
 }
 
 fn describe_culture(t: &Thread, name: Str) -> Result<Option<Array<Option<Str>>>> {
-    culture::describe(&name.to_string()).map(|fields| new_string_array(t, &fields)).transpose()
+    recorded::culture(&name.to_string()).map(|fields| new_string_array(t, &fields)).transpose()
+}
+
+fn recorded_row(t: &Thread, table: u32, key: Str) -> Result<Option<Array<Option<Str>>>> {
+    recorded::row(table as usize, &key.to_string()).map(|fields| new_string_array(t, &fields)).transpose()
 }
 
 /// The length of the first grapheme cluster. Ever longer beginnings are tried, so as not to convert the whole text.
@@ -164,17 +179,18 @@ fn split_at_char(t: &Thread, text: Str, separator: u16, drop_empty: bool) -> Res
 }
 
 fn replaced(t: &Thread, text: Str, old: Str, new: Str, ignore_case: bool) -> Result<Str> {
-    let (mut rest, mut result) = (text.chars(), Vec::new());
-    while let Some(found) = search::find(rest, old.chars(), ignore_case) {
-        result.extend_from_slice(&rest[..found]);
-        result.extend_from_slice(new.chars());
-        rest = &rest[found + old.chars().len()..];
-    }
-    if rest.len() == text.chars().len() {
+    let (source, old) = (text.chars(), old.chars());
+    let next_from = |start: usize| search::find(&source[start..], old, ignore_case).map(|found| start + found);
+    let starts: Vec<u32> =
+        std::iter::successors(next_from(0), |found| next_from(found + old.len())).map(|found| found as u32).collect();
+    if starts.is_empty() {
         return Ok(text);
     }
-    result.extend_from_slice(rest);
-    t.new_string_utf16(&result)
+    let kept = |index: usize| {
+        let start = index.checked_sub(1).map_or(0, |earlier| starts[earlier] as usize + old.len());
+        &source[start..starts.get(index).map_or(source.len(), |&found| found as usize)]
+    };
+    concatenate(t, (0..=starts.len()).flat_map(|index| [new.chars(), kept(index)]).skip(1))
 }
 
 /// `form` is a `System.Text.NormalizationForm`.
@@ -192,14 +208,10 @@ fn encode(t: &Thread, text: Span<u16>, code_page: i32) -> Result<Array<u8>> {
     new_array_of(t, &encoding::encode(text.as_slice(), code_page))
 }
 
-fn decode(t: &Thread, bytes: Span<u8>, code_page: i32, strict: bool) -> Result<Str> {
-    let bytes = bytes.as_slice();
-    if let Some(invalid) = strict.then(|| encoding::first_invalid(bytes, code_page)).flatten() {
-        let shown: String = bytes[invalid.clone()].iter().map(|byte| format!("[{byte:02X}]")).collect();
-        let index = invalid.start;
-        let message =
-            format!("Unable to translate bytes {shown} at index {index} from specified code page to Unicode.");
-        return Err(t.throw_named("System.Text.DecoderFallbackException", &message));
-    }
-    t.new_string(&encoding::decode(bytes, code_page))
+fn decode(t: &Thread, bytes: Span<u8>, code_page: i32) -> Result<Str> {
+    t.new_string(&encoding::decode(bytes.as_slice(), code_page))
+}
+
+fn find_invalid(bytes: Span<u8>, code_page: i32, length: ByRef<i32>) -> i32 {
+    deliver_range(encoding::first_invalid(bytes.as_slice(), code_page), length)
 }

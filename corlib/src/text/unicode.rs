@@ -2,6 +2,8 @@
 
 use unicode_general_category::{GeneralCategory, get_general_category};
 
+use super::recorded;
+
 /// In the order of `System.Globalization.UnicodeCategory`.
 const CATEGORIES: [GeneralCategory; 30] = {
     use GeneralCategory::*;
@@ -48,7 +50,7 @@ pub fn category(code_point: u32) -> i32 {
     CATEGORIES.iter().position(|&each| each == category).unwrap_or(CATEGORIES.len() - 1) as i32
 }
 
-/// The value of a digit, or of a number that decomposes into digits such as `²` or `½`. Otherwise -1.
+/// The value of a digit, or of another numeral such as `²` or `½`. Otherwise -1.
 pub fn numeric_value(code_point: u32) -> f64 {
     match general_category(code_point) {
         // Every script's digits are ten in a row, from zero.
@@ -57,28 +59,27 @@ pub fn numeric_value(code_point: u32) -> f64 {
                 (0..code_point).rev().take_while(|&each| general_category(each) == GeneralCategory::DecimalNumber);
             (earlier.count() % 10) as f64
         }
-        GeneralCategory::LetterNumber if (0x2160..0x2180).contains(&code_point) => {
-            [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 50, 100, 500, 1000][code_point as usize % 16].into()
-        }
-        GeneralCategory::OtherNumber => {
-            let mut digits = String::new();
-            char::from_u32(code_point)
-                .inspect(|&c| unicode_normalization::char::decompose_compatible(c, |c| digits.push(c)));
-            let (above, below) = digits.split_once('\u{2044}').unwrap_or((&digits, "1"));
-            above.parse::<f64>().ok().zip(below.parse::<f64>().ok()).map_or(-1.0, |(above, below)| above / below)
+        GeneralCategory::LetterNumber | GeneralCategory::OtherNumber => {
+            let row = recorded::row(recorded::NUMERALS, &format!("{code_point:X}"));
+            row.and_then(|fields| fields[0].parse().ok()).unwrap_or(-1.0)
         }
         _ => -1.0,
     }
 }
 
-/// .NET changes case one character for one. The invariant culture also keeps `ı`, `İ` and `ſ` out of ASCII.
+/// .NET changes case one character for one. The invariant culture also keeps `ı` and `İ` out of ASCII.
 fn simple_case<I: ExactSizeIterator<Item = char>>(code_point: u32, convert: impl Fn(char) -> I) -> u32 {
-    let converted = char::from_u32(code_point).filter(|c| !matches!(c, 'ı' | 'İ' | 'ſ')).map(convert);
+    let converted = char::from_u32(code_point).filter(|c| !matches!(c, 'ı' | 'İ')).map(convert);
     converted.filter(|chars| chars.len() == 1).and_then(|mut chars| chars.next()).map_or(code_point, u32::from)
 }
 
 pub fn upper(code_point: u32) -> u32 {
-    simple_case(code_point, char::to_uppercase)
+    // Rust spells a Greek letter with an iota beneath it as two capitals, though there is a single one for it.
+    match code_point {
+        0x1F80..=0x1FAF => code_point | 8,
+        0x1FB3 | 0x1FC3 | 0x1FF3 => code_point + 9,
+        _ => simple_case(code_point, char::to_uppercase),
+    }
 }
 
 pub fn lower(code_point: u32) -> u32 {
@@ -89,6 +90,8 @@ pub fn lower(code_point: u32) -> u32 {
 pub fn fold(unit: u16) -> u16 {
     match u8::try_from(unit) {
         Ok(byte) if byte.is_ascii() => byte.to_ascii_uppercase().into(),
+        // The long s has an ASCII capital, yet is not equal to it.
+        _ if unit == 'ſ' as u16 => unit,
         _ => upper(unit.into()) as u16,
     }
 }

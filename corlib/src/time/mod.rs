@@ -1,39 +1,46 @@
 //! Clocks, dates and durations. All count in ticks of 100 ns.
 
-mod calendar;
 mod dates;
 mod durations;
-mod names;
 mod pattern;
 mod zones;
 
 use std::sync::LazyLock;
 use std::time::{Instant, SystemTime};
 
-use rclr_vm::{ByRef, Fault, Native, Result, Span, Str, Thread, natives};
+use rclr_vm::{Array, ByRef, Fault, Native, Result, Span, Str, Thread, natives, plain_struct};
 
 use crate::number::{Failure, deliver};
-use calendar::{Date, TICKS_PER_DAY, TICKS_PER_SECOND};
-use dates::Zone;
-use names::Names;
+use dates::{Moment, Names, Problem, Reading};
+use pattern::Flaw;
+
+plain_struct!(Moment);
+plain_struct!(Reading);
 
 pub static NATIVES: &[Native] = natives! {
     "System.Clock::Nanoseconds" => nanoseconds,
     "System.Clock::UnixTicks" => || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |it| (it.as_nanos() / 100) as i64),
-    "System.DateTime::Civil" => civil,
     "System.TimeZoneInfo::Open" => |name: Str| zones::open(&name.to_string()).map_or(-1, |zone| zone as i32),
     "System.TimeZoneInfo::LocalName" => zones::local_name,
-    "System.TimeZoneInfo::OffsetAt" => offset_at,
-    "System.TimeZoneInfo::IsDaylightAt" => |zone: u32, ticks: i64| rule_at(zone, ticks).is_daylight_saving,
-    "System.TimeZoneInfo::AbbreviationAt" => |zone: u32, ticks: i64| rule_at(zone, ticks).abbreviation,
-    "System.DateTime::Format" => format_date,
-    "System.DateTime::Read" => read_date,
-    "System.TimeSpan::Format" => |t: &Thread, ticks: i64, format: Span<u16>| or_bad_format(t, durations::format(ticks, &utf8(format))),
-    "System.TimeSpan::ReadExact" => read_exact_duration,
-    "System.TimeSpan::Read" => |text: Span<u16>, ticks: ByRef<i64>| deliver(durations::parse(&utf8(text)), ticks),
+    "System.TimeZoneInfo::OffsetAt" => zones::offset_at,
+    "System.TimeZoneInfo::IsDaylightAt" => zones::is_daylight_at,
+    "System.TimeZoneInfo::AbbreviationAt" => zones::abbreviation_at,
+    "System.TimeZoneInfo::HasDaylight" => zones::has_daylight,
+    "System.TimeZoneInfo::HaveSameRules" => zones::have_same_rules,
+    "System.Globalization.DateWriter::Write" => write_date,
+    "System.Globalization.DateReader::ReadLoose" => read_loose_date,
+    "System.Globalization.DateReader::ReadExact" => read_exact_date,
+    "System.TimeSpan::Write" => write_duration,
+    "System.TimeSpan::ReadCustom" => read_custom_duration,
+    "System.TimeSpan::ReadStandard" => read_standard_duration,
 };
 
-const UNIX_EPOCH_DAY: i64 = 719_162;
+const TICKS_PER_SECOND: i64 = 10_000_000;
+const TICKS_PER_MINUTE: i64 = 60 * TICKS_PER_SECOND;
+const TICKS_PER_HOUR: i64 = 60 * TICKS_PER_MINUTE;
+const TICKS_PER_DAY: i64 = 24 * TICKS_PER_HOUR;
+
+type Texts = Array<Option<Str>>;
 
 fn nanoseconds() -> i64 {
     // Programs take a timestamp of zero to mean that none was taken.
@@ -42,57 +49,57 @@ fn nanoseconds() -> i64 {
     ORIGIN + START.elapsed().as_nanos() as i64
 }
 
-fn civil(ticks: i64) -> i32 {
-    let Date { year, month, day } = Date::of_day(ticks / TICKS_PER_DAY);
-    (year * 10_000 + month * 100 + day) as i32
-}
-
-fn rule_at(zone: u32, utc_ticks: i64) -> zones::Rule {
-    zones::rule_at(zone as usize, (utc_ticks - UNIX_EPOCH_DAY * TICKS_PER_DAY).div_euclid(TICKS_PER_SECOND))
-}
-
-/// In ticks, but always whole minutes.
-fn offset_at(zone: u32, utc_ticks: i64) -> i64 {
-    i64::from(rule_at(zone, utc_ticks).seconds_ahead / 60) * 60 * TICKS_PER_SECOND
-}
-
 fn utf8(text: Span<u16>) -> String {
     String::from_utf16_lossy(text.as_slice())
 }
 
-fn or_bad_format(t: &Thread, text: Option<String>) -> Result<String> {
-    text.ok_or_else(|| t.throw(Fault::Format, "Input string was not in a correct format."))
+fn names(texts: &Texts) -> Names<'_> {
+    Names(texts.as_slice().iter().map(|text| text.as_ref().map_or(&[][..], Str::chars)).collect())
 }
 
-fn read_exact_duration(text: Span<u16>, format: Span<u16>, ticks: ByRef<i64>) -> i32 {
-    deliver(durations::parse_exact(&utf8(text), &utf8(format)).ok_or(Failure::Malformed), ticks)
+fn or_bad_format(t: &Thread, text: std::result::Result<String, Flaw>) -> Result<String> {
+    text.map_err(|flaw| match flaw {
+        Flaw::OpenQuote(quote) => {
+            t.throw(Fault::Format, format!("Cannot find a matching quote character for the character '{quote}'."))
+        }
+        Flaw::Malformed => t.throw(Fault::Format, "Input string was not in a correct format."),
+    })
 }
 
-fn format_date(
-    t: &Thread,
-    ticks: i64,
-    offset: i64,
-    kind: i32,
-    format: Span<u16>,
-    names: Option<Str>,
-) -> Result<String> {
-    let zone = [Zone::Unspecified, Zone::Universal].get(kind as usize).copied().unwrap_or(Zone::Offset);
-    let (format, names) = (utf8(format), names.map(|it| it.to_string()));
-    or_bad_format(t, dates::format(ticks, offset, zone, &format, &Names::new(names.as_deref(), &format)))
+fn write_date(t: &Thread, moment: Moment, format: Span<u16>, texts: Texts) -> Result<String> {
+    or_bad_format(t, dates::write(moment, &utf8(format), &names(&texts)))
 }
 
-/// The offset is `i64::MIN` if the text states none.
-fn read_date(
+fn deliver_date(outcome: std::result::Result<Reading, Problem>, reading: ByRef<Reading>, detail: ByRef<i32>) -> i32 {
+    let (problem, particular) = outcome.as_ref().map_or_else(Problem::numbers, |_| (0, 0));
+    reading.set(outcome.unwrap_or(Reading::EMPTY));
+    detail.set(particular);
+    problem
+}
+
+fn read_loose_date(text: Span<u16>, own: Texts, english: Texts, reading: ByRef<Reading>, detail: ByRef<i32>) -> i32 {
+    deliver_date(dates::read_loose(&utf8(text), &names(&own), &names(&english)), reading, detail)
+}
+
+fn read_exact_date(
     text: Span<u16>,
     format: Span<u16>,
-    names: Option<Str>,
-    today: i64,
-    ticks: ByRef<i64>,
-    offset: ByRef<i64>,
-) -> bool {
-    let (format, names) = (utf8(format), names.map(|it| it.to_string()));
-    let parsed = dates::parse(&utf8(text), &format, &Names::new(names.as_deref(), &format), today);
-    ticks.set(parsed.map_or(0, |it| it.0));
-    offset.set(parsed.and_then(|it| it.1).unwrap_or(i64::MIN));
-    parsed.is_some()
+    styles: i32,
+    texts: Texts,
+    reading: ByRef<Reading>,
+    detail: ByRef<i32>,
+) -> i32 {
+    deliver_date(dates::read_exact(&utf8(text), &utf8(format), styles, &names(&texts)), reading, detail)
+}
+
+fn write_duration(t: &Thread, ticks: i64, format: Span<u16>, point: Span<u16>) -> Result<String> {
+    or_bad_format(t, durations::format(ticks, &utf8(format), &utf8(point)))
+}
+
+fn read_custom_duration(text: Span<u16>, format: Span<u16>, ticks: ByRef<i64>) -> i32 {
+    deliver(durations::parse_custom(&utf8(text), &utf8(format)).ok_or(Failure::Malformed), ticks)
+}
+
+fn read_standard_duration(text: Span<u16>, format: u16, point: Span<u16>, ticks: ByRef<i64>) -> i32 {
+    deliver(durations::parse(&utf8(text), char::from(format as u8), &utf8(point)), ticks)
 }

@@ -9,17 +9,24 @@ pub enum Part {
     Other(char),
 }
 
-/// `None` if a quotation or an escape is left open.
-pub fn parts(pattern: &str, field_letters: &str) -> Option<Vec<Part>> {
-    let (mut parts, mut chars) = (Vec::new(), pattern.chars().peekable());
+/// What can be wrong with a pattern.
+#[derive(Debug, PartialEq)]
+pub enum Flaw {
+    OpenQuote(char),
+    Malformed,
+}
+
+pub fn parts(pattern: &str, field_letters: &str) -> Result<Vec<Part>, Flaw> {
+    let (mut parts, mut chars) = (Vec::with_capacity(pattern.len()), pattern.chars().peekable());
     while let Some(c) = chars.next() {
         match c {
-            '%' => _ = chars.peek()?,
-            '\\' => parts.push(Part::Quoted(chars.next()?)),
+            // It only keeps a lone letter from being taken for a standard format.
+            '%' => _ = chars.peek().filter(|&&next| next != '%').ok_or(Flaw::Malformed)?,
+            '\\' => parts.push(Part::Quoted(chars.next().ok_or(Flaw::Malformed)?)),
             '\'' | '"' => loop {
-                match chars.next()? {
+                match chars.next().ok_or(Flaw::OpenQuote(c))? {
                     next if next == c => break,
-                    '\\' => parts.push(Part::Quoted(chars.next()?)),
+                    '\\' => parts.push(Part::Quoted(chars.next().ok_or(Flaw::Malformed)?)),
                     next => parts.push(Part::Quoted(next)),
                 }
             },
@@ -29,7 +36,7 @@ pub fn parts(pattern: &str, field_letters: &str) -> Option<Vec<Part>> {
             _ => parts.push(Part::Other(c)),
         }
     }
-    Some(parts)
+    Ok(parts)
 }
 
 /// The first digits of the fraction of a second. With `F`, trailing zeros are left off.

@@ -52,14 +52,22 @@ internal static class Number
     internal static extern ParseStatus ParseDecimal(ReadOnlySpan<char> s, NumberStyles style, string symbols,
         out decimal result);
 
-    internal static string FormatPlain(long value) => FormatDigits(value < 0 ? (ulong)-value : (ulong)value, value < 0);
+    internal static string FormatPlain(long value) => value >= 0 ? FormatDigits((ulong)value, false) : Negative(value);
     internal static string FormatPlain(ulong value) => FormatDigits(value, false);
 
     /// <summary>Returns how many characters it wrote, or 0 if they do not fit.</summary>
     internal static int WritePlain(long value, Span<char> destination) =>
-        WriteDigits(value < 0 ? (ulong)-value : (ulong)value, value < 0, destination);
+        value >= 0 ? WriteDigits((ulong)value, false, destination) : WriteNegative(value, destination);
 
     internal static int WritePlain(ulong value, Span<char> destination) => WriteDigits(value, false, destination);
+
+    private static string Negative(long value) =>
+        NumberFormatInfo.HasPlainMinus ? FormatDigits((ulong)-value, true)
+            : NumberFormatInfo.CurrentInfo.NegativeSign + FormatDigits((ulong)-value, false);
+
+    private static int WriteNegative(long value, Span<char> destination) =>
+        NumberFormatInfo.HasPlainMinus ? WriteDigits((ulong)-value, true, destination)
+            : Negative(value).TryCopyTo(destination, out int written) ? written : 0;
 
     [MethodImpl(InternalCall)] private static extern string FormatDigits(ulong magnitude, bool negative);
 

@@ -132,6 +132,14 @@ internal static class Spans
         return true;
     }
 
+    /// <summary>The end of every method that tries to write into a span what it has already made.</summary>
+    internal static bool TryCopy<T>(ReadOnlySpan<T> source, Span<T> destination, out int written)
+    {
+        bool fits = source.TryCopyTo(destination);
+        written = fits ? source.Length : 0;
+        return fits;
+    }
+
     internal static T AtOrDefault<T>(ReadOnlySpan<T> items, int index) => index < 0 ? default(T) : items[index];
 
     /// <summary>Turns a search's result in a slice into one in the whole.</summary>

@@ -4,7 +4,7 @@ public sealed partial class String
 {
     public bool Contains(char value) => IndexOf(value) >= 0;
     public bool Contains(char value, StringComparison comparisonType) => IndexOf(value, comparisonType) >= 0;
-    public bool Contains(string value) => IndexOf(value) >= 0;
+    public bool Contains(string value) => System.Chars.Find(this, Sought(value), false) >= 0;
     public bool Contains(string value, StringComparison comparisonType) => IndexOf(value, comparisonType) >= 0;
 
     public bool StartsWith(char value) => Length > 0 && this[0] == value;
@@ -45,8 +45,9 @@ public sealed partial class String
 
     public int IndexOf(string value, int startIndex, int count, StringComparison comparisonType)
     {
+        Throw.IfNull(value);
         Throw.IfNotSearchable(Length, startIndex, count);
-        return Spans.Shift(this.AsSpan(startIndex, count).IndexOf(Sought(value), comparisonType), startIndex);
+        return Spans.Shift(this.AsSpan(startIndex, count).IndexOf(value, comparisonType), startIndex);
     }
 
     public int IndexOfAny(char[] anyOf) => IndexOfAny(anyOf, 0);
@@ -81,12 +82,13 @@ public sealed partial class String
 
     public int LastIndexOf(string value, int startIndex, int count, StringComparison comparisonType)
     {
-        if (Length == 0) return LastIndexOf(value, comparisonType);
+        Throw.IfNull(value);
+        if (Length == 0 && startIndex is (-1 or 0)) return LastIndexOf(value, comparisonType);
         // The search may start one past the end.
         if (startIndex == Length) return LastIndexOf(value, startIndex - 1, Math.Max(count - 1, 0), comparisonType);
         Throw.IfNotSearchableBackwards(Length, startIndex, count);
         int first = startIndex - count + 1;
-        return Spans.Shift(this.AsSpan(first, count).LastIndexOf(Sought(value), comparisonType), first);
+        return Spans.Shift(this.AsSpan(first, count).LastIndexOf(value, comparisonType), first);
     }
 
     public int LastIndexOfAny(char[] anyOf) => LastIndexOfAny(anyOf, Length - 1);

@@ -4,15 +4,15 @@ namespace System.Globalization;
 public enum CultureTypes
 {
     NeutralCultures = 1, SpecificCultures = 2, InstalledWin32Cultures = 4, AllCultures = 7, UserCustomCulture = 8,
-        ReplacementCultures = 16,
-    WindowsOnlyCultures = 32, FrameworkCultures = 64,
+    ReplacementCultures = 16, WindowsOnlyCultures = 32, FrameworkCultures = 64,
 }
 
 public class CultureInfo : IFormatProvider, ICloneable
 {
     /// <summary>Where things are in <see cref="_fields"/>.</summary>
     private const int ParentAt = 0, EnglishNameAt = 1, NativeNameAt = 2, IsoNameAt = 3, LcidAt = 4, ListSeparatorAt = 5,
-        SpecificNameAt = 6, NumbersAt = 7, DatesAt = 30;
+        SpecificNameAt = 6, NumbersAt = 7, DatesAt = 30, MoreNumbersAt = 57, CalendarsAt = 60, WindowsNameAt = 61,
+        DirectionAt = 62, CodePagesAt = 63;
 
     private const int UnknownLcid = 4096;
 
@@ -23,19 +23,29 @@ public class CultureInfo : IFormatProvider, ICloneable
     private static AsyncLocal<CultureInfo> _current, _currentForUI;
     private static CultureInfo _invariant;
 
+    /// <summary>The cultures that have been looked up, as a list that only ever grows at its head.</summary>
+    private static CultureInfo _known;
+
     private readonly string _name;
+    private CultureInfo _nextKnown;
+    private Calendar _calendar;
     private string[] _fields;
     private NumberFormatInfo _numberFormat;
     private DateTimeFormatInfo _dateTimeFormat;
     private CompareInfo _compareInfo;
     private TextInfo _textInfo;
 
-    public CultureInfo(string name) { _name = Canonical(name ?? throw new ArgumentNullException("name")); }
-    public CultureInfo(string name, bool useUserOverride) : this(name) { }
+    public CultureInfo(string name) : this(name, true) { }
     public CultureInfo(int culture) : this(NameOf(culture)) { }
-    public CultureInfo(int culture, bool useUserOverride) : this(culture) { }
+    public CultureInfo(int culture, bool useUserOverride) : this(NameOf(culture), useUserOverride) { }
 
-    public static CultureInfo InvariantCulture => _invariant ??= new CultureInfo("") { IsReadOnly = true };
+    public CultureInfo(string name, bool useUserOverride)
+    {
+        _name = Canonical(name ?? throw new ArgumentNullException("name"));
+        UseUserOverride = useUserOverride && name != "";
+    }
+
+    public static CultureInfo InvariantCulture => _invariant ??= Known("");
     public static CultureInfo InstalledUICulture => OfLocale ?? InvariantCulture;
     public static CultureInfo DefaultThreadCurrentCulture { get; set; }
     public static CultureInfo DefaultThreadCurrentUICulture { get; set; }
@@ -60,40 +70,48 @@ public class CultureInfo : IFormatProvider, ICloneable
 
     public virtual string TwoLetterISOLanguageName => _name.Length == 0 ? "iv" : _name.Split('-')[0];
     public virtual string ThreeLetterISOLanguageName => Fields[IsoNameAt];
-    public virtual int LCID => int.Parse(Fields[LcidAt]);
+    public virtual int LCID => int.Parse(Fields[LcidAt], InvariantCulture);
     public virtual CultureInfo Parent => GetCultureInfo(Fields[ParentAt]);
-    public virtual Calendar Calendar => DateTimeFormat.Calendar;
+    public virtual int KeyboardLayoutId => LCID;
+    public virtual string ThreeLetterWindowsLanguageName => Fields[WindowsNameAt];
+    public virtual Calendar Calendar => _calendar ??= IsReadOnly ? Calendar.ReadOnly(NewCalendar()) : NewCalendar();
+    public virtual Calendar[] OptionalCalendars => Array.ConvertAll(CalendarNames, NewCalendar);
     public bool IsReadOnly { get; private set; }
-    public bool UseUserOverride => false;
+    public bool UseUserOverride { get; private init; }
+
+    public CultureTypes CultureTypes =>
+        IsNeutralCulture ? CultureTypes.NeutralCultures : CultureTypes.SpecificCultures;
 
     /// <summary>A neutral culture names a language and perhaps a script, but no region.</summary>
     public virtual bool IsNeutralCulture => _name.Length > 0 && _name.Split('-') is [_] or [_, { Length: 4 }];
 
     public virtual CompareInfo CompareInfo => _compareInfo ??= new CompareInfo(this);
-    public virtual TextInfo TextInfo => _textInfo ??= new TextInfo(this, Fields[ListSeparatorAt]);
+    public virtual TextInfo TextInfo => _textInfo ??= new TextInfo(this);
 
     public virtual NumberFormatInfo NumberFormat
     {
-        get => _numberFormat ??= new NumberFormatInfo(Fields[NumbersAt..DatesAt], IsReadOnly);
+        get => _numberFormat ??= new NumberFormatInfo(this, IsReadOnly);
         set => _numberFormat = Replacement(value);
     }
 
     public virtual DateTimeFormatInfo DateTimeFormat
     {
-        get => _dateTimeFormat ??= DateTimeFormatInfo.FromTable(Fields.AsSpan(DatesAt), IsReadOnly);
+        get => _dateTimeFormat ??= new DateTimeFormatInfo(this, IsReadOnly);
         set => _dateTimeFormat = Replacement(value);
     }
 
     public static CultureInfo GetCultureInfo(string name) =>
-        name == "" ? InvariantCulture : new CultureInfo(name) { IsReadOnly = true };
+        Known(Canonical(name ?? throw new ArgumentNullException("name")));
+
+    public void ClearCachedData() => TimeZoneInfo.ClearCachedData();
 
     public static CultureInfo GetCultureInfo(string name, string altName) => GetCultureInfo(name);
     public static CultureInfo GetCultureInfo(int culture) => GetCultureInfo(NameOf(culture));
     public static CultureInfo GetCultureInfoByIetfLanguageTag(string name) => GetCultureInfo(name);
 
     public static CultureInfo ReadOnly(CultureInfo ci) =>
-        ci.IsReadOnly ? ci : ci.Copy(NumberFormatInfo.ReadOnly(ci.NumberFormat),
-            DateTimeFormatInfo.ReadOnly(ci.DateTimeFormat), true);
+        (ci ?? throw new ArgumentNullException("ci")).IsReadOnly ? ci
+            : ci.Copy(NumberFormatInfo.ReadOnly(ci.NumberFormat), DateTimeFormatInfo.ReadOnly(ci.DateTimeFormat), true);
 
     public static CultureInfo GetCultureInfo(string name, bool predefinedOnly) =>
         predefinedOnly && Describe(Canonical(name)) == null
@@ -122,13 +140,60 @@ public class CultureInfo : IFormatProvider, ICloneable
     public override int GetHashCode() => Name.GetHashCode();
     public override string ToString() => _name;
 
-    private string[] Fields => _fields ??= Describe(_name) ?? Improvise();
+    private string[] Fields => _fields ??= Known(_name)._fields ??= Describe(_name) ?? Improvise();
+
+    internal string[] CalendarNames => Fields[CalendarsAt].Split(';');
+    internal string ListSeparator => Fields[ListSeparatorAt];
+    internal bool IsRightToLeft => Fields[DirectionAt] == "True";
+    internal int CodePage(int kind) => int.Parse(Fields[CodePagesAt].Split(';')[kind], InvariantCulture);
+
+    internal string[] NumberFields()
+    {
+        var fields = new string[DatesAt - NumbersAt + CalendarsAt - MoreNumbersAt];
+        Array.Copy(Fields, NumbersAt, fields, 0, DatesAt - NumbersAt);
+        Array.Copy(Fields, MoreNumbersAt, fields, DatesAt - NumbersAt, CalendarsAt - MoreNumbersAt);
+        return fields;
+    }
+
+    internal string[] DateFields(string calendarName)
+    {
+        if (calendarName == null || calendarName == CalendarNames[0]) return Fields[DatesAt..];
+        return Describe(_name + "/" + calendarName)?[DatesAt..] ?? Parent.DateFields(calendarName);
+    }
+
+    internal Calendar NewCalendar() => NewCalendar(CalendarNames[0]);
+
+    private static Calendar NewCalendar(string name) => name switch
+    {
+        "ThaiBuddhistCalendar" => new ThaiBuddhistCalendar(),
+        "PersianCalendar" => new PersianCalendar(),
+        "HijriCalendar" => new HijriCalendar(),
+        "KoreanCalendar" => new KoreanCalendar(),
+        "TaiwanCalendar" => new TaiwanCalendar(),
+        _ => new GregorianCalendar(),
+    };
+
+    /// <summary>The one read-only culture of that name. It also keeps the fields for all the others.</summary>
+    private static CultureInfo Known(string name)
+    {
+        while (true)
+        {
+            CultureInfo head = _known;
+            for (CultureInfo each = head; each != null; each = each._nextKnown)
+                if (each._name == name) return each;
+            var added = new CultureInfo(name, false) { IsReadOnly = true, _nextKnown = head };
+            if (Interlocked.CompareExchange(ref _known, added, head) == head) return added;
+        }
+    }
+
+    private static string[] Names() => Array.FindAll(Recorded.Keys(Table.Cultures), name => !name.Contains('/'));
+    internal static Exception Unchangeable() => new InvalidOperationException("Instance is read-only.");
 
     /// <summary>Any well-formed name is a culture. One that is not in the table behaves as its parent does.</summary>
     private string[] Improvise()
     {
         int lastPart = _name.LastIndexOf('-');
-        string[] fields = new CultureInfo(_name[..Math.Max(lastPart, 0)]).Fields;
+        string[] fields = new CultureInfo(_name[..Math.Max(lastPart, 0)]).Fields[..];
         fields[ParentAt] = _name[..Math.Max(lastPart, 0)];
         fields[LcidAt] = UnknownLcid.ToString();
         foreach (int at in new[] { EnglishNameAt, NativeNameAt })
@@ -139,14 +204,13 @@ public class CultureInfo : IFormatProvider, ICloneable
     private CultureInfo Copy(NumberFormatInfo numbers, DateTimeFormatInfo dates, bool isReadOnly)
     {
         var copy = (CultureInfo)MemberwiseClone();
-        (copy._numberFormat, copy._dateTimeFormat, copy._textInfo, copy.IsReadOnly) =
-            (numbers, dates, null, isReadOnly);
+        (copy._numberFormat, copy._dateTimeFormat, copy.IsReadOnly) = (numbers, dates, isReadOnly);
+        (copy._textInfo, copy._calendar) = (_textInfo?.Copy(isReadOnly), null);
         return copy;
     }
 
     private T Replacement<T>(T value) =>
-        IsReadOnly ? throw new InvalidOperationException("Instance is read-only.")
-            : value ?? throw new ArgumentNullException("value");
+        IsReadOnly ? throw Unchangeable() : value ?? throw new ArgumentNullException("value");
 
     private static void Choose(ref AsyncLocal<CultureInfo> current, CultureInfo value)
     {
@@ -176,12 +240,11 @@ public class CultureInfo : IFormatProvider, ICloneable
     private static string NameOf(int culture)
     {
         Throw.IfNotPositive(culture);
-        return Array.Find(Names(), name => culture != UnknownLcid && new CultureInfo(name).LCID == culture)
+        return Array.Find(Names(), name => culture != UnknownLcid && Describe(name)[LcidAt] == culture.ToString())
             ?? throw new CultureNotFoundException("culture", culture, CultureNotFoundException.Unsupported);
     }
 
     [MethodImpl(InternalCall)] private static extern string[] Describe(string name);
-    [MethodImpl(InternalCall)] private static extern string[] Names();
     [MethodImpl(InternalCall)] private static extern string LocaleName();
 }
 

@@ -1,21 +1,44 @@
 namespace System.Globalization;
 
-public sealed class TextInfo
+public sealed class TextInfo : ICloneable
 {
     /// <summary>Turkish and Azerbaijani have an i with a dot and one without, in both cases.</summary>
     private readonly bool _hasTwoLettersI;
+    private readonly CultureInfo _culture;
 
-    internal TextInfo(CultureInfo culture, string listSeparator)
+    internal TextInfo(CultureInfo culture)
     {
-        CultureName = culture.Name;
-        LCID = culture.LCID;
-        ListSeparator = listSeparator;
-        _hasTwoLettersI = culture.TwoLetterISOLanguageName is "tr" or "az";
+        (_culture, IsReadOnly) = (culture, culture.IsReadOnly);
+        _hasTwoLettersI = culture.Name is ['t', 'r'] or ['a', 'z'] or ['t', 'r', '-', ..] or ['a', 'z', '-', ..];
     }
 
-    public string CultureName { get; }
-    public int LCID { get; }
-    public string ListSeparator { get; set; }
+    public string CultureName => _culture.Name;
+    public int LCID => _culture.LCID;
+    public bool IsReadOnly { get; private set; }
+    public bool IsRightToLeft => _culture.IsRightToLeft;
+    public int ANSICodePage => _culture.CodePage(0);
+    public int OEMCodePage => _culture.CodePage(1);
+    public int MacCodePage => _culture.CodePage(2);
+    public int EBCDICCodePage => _culture.CodePage(3);
+
+    public string ListSeparator
+    {
+        get => field ?? _culture.ListSeparator;
+        set => field = value == null ? throw new ArgumentNullException("value")
+            : IsReadOnly ? throw CultureInfo.Unchangeable() : value;
+    }
+
+    public object Clone() => Copy(isReadOnly: false);
+
+    public static TextInfo ReadOnly(TextInfo textInfo) =>
+        (textInfo ?? throw new ArgumentNullException("textInfo")).IsReadOnly ? textInfo : textInfo.Copy(true);
+
+    internal TextInfo Copy(bool isReadOnly)
+    {
+        var copy = (TextInfo)MemberwiseClone();
+        copy.IsReadOnly = isReadOnly;
+        return copy;
+    }
 
     public char ToLower(char c) =>
         c == '\u0130' && CultureName.Length > 0 ? 'i' : c == 'I' && _hasTwoLettersI ? '\u0131'
@@ -46,24 +69,42 @@ public sealed class TextInfo
     /// <summary>A word that is all in capitals is taken for an acronym, and kept as far as any apostrophe.</summary>
     public string ToTitleCase(string str)
     {
+        Throw.IfNull(str);
         var text = new StringBuilder();
         for (int start = 0, end; start < str.Length; start = end)
         {
             end = start + 1;
-            while (char.IsLetter(str[start]) && end < str.Length
-                && (char.IsLetterOrDigit(str[end]) || str[end] == '\'')) end++;
-            string word = str[start..end], stem = word[0] == '\'' ? word : word.Split('\'')[0];
-            text.Append(stem == ToUpper(stem) ? stem
-                : ToUpper(stem[0]) + ToLower(stem[1..])).Append(ToLower(word[stem.Length..]));
+            if (!char.IsLetter(str, start))
+            {
+                text.Append(str[start]);
+                continue;
+            }
+            while (end < str.Length && (str[end] == '\'' || !EndsWord(char.GetUnicodeCategory(str, end)))) end++;
+            string word = str[start..end], stem = word.Split('\'')[0];
+            int first = char.IsSurrogate(stem[0]) ? 2 : 1;
+            if (CultureName is ['n', 'l'] or ['n', 'l', '-', ..] && stem is ['i' or 'I', 'j' or 'J', ..]) first = 2;
+            text.Append(stem == ToUpper(stem) ? stem : Capital(stem[..first]) + ToLower(stem[first..]));
+            text.Append(ToLower(word[stem.Length..]));
         }
         return text.ToString();
     }
+
+    private static bool EndsWord(UnicodeCategory category) =>
+        category is >= UnicodeCategory.SpaceSeparator and <= UnicodeCategory.Format
+            or >= UnicodeCategory.ConnectorPunctuation and <= UnicodeCategory.OtherSymbol;
+
+    /// <summary>A few characters stand for two letters, and have a form in which only the first is a capital.</summary>
+    private string Capital(string letter) => letter[0] switch
+    {
+        >= '\u01c4' and <= '\u01cc' => ((char)(0x1C5 + (letter[0] - 0x1C4) / 3 * 3)).ToString(),
+        >= '\u01f1' and <= '\u01f3' => "\u01f2",
+        _ => ToUpper(letter),
+    };
 }
 
 public static class CharUnicodeInfo
 {
     public static UnicodeCategory GetUnicodeCategory(char ch) => char.CategoryOf(ch);
-    public static UnicodeCategory GetUnicodeCategory(int codePoint) => char.CategoryOf(codePoint);
     public static UnicodeCategory GetUnicodeCategory(string s, int index) => char.GetUnicodeCategory(s, index);
     public static double GetNumericValue(char ch) => char.GetNumericValue(ch);
     public static double GetNumericValue(string s, int index) => char.GetNumericValue(s, index);
@@ -71,71 +112,13 @@ public static class CharUnicodeInfo
 
     public static int GetDecimalDigitValue(string s, int index) =>
         char.IsDigit(s, index) ? (int)GetNumericValue(s, index) : -1;
-}
 
-/// <summary>Text as a reader counts it: a letter with its accents, or a flag, is one element.</summary>
-public class StringInfo(string value)
-{
-    public StringInfo() : this("") { }
+    public static UnicodeCategory GetUnicodeCategory(int codePoint) =>
+        (uint)codePoint <= 0x10FFFF ? char.CategoryOf(codePoint) : throw new ArgumentOutOfRangeException("codePoint");
 
-    public string String { get; set; } = value ?? throw new ArgumentNullException("value");
-    public int LengthInTextElements => ParseCombiningCharacters(String).Length;
+    public static int GetDigitValue(char ch) => GetDigitValue(ch.ToString(), 0);
 
-    public string SubstringByTextElements(int startingTextElement) =>
-        SubstringByTextElements(startingTextElement, LengthInTextElements - startingTextElement);
-
-    public string SubstringByTextElements(int startingTextElement, int lengthInTextElements)
-    {
-        int[] starts = [.. ParseCombiningCharacters(String), String.Length];
-        if ((uint)startingTextElement >= (uint)(starts.Length - 1)) Throw.OutOfRange("startingTextElement");
-        if ((uint)lengthInTextElements >= (uint)(starts.Length - startingTextElement))
-            Throw.OutOfRange("lengthInTextElements");
-        return String[starts[startingTextElement]..starts[startingTextElement + lengthInTextElements]];
-    }
-
-    public static string GetNextTextElement(string str) => GetNextTextElement(str, 0);
-
-    public static string GetNextTextElement(string str, int index) =>
-        str.Substring(index, GetNextTextElementLength(str, index));
-
-    public static int GetNextTextElementLength(string str) => GetNextTextElementLength(str, 0);
-
-    public static int GetNextTextElementLength(string str, int index) =>
-        GetNextTextElementLength((str ?? throw new ArgumentNullException("str")).AsSpan(index));
-
-    [MethodImpl(InternalCall)] public static extern int GetNextTextElementLength(ReadOnlySpan<char> str);
-    public static TextElementEnumerator GetTextElementEnumerator(string str) => GetTextElementEnumerator(str, 0);
-
-    public static TextElementEnumerator GetTextElementEnumerator(string str, int index) =>
-        new TextElementEnumerator(str ?? throw new ArgumentNullException("str"), index);
-
-    public static int[] ParseCombiningCharacters(string str)
-    {
-        var starts = new List<int>();
-        for (TextElementEnumerator elements = GetTextElementEnumerator(str); elements.MoveNext();)
-            starts.Add(elements.ElementIndex);
-        return starts.ToArray();
-    }
-
-    public override bool Equals(object value) => value is StringInfo other && other.String == String;
-    public override int GetHashCode() => String.GetHashCode();
-}
-
-public class TextElementEnumerator : IEnumerator
-{
-    private readonly string _text;
-    private readonly int _start;
-    private int _index, _length;
-
-    internal TextElementEnumerator(string text, int start) => (_text, _start, _index) = (text, start, start);
-
-    public object Current => GetTextElement();
-
-    public int ElementIndex =>
-        _length > 0 ? _index - _start
-            : throw new InvalidOperationException("Enumeration has either not started or has already finished.");
-
-    public string GetTextElement() => _text.Substring(_start + ElementIndex, _length);
-    public bool MoveNext() => (_length = StringInfo.GetNextTextElementLength(_text, _index += _length)) > 0;
-    public void Reset() => (_index, _length) = (_start, 0);
+    public static int GetDigitValue(string s, int index) =>
+        char.IsNumber(s, index) && Recorded.Row(Table.Numerals, char.ConvertToUtf32(s, index).ToString("X")) is { } row
+            ? int.Parse(row[1], CultureInfo.InvariantCulture) : GetDecimalDigitValue(s, index);
 }

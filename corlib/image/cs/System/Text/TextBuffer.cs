@@ -90,6 +90,11 @@ internal struct TextBuffer
 
     private void AppendInPlace(ISpanFormattable value, string format, IFormatProvider provider)
     {
+        if (Limit != 0)
+        {
+            Append(value.ToString(format, provider));
+            return;
+        }
         int written;
         Reserve(NumberRoom);
         while (!value.TryFormat(Free, out written, format, provider)) Grow(Chars.Length);

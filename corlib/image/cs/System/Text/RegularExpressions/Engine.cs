@@ -3,7 +3,7 @@ namespace System.Text.RegularExpressions;
 /// <summary>A compiled pattern, which lives on the native side.</summary>
 internal sealed class Engine
 {
-    private const int TimedOut = -2;
+    private const int TimedOut = -2, OutOfMemory = -3;
     private nint _compiled;
 
     /// <summary>The groups, in order of number. A group's position here is called its slot.</summary>
@@ -43,6 +43,7 @@ internal sealed class Engine
         int start = cursor.Length != 0 ? origin : regex.RightToLeft ? origin - 1 : origin + 1;
         int index = Locate(_compiled, text, origin, start, regex.Milliseconds, out int length);
         GC.KeepAlive(this);
+        if (index == OutOfMemory) throw new OutOfMemoryException();
         if (index == TimedOut)
             throw new RegexMatchTimeoutException(text.ToString(), regex.ToString(), regex.MatchTimeout);
         if (index >= 0) cursor = new Cursor(index, length);
