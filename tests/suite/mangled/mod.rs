@@ -1,11 +1,14 @@
 //! The cases, each with one seeded mistake in it. The compiler must report errors, or make IL that the VM accepts.
 
+mod mistakes;
+
 use std::path::Path;
 use std::{env, fs};
 
 use fastrand::Rng;
 use libtest_mimic::{Failed, Trial};
 
+use self::mistakes::mangle;
 use crate::case::{Case, command};
 use crate::modes::RCLR;
 
@@ -42,61 +45,4 @@ fn fault_in_compiling(source: &str) -> Result<Option<String>, Failed> {
         Some(1) if messages.contains("error") => None,
         _ => Some(format!("{}:\n{messages}", output.status)),
     })
-}
-
-/// Expressions that have no type of their own, or an awkward one.
-const ODD_VALUES: [&str; 12] = [
-    "null",
-    "default",
-    "this",
-    "new()",
-    "[]",
-    "(1, null)",
-    "(() => 1)",
-    "_",
-    "$\"{1}\"",
-    "0",
-    "1.5m",
-    "Console.Beep()",
-];
-
-/// Deletes, swaps, replaces or cuts off tokens. Most mistakes are chosen to get past the parser.
-fn mangle(source: &str, random: &mut Rng) -> String {
-    let mut tokens = tokens(source);
-    let is_word = |token: &str| token.starts_with(|c: char| c.is_alphanumeric() || c == '"');
-    let words: Vec<usize> = (0..tokens.len()).filter(|&at| is_word(tokens[at])).collect();
-    if words.is_empty() {
-        return source.to_owned();
-    }
-    let (any, word) = (random.usize(..tokens.len()), words[random.usize(..words.len())]);
-    let other = words[random.usize(..words.len())];
-    match random.usize(..16) {
-        0 => tokens.truncate(any),
-        1 | 2 => tokens[any] = "",
-        3 | 4 => tokens[word] = "",
-        5 => tokens.swap(any, word),
-        6 | 7 => tokens.swap(word, other),
-        8..=10 => tokens[word] = ODD_VALUES[random.usize(..ODD_VALUES.len())],
-        _ => tokens[word] = tokens[other],
-    }
-    tokens.concat()
-}
-
-/// Splits text into words, strings, runs of white space and single other characters.
-fn tokens(source: &str) -> Vec<&str> {
-    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-    let mut tokens = Vec::new();
-    let mut rest = source;
-    while let Some(first) = rest.chars().next() {
-        let length = match first {
-            '"' if !tokens.ends_with(&["$"]) => rest[1..].find(['"', '\n']).map(|end| end + 2),
-            _ if is_letter(first) => rest.find(|c| !is_letter(c)),
-            _ if first.is_whitespace() => rest.find(|c: char| !c.is_whitespace()),
-            _ => Some(first.len_utf8()),
-        };
-        let (token, after) = rest.split_at(length.unwrap_or(rest.len()));
-        tokens.push(token);
-        rest = after;
-    }
-    tokens
 }
