@@ -30,7 +30,10 @@ impl Plan<'_, '_> {
         let make = self.make;
         steps.locals.append(&mut self.temporaries);
         let has_guard: Vec<bool> = cases.iter().map(|case| case.guard.is_some()).collect();
-        let nodes = graph::build(self, cases.iter().map(|case| case.condition.clone()).collect(), &has_guard);
+        let Some(nodes) = graph::build(self, cases.iter().map(|case| case.condition.clone()).collect(), &has_guard)
+        else {
+            return self.write_in_halves(steps, cases, unmatched);
+        };
         // A node that would only jump on is skipped: others jump straight to where it leads.
         let shortcut = |node: &Node| match (&node.action, cases.get(node.case)) {
             (Action::Matched, Some(case)) if case.bindings.is_empty() && case.guard.is_none() => Some(case.target),
@@ -53,6 +56,14 @@ impl Plan<'_, '_> {
             writer.matched(case, &matched, &nodes);
         }
         labels.contains(&unmatched)
+    }
+
+    /// Too large a graph becomes two, the second of which knows nothing of what the first has tested or read.
+    fn write_in_halves(&mut self, steps: &mut Steps, mut cases: Vec<Case>, unmatched: LabelId) -> bool {
+        let (later, middle) = (cases.split_off(cases.len() / 2), self.make.new_label("test"));
+        self.write_jumps(steps, cases, middle);
+        steps.push(self.make.label(middle));
+        self.write_jumps(steps, later, unmatched)
     }
 }
 

@@ -1,4 +1,5 @@
-//! `is` and `switch`. However many patterns mention a property, it is read at most once.
+//! `is` and `switch`. However many patterns mention a property, it is read at most once, unless the switch
+//! is so large that it must be taken in parts.
 //!
 //! ```text
 //! switch (shape) {                         c = shape as Circle; if (c == null) goto default;

@@ -4,13 +4,15 @@
 //! supposes each answer in turn, and strikes out the cases that the answer rules out. A case that comes first and has
 //! no questions left can be chosen; if no case is left at all, there is a value that none takes.
 
+use std::borrow::Cow;
+
 use super::formula::{Formula, Key, Question, Slot, Translator, is_subtype};
 use crate::bound::{Expr, Pattern, with_stack};
 use crate::conversions::Conversions;
 use crate::{Compilation, Constant, TypeId};
 
-/// The search can take exponential time, so after this many steps it concludes nothing.
-const STEP_LIMIT: usize = 200_000;
+/// The search can take exponential time, so once it has looked at this many arms it concludes nothing.
+const STEP_LIMIT: usize = 2_000_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Case<'a> {
@@ -116,13 +118,14 @@ impl<'c> Search<'c> {
         let facts =
             translator.slots.iter().map(|slot| Facts { is_null: None, type_test: None, range: slot.range }).collect();
         let mut search = Search { cx, facts, reached: vec![false; arms.len()], has_gap: false, steps: 0 };
-        search.explore(&arms);
+        search.explore(arms.into());
         (search.steps < STEP_LIMIT).then_some(search)
     }
 
-    fn explore(&mut self, arms: &[Arm]) {
-        self.steps += 1;
-        let (open, is_covered) = self.open_arms(arms);
+    fn explore(&mut self, arms: Cow<'_, [Arm]>) {
+        self.steps += arms.len();
+        let (open, is_covered) = self.open_arms(&arms);
+        drop(arms);
         if open.is_empty() {
             self.has_gap |= !is_covered;
             return;
@@ -132,12 +135,16 @@ impl<'c> Search<'c> {
             return;
         }
         let Some((slot, question)) = next_question(&open) else { return };
-        for answer in [true, false] {
-            let before = self.facts[slot];
-            self.facts[slot].suppose(question, answer);
-            with_stack(|| self.explore(&open));
-            self.facts[slot] = before;
-        }
+        self.explore_supposing(slot, question, true, Cow::Borrowed(&open));
+        // A long list of type tests goes ever deeper on this side, so the list is given away, to be freed.
+        self.explore_supposing(slot, question, false, Cow::Owned(open));
+    }
+
+    fn explore_supposing(&mut self, slot: Slot, question: Question, answer: bool, arms: Cow<'_, [Arm]>) {
+        let before = self.facts[slot];
+        self.facts[slot].suppose(question, answer);
+        with_stack(|| self.explore(arms));
+        self.facts[slot] = before;
     }
 
     /// The arms that still depend on some answer or come after one that does, and whether one is sure to match.
