@@ -1,5 +1,7 @@
 //! `rclr il`: the assembler's listing, coloured and annotated. Every annotation is a comment, so it still assembles.
 
+use std::cell::RefCell;
+
 use rclr_assembler::text::{self, Line, LineKind};
 use rclr_loader::pdb::SequencePoint;
 use rclr_loader::{Result, Table, Token};
@@ -25,17 +27,22 @@ pub struct Annotations<'a> {
 
 /// The whole assembly.
 pub fn assembly(subject: &Subject<'_>, annotations: Annotations<'_>) -> Result<Vec<String>> {
-    annotate(subject, text::list(subject.module, &|method, slot| local_name(subject, method, slot))?, annotations)
+    annotate(subject, text::list(subject.module, &local_names(subject))?, annotations)
 }
 
 pub fn method(subject: &Subject<'_>, method: Token, annotations: Annotations<'_>) -> Result<Vec<String>> {
-    let lines = text::list_method(subject.module, method, &|method, slot| local_name(subject, method, slot))?;
+    let lines = text::list_method(subject.module, method, &local_names(subject))?;
     let title = paint(QUIET, &format!("// {}", printable(&subject.method_name(method))));
     Ok([title].into_iter().chain(annotate(subject, lines, annotations)?).collect())
 }
 
-fn local_name(subject: &Subject<'_>, method: Token, slot: u16) -> Option<String> {
-    subject.local_name(method, slot).map(String::from)
+/// Names the locals of a listing, reading the PDB once for each method.
+fn local_names(subject: &Subject<'_>) -> impl Fn(Token, u16) -> Option<String> {
+    let known = RefCell::new(FxHashMap::default());
+    move |method, slot| {
+        let mut known = known.borrow_mut();
+        known.entry(method).or_insert_with(|| subject.local_names(method)).get(&slot).map(|&name| name.into())
+    }
 }
 
 fn annotate(subject: &Subject<'_>, lines: Vec<Line>, annotations: Annotations<'_>) -> Result<Vec<String>> {

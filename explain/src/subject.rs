@@ -1,6 +1,7 @@
 use rclr_loader::pdb::{Pdb, SequencePoint};
 use rclr_loader::{Module, Table, Token};
 use rclr_syntax::SourceMap;
+use rustc_hash::FxHashMap;
 
 /// The program that a view is about: its assembly, and whatever is known of its source.
 pub struct Subject<'a> {
@@ -43,8 +44,9 @@ impl<'a> Subject<'a> {
         parts.join(".")
     }
 
-    pub fn local_name(&self, method: Token, slot: u16) -> Option<&'a str> {
-        self.pdb.as_ref()?.locals(method).iter().find(|local| local.slot == slot).map(|local| local.name)
+    /// By slot. Of several that share one, the first.
+    pub fn local_names(&self, method: Token) -> FxHashMap<u16, &'a str> {
+        self.pdb.iter().flat_map(|pdb| pdb.locals(method)).rev().map(|local| (local.slot, local.name)).collect()
     }
 
     pub fn sequence_points(&self, method: Token) -> Vec<SequencePoint> {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use rclr_loader::{Clause, ClauseKind, Instruction, MethodBody, Operand, OperandKind, Result, Token};
+use rustc_hash::FxHashMap;
 
 use super::listing::{LineKind, Lister};
 use super::names::{Names, bytes, identifier};
@@ -54,7 +55,7 @@ impl Lister<'_> {
             return Ok(());
         }
         self.line(if body.init_locals { ".locals init (" } else { ".locals (" });
-        for (ty, slot) in types.iter().zip(0..) {
+        for (ty, slot) in types.iter().zip(0..=u16::MAX) {
             let name =
                 (self.local_names)(method, slot).map(|name| format!(" {}", identifier(&name))).unwrap_or_default();
             let separator = if usize::from(slot) + 1 < types.len() { "," } else { "" };
@@ -69,9 +70,10 @@ impl Lister<'_> {
         let mut blocks = Vec::new();
         let mut by_labels = Vec::new();
         let mut is_regular = true;
+        let mut latest_protecting = FxHashMap::default();
         for (index, clause) in clauses.iter().enumerate() {
             let mut add = |range: Range<u32>, header| blocks.push(Block { range, header, clause: index });
-            let sibling = clauses[..index].iter().rfind(|earlier| earlier.protected == clause.protected);
+            let sibling = latest_protecting.insert(&clause.protected, clause);
             if sibling.is_none() {
                 add(clause.protected.clone(), Some(".try".into()));
             }
