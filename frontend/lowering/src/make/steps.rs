@@ -28,6 +28,11 @@ impl Steps {
     }
 
     pub fn append(&mut self, mut later: Steps) {
+        // Copying instead would be quadratic, as steps pass up through a long chain.
+        if self.locals.is_empty() && self.statements.is_empty() {
+            *self = later;
+            return;
+        }
         self.locals.append(&mut later.locals);
         self.statements.append(&mut later.statements);
     }

@@ -7,9 +7,6 @@ use super::{Binder, Context, Meaning, Operand, Overflow, Use};
 use crate::bound::{Expr, ExprKind};
 use crate::{Constant, NamespaceOrType, TypeId, WellKnownType};
 
-/// A generic method that pairs its argument doubles the size of the type at every call.
-const LARGEST_TYPE: u32 = 10_000;
-
 impl Binder<'_> {
     /// A value with a type of its own.
     pub(super) fn bind_value(&mut self, syntax: &'static ast::Expr) -> Expr {
@@ -57,9 +54,10 @@ impl Binder<'_> {
 
     pub(super) fn bind_meaning(&mut self, syntax: &'static ast::Expr) -> Meaning {
         match self.dispatch(syntax) {
-            Meaning::Value(value) if value.ty(self.cx).is_some_and(|ty| self.cx.summary(ty).size > LARGEST_TYPE) => {
-                let message = format!("the type of this expression has grown to more than {LARGEST_TYPE} parts");
-                self.fail(8078, syntax.span, message).into()
+            Meaning::Value(value)
+                if let Some(error) = value.ty(self.cx).and_then(|ty| self.cx.check_size(ty, syntax.span)) =>
+            {
+                self.fail_with(error).into()
             }
             meaning => meaning,
         }

@@ -7,7 +7,7 @@ use rclr_syntax::Span;
 use super::*;
 use crate::{Constant, FieldRef, MethodRef, PropertyRef, RefKind, TypeId};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     /// `void` for a call that returns nothing.
@@ -15,6 +15,12 @@ pub struct Expr {
     pub span: Span,
     /// The value, if this is a constant expression. Lowering then ignores `kind`.
     pub constant: Option<Constant>,
+}
+
+impl Clone for Expr {
+    fn clone(&self) -> Self {
+        with_stack(|| Self { kind: self.kind.clone(), constant: self.constant.clone(), ..*self })
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use rclr_syntax::Span;
 use super::*;
 use crate::TypeId;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Pattern {
     pub kind: PatternKind,
     /// The type of the value that is tested.
@@ -16,6 +16,12 @@ pub struct Pattern {
     /// Receives the value, as `narrowed`, after a match.
     pub variable: Option<LocalId>,
     pub span: Span,
+}
+
+impl Clone for Pattern {
+    fn clone(&self) -> Self {
+        with_stack(|| Self { kind: self.kind.clone(), ..*self })
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -5,10 +5,16 @@ use rclr_syntax::Span;
 use super::*;
 use crate::TypeId;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Stmt {
     pub kind: StmtKind,
     pub span: Span,
+}
+
+impl Clone for Stmt {
+    fn clone(&self) -> Self {
+        with_stack(|| Self { kind: self.kind.clone(), ..*self })
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,11 +1,13 @@
 //! Rules for a type as a whole, for its type parameters, and for which members each kind of type may hold.
 
 use rclr_loader::TypeFlags;
+use rclr_syntax::with_stack;
+use rustc_hash::FxHashMap;
 
 use super::{Checker, first_violation};
 use crate::{
-    Accessibility, FieldRef, Member, MethodKind, SpecialType, SymbolFlags, TypeDefKind, TypeId, TypeParamId, Variance,
-    WellKnownType,
+    Accessibility, FieldRef, Member, MethodKind, SpecialType, SymbolFlags, TypeDefId, TypeDefKind, TypeId, TypeParamId,
+    Variance, WellKnownType,
 };
 
 fn is_protected(access: Accessibility) -> bool {
@@ -149,7 +151,7 @@ impl Checker<'_> {
         let fields: Vec<_> = cx.instance_fields(self.ty).collect();
         // A primitive type is the one struct that may hold a field of its own type.
         for &field in fields.iter().filter(|_| !self.definition.special.is_some_and(SpecialType::is_primitive)) {
-            if self.contains_self(field, &mut Vec::new()) {
+            if self.contains_self(field, &mut FxHashMap::default()) {
                 let member = cx.field(field.def).associated.get().unwrap_or(field.def.into());
                 let message = format!(
                     "`{}` makes the struct contain itself, so it would have no size",
@@ -176,19 +178,20 @@ impl Checker<'_> {
     }
 
     /// Whether storing `field` means storing a value of this struct's definition. `visited` are the structs seen so
-    /// far.
-    fn contains_self(&self, field: FieldRef, visited: &mut Vec<TypeId>) -> bool {
+    /// far, by definition.
+    fn contains_self(&self, field: FieldRef, visited: &mut FxHashMap<TypeDefId, Vec<TypeId>>) -> bool {
         let cx = self.cx;
         let ty = cx.field_type(field);
         let is_opaque = !cx.is_struct(ty) || cx.special_type(ty).is_some_and(SpecialType::is_primitive);
-        if is_opaque || cx.field_signature(field.def).ref_kind.is_by_ref() || visited.contains(&ty) {
+        let is_stored = !is_opaque && !cx.field_signature(field.def).ref_kind.is_by_ref();
+        let Some(def) = cx.def_of(ty).filter(|_| is_stored) else { return false };
+        let seen = visited.entry(def).or_default();
+        // Another struct that grows without end is reported at its own declaration.
+        if seen.len() == 64 || seen.contains(&ty) {
             return false;
         }
-        // Another struct that grows without end is reported at its own declaration.
-        let nesting = visited.iter().filter(|&&seen| cx.def_of(seen) == cx.def_of(ty)).count();
-        visited.push(ty);
-        cx.def_of(ty) == Some(self.def)
-            || (nesting < 64 && cx.instance_fields(ty).any(|inner| self.contains_self(inner, visited)))
+        seen.push(ty);
+        def == self.def || with_stack(|| cx.instance_fields(ty).any(|inner| self.contains_self(inner, visited)))
     }
 
     fn check_field_offsets(&self) {

@@ -18,9 +18,14 @@ use crate::{Constant, SpecialType};
 pub enum FoldError {
     Overflow,
     DivisionByZero,
+    /// A string would be longer than [`LONGEST_STRING`].
+    TooLong,
     /// The operator is not evaluated at compile time for such operands. This alone is no mistake.
     NotConstant,
 }
+
+/// More than an assembly has room for. A few lines that each double a constant would otherwise fill the memory.
+pub const LONGEST_STRING: usize = 1 << 24;
 
 pub type Folded = Result<Constant, FoldError>;
 
@@ -48,6 +53,7 @@ pub fn fold_binary(op: BinaryOp, left: &Constant, right: &Constant, is_checked: 
         (&F32(a), &F32(b)) => fold_reals(op, a, b).map(F32),
         (&F64(a), &F64(b)) => fold_reals(op, a, b).map(F64),
         (&Decimal(a), &Decimal(b)) => fold_decimals(op, a, b).map(Decimal),
+        (String(a), String(b)) if a.len() + b.len() > LONGEST_STRING => Err(FoldError::TooLong),
         (String(a), String(b)) => Ok(String([&a[..], &b[..]].concat().into())),
         (text @ String(_), Null) | (Null, text @ String(_)) => Ok(text.clone()),
         (Null, Null) => Ok(Constant::string("")),

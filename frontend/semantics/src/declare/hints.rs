@@ -8,6 +8,9 @@ use rclr_syntax::{Code, Diagnostic, Name, Span};
 use super::{NamespaceOrType, Scope};
 use crate::{Compilation, NamespaceId, SymbolFlags, TypeDefId};
 
+/// Nobody reads this many hints, and a hint for every error would take quadratic time.
+const MAX_HINTS: u32 = 200;
+
 #[derive(Clone, Copy)]
 pub(super) struct MissingName {
     pub name: Name,
@@ -25,11 +28,17 @@ pub(super) enum Place {
 
 impl Compilation {
     pub(crate) fn add_missing_name_hint(&self, diagnostic: &mut Diagnostic) {
-        if diagnostic.hint.is_none() && matches!(diagnostic.code, Code::Cs(234 | 246 | 400)) {
+        if diagnostic.hint.is_none() && matches!(diagnostic.code, Code::Cs(234 | 246 | 400)) && self.may_seek_hint() {
             let missing = self.declarations.missing_names.borrow().clone();
             let mut here = missing.into_iter().filter(|missing| missing.span == diagnostic.span);
             diagnostic.hint = here.find_map(|missing| self.hint_for(missing));
         }
+    }
+
+    /// Counts one more search through the names in scope.
+    pub(crate) fn may_seek_hint(&self) -> bool {
+        let sought = &self.declarations.hints_sought;
+        sought.replace(sought.get() + 1) < MAX_HINTS
     }
 
     fn hint_for(&self, MissingName { name, arity, place, .. }: MissingName) -> Option<String> {

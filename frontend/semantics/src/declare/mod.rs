@@ -89,6 +89,7 @@ pub(crate) struct Declarations {
     accessors: Table<MethodId, &'static ast::Accessor>,
     pub local_functions: RefCell<Vec<MethodId>>,
     missing_names: RefCell<Vec<hints::MissingName>>,
+    hints_sought: Cell<u32>,
     hierarchy_is_bound: Cell<bool>,
 }
 

@@ -6,6 +6,9 @@ use super::lookup::{Found, Lookup};
 use super::{NamespaceOrType, Scope};
 use crate::{CallingConvention, Compilation, FunctionPointer, NamespaceId, RefKind, SpecialType, TypeId, TypeKind};
 
+/// A generic method that pairs its argument doubles the size of the type at every call.
+const LARGEST_TYPE: u32 = 10_000;
+
 /// A type as the source names it, to be checked against its constraints and for being obsolete.
 pub(super) struct TypeUse {
     ty: TypeId,
@@ -163,6 +166,13 @@ impl Compilation {
         }
     }
 
+    /// An error if the type is so large that whatever walks over it would take too long.
+    #[inline]
+    pub(crate) fn check_size(&self, ty: TypeId, span: Span) -> Option<Diagnostic> {
+        let error = || Diagnostic::error(8078, span, format!("this type has grown to more than {LARGEST_TYPE} parts"));
+        (self.summary(ty).size > LARGEST_TYPE).then(error)
+    }
+
     pub fn predefined_type(&self, predefined: ast::PredefinedType) -> TypeId {
         use ast::PredefinedType::*;
         self.special(match predefined {
@@ -212,6 +222,10 @@ impl TypeBinder<'_> {
     }
 
     fn used(&mut self, ty: TypeId, span: Span) -> TypeId {
+        if let Some(error) = self.cx.check_size(ty, span) {
+            self.errors.push(error);
+            return TypeId::ERROR;
+        }
         self.uses.push(TypeUse { ty, scope: self.scope, span });
         ty
     }

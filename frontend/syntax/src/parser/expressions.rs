@@ -77,8 +77,13 @@ impl Parser<'_> {
         if loosest == Precedence::Assignment && self.at_lambda() {
             return self.nested(Self::lambda);
         }
+        self.chain(|parser| parser.operands_and_operators(loosest))
+    }
+
+    fn operands_and_operators(&mut self, loosest: Precedence) -> Parsed<Expr> {
         let mut left = self.unary()?;
         while let Some((infix, length)) = self.infix().filter(|(infix, _)| infix.precedences().0 >= loosest) {
+            self.count_link()?;
             self.position += length;
             let start = left.span;
             let kind = crate::with_stack(|| self.finish_infix(Box::new(left), infix, loosest))?;

@@ -82,6 +82,8 @@ struct Parser<'a> {
 #[derive(Clone, Copy, Default)]
 struct Context {
     depth: u32,
+    /// How many operators or `else if`s lead up to here, in this chain and those around it.
+    links: u32,
     /// In a top-level statement, and not in a function nested there.
     at_top_level: bool,
     /// `await` is a keyword.
@@ -219,10 +221,28 @@ impl Parser<'_> {
     }
 
     fn check_depth(&mut self, extra: u32) -> Parsed<()> {
-        if self.context.depth + extra <= MAX_NESTING {
-            return Ok(());
-        }
-        self.report(|parser| crate::nested_too_deeply(parser.span()));
+        if self.context.depth + extra <= MAX_NESTING { Ok(()) } else { self.give_up(crate::nested_too_deeply) }
+    }
+
+    /// Reads a chain such as `a + b + c`, which is flat to the reader, though as a tree it is as deep as it is long.
+    fn chain<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let outer = self.context.links;
+        let result = rule(self);
+        self.context.links = outer;
+        result
+    }
+
+    fn count_link(&mut self) -> Parsed<()> {
+        const MAX_LINKS: u32 = 100_000;
+        self.context.links += 1;
+        let too_long = |span| Diagnostic::error(8078, span, format!("this chain has more than {MAX_LINKS} links"));
+        if self.context.links <= MAX_LINKS { Ok(()) } else { self.give_up(too_long) }
+    }
+
+    /// Reports that the input is past a limit, and nothing after that.
+    #[cold]
+    fn give_up(&mut self, error: fn(Span) -> Diagnostic) -> Parsed<()> {
+        self.report(|parser| error(parser.span()));
         if self.is_probing {
             self.probed_too_deep = self.probed_too_deep.or(Some(self.span()));
         } else {

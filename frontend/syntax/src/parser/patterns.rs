@@ -34,9 +34,9 @@ impl Parser<'_> {
     }
 
     fn pattern(&mut self, loosest: Precedence) -> Parsed<Pattern> {
-        self.combined(Word::Or, PatternKind::Or, |parser| {
-            parser.combined(Word::And, PatternKind::And, |parser| parser.primary_pattern(loosest))
-        })
+        let conjunction =
+            |parser: &mut Self| parser.combined(Word::And, PatternKind::And, |it| it.primary_pattern(loosest));
+        self.chain(|parser| parser.combined(Word::Or, PatternKind::Or, conjunction))
     }
 
     fn inner_pattern(&mut self) -> Parsed<Pattern> {
@@ -56,6 +56,7 @@ impl Parser<'_> {
         }
         let (start, mut operands) = (first.span, vec![first]);
         while self.eat_word(combinator) {
+            self.count_link()?;
             operands.push(operand(self)?);
         }
         Ok(Pattern { kind: combine(operands), span: self.since(start) })

@@ -202,12 +202,14 @@ impl Parser<'_> {
                 }
                 Tok::Question if self.at_conditional_access() => {
                     let receiver = Expr { kind: ExprKind::ConditionalReceiver, span: self.advance() };
+                    self.count_link()?;
                     let access = Box::new(crate::with_stack(|| self.postfix(receiver))?);
                     ExprKind::ConditionalAccess { receiver: Box::new(expr), access }
                 }
                 _ => return Ok(expr),
             };
             expr = self.expr(kind, start);
+            self.count_link()?;
         }
     }
 

@@ -231,7 +231,9 @@ impl Parser<'_> {
         let then = Box::new(self.guarded_statement()?);
         // A ladder of `else if` is flat to the reader, so it does not count as nesting.
         let otherwise = self.after(Tok::Else, |parser| match parser.kind() {
-            Tok::If => crate::with_stack(|| parser.statement()),
+            Tok::If => {
+                parser.chain(|parser| parser.count_link().and_then(|()| crate::with_stack(|| parser.statement())))
+            }
             _ => parser.guarded_statement(),
         })?;
         Ok(StmtKind::If { condition, then, otherwise: otherwise.map(Box::new) })

@@ -3,6 +3,8 @@
 //! They are looked for only when the receiver's own type has nothing to offer, one enclosing namespace at a time. The
 //! receiver takes part in overload resolution as the first argument, even for a static member, where it is a type.
 
+use std::rc::Rc;
+
 use rclr_syntax::Span;
 
 use super::{MethodGroup, Receiver};
@@ -54,7 +56,7 @@ impl Binder<'_> {
     }
 
     /// What `group`, whose receiver has no member of that name, means as an extension: a property, or methods.
-    pub(in crate::bind) fn extension_member(&mut self, group: &MethodGroup, is_invoked: bool) -> Option<Operand> {
+    pub(in crate::bind) fn extension_member(&mut self, group: &Rc<MethodGroup>, is_invoked: bool) -> Option<Operand> {
         let cx = self.cx;
         let receiver = [group.receiver.as_argument(group.span)?];
         let levels = self.extension_levels(group);
@@ -78,7 +80,7 @@ impl Binder<'_> {
         }
         let mut methods = levels.into_iter().flatten().filter(|it| it.method().is_some());
         let exists = methods.any(|method| is_invoked || self.may_extend(method, &receiver[0].value));
-        exists.then(|| Operand::MethodGroup(group.clone().into()))
+        exists.then(|| Operand::MethodGroup(Rc::clone(group)))
     }
 
     /// The type arguments of an extension member, as far as its receiver tells them.

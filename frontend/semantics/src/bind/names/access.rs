@@ -175,8 +175,10 @@ impl Binder<'_> {
             name_span: name.span,
             span,
         };
+        // Shared, because a copy of the receiver at each link would make a chain of calls quadratic.
+        let group = std::rc::Rc::new(group);
         if !group.methods.is_empty() {
-            return Operand::MethodGroup(group.into());
+            return Operand::MethodGroup(group);
         }
         match self.extension_member(&group, name.is_invoked) {
             Some(operand) => operand,

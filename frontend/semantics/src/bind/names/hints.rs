@@ -27,12 +27,12 @@ impl Binder<'_> {
         }
         let types = self.context.names.ty.into_iter().flat_map(|def| cx.enclosing_types(def));
         let members = types.flat_map(|def| self.member_names(cx.self_type(def)));
-        let hint = cx.missing_using_hint(name, syntax.type_args.len()).or_else(|| {
-            nearest(
-                name,
-                self.local_names().chain(members).chain(cx.type_names_in(self.type_scope()).into_iter().map(Name::new)),
-            )
-        });
+        let misspelt = || {
+            let types = cx.type_names_in(self.type_scope()).into_iter().map(Name::new);
+            nearest(name, self.local_names().chain(members).chain(types))
+        };
+        let seek = || cx.missing_using_hint(name, syntax.type_args.len()).or_else(misspelt);
+        let hint = cx.may_seek_hint().then(seek).flatten();
         self.fail_with(Diagnostic {
             hint,
             ..Diagnostic::error(103, span, format!("nothing called `{name}` is in scope here"))
@@ -86,7 +86,7 @@ impl Binder<'_> {
             _ => 1061,
         };
         let sizes = ["Length", "Count"].map(Name::new);
-        let names = self.member_names(ty);
+        let names = if cx.may_seek_hint() { self.member_names(ty) } else { Vec::new() };
         let synonym = sizes.iter().find(|size| sizes.contains(&name) && names.contains(size));
         let hint = synonym.map(|size| format!("did you mean `{size}`?")).or_else(|| nearest(name, names.into_iter()));
         let message = format!("`{}` has no member called `{name}`", cx.display(ty));

@@ -130,6 +130,13 @@ impl Binder<'_> {
             Err(FoldError::NotConstant) => return Ok(None),
             Err(FoldError::Overflow) if is_native => return Ok(None),
             Err(FoldError::DivisionByZero) => self.error(20, span, "this divides by a constant zero"),
+            Err(FoldError::TooLong) => {
+                self.error(
+                    8095,
+                    span,
+                    format!("this constant has more than {} characters", crate::constants::LONGEST_STRING),
+                );
+            }
             Err(FoldError::Overflow) if special == Some(SpecialType::Decimal) => {
                 self.error(463, span, "the value of this constant expression is too large for a `decimal`");
             }

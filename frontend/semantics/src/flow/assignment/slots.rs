@@ -104,13 +104,17 @@ impl<'a> Slots<'a> {
 
     fn width(&mut self, ty: TypeId, depth: u32) -> Option<usize> {
         let cx = self.cx;
-        let is_opaque = cx.special_type(ty).is_some() || cx.is_nullable(ty) || depth == MAX_DEPTH;
+        let is_opaque = cx.special_type(ty).is_some() || cx.is_nullable(ty);
         if is_opaque || !cx.is_struct(ty) {
             return None;
         } else if let Some(&known) = self.widths.get(&ty) {
             return known;
         }
+        // A type must have one width wherever it is met, so even giving up is remembered.
         self.widths.insert(ty, None);
+        if depth == MAX_DEPTH {
+            return None;
+        }
         let add = |sum: usize, field| Some(sum + self.field_width(field, depth + 1)).filter(|&sum| sum <= MAX_WIDTH);
         let width = cx.instance_fields(ty).try_fold(0, add);
         self.widths.insert(ty, width);
