@@ -62,7 +62,9 @@ impl Parser<'_> {
 
     /// `[Assembly]Namespace.Outer/Inner`, and its dotted name if it is a top-level class of another assembly.
     pub(super) fn class_name(&mut self) -> Result<(Token, Option<String>)> {
-        let assembly = if self.eat("[") {
+        let assembly = if self.eat("[ * ]") {
+            None
+        } else if self.eat("[") {
             let is_this_module = self.eat(".module");
             let name = self.name()?;
             self.expect("]")?;

@@ -4,7 +4,7 @@ use super::lexer::{Kind, Lexeme};
 use super::{Parser, Result, SyntaxError};
 use crate::text::keywords::Keyword;
 
-const MAX_NESTING: u32 = 200;
+const MAX_NESTING: u32 = 1024;
 
 impl<'t> Parser<'t> {
     pub(super) fn lexeme(&self, ahead: usize) -> &Lexeme {

@@ -13,9 +13,10 @@ use super::{Parser, Result};
 use crate::text::keywords;
 use crate::text::listing::MODULE_TYPE;
 
-/// Directives about the file, about security or about debugging, which do not change what a program does.
+/// Directives about the file, security, debugging or native callers, which do not change what a program does.
 pub(super) const IGNORED: &str = ".module .file .imagebase .stackreserve .subsystem .corflags .language .line #line \
-    .permission .permissionset .mscorlib .hash .publickey .publickeytoken .ver .locale .mresource .interfaceimpl";
+    .permission .permissionset .mscorlib .hash .publickey .publickeytoken .ver .locale .mresource .interfaceimpl \
+    .vtentry .export";
 
 #[derive(Default)]
 pub(super) struct Class {
@@ -114,7 +115,7 @@ impl Parser<'_> {
     pub(super) fn ignored_directive(&mut self, otherwise: &str) -> Result<()> {
         match self.peek(0) {
             directive if IGNORED.split_whitespace().any(|each| each == directive) => self.skip_directive(),
-            directive @ (".typedef" | ".vtfixup" | ".vtentry" | ".export" | ".emitbyte" | "#include") => {
+            directive @ (".typedef" | ".vtfixup" | ".emitbyte" | "#include") => {
                 self.unsupported(&format!("the directive {directive}"))
             }
             _ => self.expected(otherwise),

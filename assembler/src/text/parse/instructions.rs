@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rclr_loader::pdb::Position;
 use rclr_loader::schema::StandAloneSigRow;
-use rclr_loader::{Flow, MethodSig, Opcode, Operand, OperandKind, Token};
+use rclr_loader::{Flow, MethodSig, Opcode, Operand, OperandKind, Token, TypeSig};
 use rustc_hash::FxHashMap;
 
 use super::bodies::Body;
@@ -24,6 +24,9 @@ impl Parser<'_> {
         let (label, start) = (body.here(), self.lexeme(0).position);
         let length = self.advance().len() as u32;
         body.points.push((label, start..Position { column: start.column + length, ..start }));
+        if self.peek(0) == "mdtoken" && self.peek(1) == "(" {
+            return self.unsupported("operands given as mdtoken");
+        }
         let item = match opcode.operand_kind() {
             // A distance of zero is the next instruction, however long the others turn out to be.
             OperandKind::ShortTarget | OperandKind::Target if self.eat("0") => {
@@ -42,6 +45,9 @@ impl Parser<'_> {
             }
             OperandKind::Signature => {
                 let mut sig = self.result()?;
+                if self.eat("*") {
+                    sig.returns = TypeSig::Pointer(Box::new(sig.returns));
+                }
                 self.parameters(&mut sig)?;
                 call(opcode, self.assembly.metadata.share(StandAloneSigRow { signature: &blob::method(&sig) }), &sig)
             }

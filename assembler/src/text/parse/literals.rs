@@ -36,7 +36,10 @@ impl Parser<'_> {
         let text = self.peek(0);
         let digits = text.trim_start_matches('-');
         let magnitude = match digits.as_bytes() {
-            [b'0', b'x' | b'X', ..] => u64::from_str_radix(&digits[2..], 16),
+            // As in ilasm, only the last 16 digits count.
+            [b'0', b'x' | b'X', hex @ ..] if hex.iter().all(u8::is_ascii_hexdigit) => {
+                u64::from_str_radix(&digits[2 + hex.len().saturating_sub(16)..], 16)
+            }
             [b'0', _, ..] => u64::from_str_radix(digits, 8).or_else(|_| digits.parse()),
             _ => digits.parse(),
         };
