@@ -5,11 +5,12 @@
 //!
 //! - a terminal gets every write at once, and so do the first few writes to anything else;
 //! - after those, a background thread empties the buffer within a few milliseconds;
-//! - the buffer is emptied before input is read, before anything goes to standard error, and at exit.
+//! - the buffer is emptied before input is read, before anything goes to standard error, and at exit, even
+//!   a [sudden](crate::os::sudden_end) one.
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 use rclr_vm::{Native, Result, Span, Str, Thread, natives};
@@ -105,7 +106,8 @@ impl Output {
         self.flush();
         self.direct_writes = self.direct_writes.saturating_add(1);
         if self.direct_writes == DIRECT_WRITES && REDIRECTED.get().is_none() && !io::stdout().is_terminal() {
-            self.is_buffered = std::thread::Builder::new().name("console".into()).spawn(flush_in_background).is_ok();
+            let start = |()| std::thread::Builder::new().name("console".into()).spawn(flush_in_background);
+            self.is_buffered = crate::os::sudden_end::guard_output().and_then(start).is_ok();
         }
     }
 }
@@ -121,6 +123,29 @@ fn flush_in_background() {
 /// Sends on whatever standard output is still held.
 pub fn flush() {
     OUTPUT.lock().flush();
+}
+
+/// Has every later write go out at once, and waits for what is held to go too, unless the reader has stalled.
+pub fn stop_gathering() {
+    let deadline = Instant::now() + Duration::from_secs(1);
+    while let Some(mut output) = OUTPUT.try_lock_until(deadline).filter(|_| Instant::now() < deadline) {
+        output.is_buffered = false;
+        if output.bytes.is_empty() {
+            return;
+        }
+        drop(output);
+        std::thread::sleep(LONGEST_DELAY);
+    }
+}
+
+/// Hands over what is held. It suits a signal handler, whose own thread may have the lock and never give it up.
+pub fn take_gathered(write: impl FnOnce(&[u8])) {
+    const ATTEMPTS: u32 = 20;
+    let attempt = |_| OUTPUT.try_lock().ok_or_else(|| std::thread::sleep(LONGEST_DELAY)).ok();
+    if let Some(mut output) = (0..ATTEMPTS).find_map(attempt) {
+        write(&output.bytes);
+        output.bytes.clear();
+    }
 }
 
 /// Waiting, for the lock or for the reader, is done where a collection can go ahead without this thread.

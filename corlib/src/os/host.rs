@@ -76,7 +76,9 @@ fn signal_number(signal: i32) -> i32 {
 fn listen(signal: i32) -> i64 {
     let number = Some(signal_number(signal))
         .filter(|number| (1..64).contains(number) && !signal_hook::consts::FORBIDDEN.contains(number));
-    number.and_then(|number| Signals::new([number]).ok()).map_or(0, |signals| LISTENERS.add(Mutex::new(signals)))
+    let Some((number, Ok(signals))) = number.map(|number| (number, Signals::new([number]))) else { return 0 };
+    super::sudden_end::leave_to_program(number);
+    LISTENERS.add(Mutex::new(signals))
 }
 
 fn await_signal(t: &Thread, listener: i64) {

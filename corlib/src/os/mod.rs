@@ -6,6 +6,7 @@
 pub mod children;
 pub mod files;
 pub mod host;
+pub mod sudden_end;
 pub mod terminal;
 
 use std::io;
