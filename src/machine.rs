@@ -11,8 +11,7 @@ pub fn config() -> Config {
 
 pub fn load(config: Config, program: &Program) -> Result<(&'static Vm, Assembly)> {
     let (bytes, pdb, path) = (program.image.into(), program.pdb.map(Vec::from), Some(program.path.clone()));
-    // Every form of program has been compiled or checked by now.
-    let image = Image { bytes, pdb, path, is_trusted: true };
+    let image = Image { bytes, pdb, path, is_trusted: program.is_csharp() };
     let load = || {
         let vm = Vm::new(config)?;
         vm.load(image).map(|assembly| (vm, assembly))

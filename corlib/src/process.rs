@@ -21,6 +21,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.Runtime.CompilerServices.RuntimeHelpers::TryEnsureSufficientExecutionStack" => Thread::has_sufficient_stack,
     "System.Diagnostics.StackTrace::FramesOf" => frames,
     "System.Diagnostics.StackFrame::SourceOf" => source,
+    "System.Diagnostics.StackFrame::IsHiddenInText" => Method::asks_to_be_hidden,
     // The standard library keys this hasher from the operating system's entropy.
     "System.Random::Entropy" => || RandomState::new().hash_one(()),
 };

@@ -23,11 +23,11 @@ use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, PoisonError};
 
-use rclr_vm::analysis::BlockId;
+use rclr_vm::analysis::{BlockId, Exit};
 use rclr_vm::runtime::ActiveFrame;
-use rclr_vm::tiering::{Compiled, CompiledCode};
+use rclr_vm::tiering::{Compiled, CompiledCode, Refusal};
 use rclr_vm::types::LoadError;
-use rclr_vm::{Jit, Method};
+use rclr_vm::{Jit, Method, Thread};
 
 use abi::Shape;
 pub use backend::Target;
@@ -47,6 +47,21 @@ pub enum Error {
     Load(#[from] LoadError),
     #[error("{0}")]
     Backend(#[from] BackendError),
+    #[error("{0}")]
+    Unsuited(&'static str),
+}
+
+/// Leaves to the interpreter what compiled code would get wrong.
+fn check_suitability(method: Method, graph: &Graph) -> Result<(), Error> {
+    if graph.slots.iter().map(|slot| slot.size as usize).sum::<usize>() > Thread::LARGEST_FRAME {
+        return Err(Error::Unsuited("its frame could reach past the end of the stack"));
+    }
+    let needs_frame =
+        |exit: &Exit| matches!(exit, Exit::TailCall(call) if Shape::of(call.signature).borrows_from_caller());
+    if method.body()?.blocks.iter().any(|block| needs_frame(&block.exit)) {
+        return Err(Error::Unsuited("a tail call passes a large struct, which would keep the frame alive"));
+    }
+    Ok(())
 }
 
 fn build_graph(method: Method, from_loop: Option<BlockId>) -> Result<(Graph, &'static Shape), LoadError> {
@@ -66,6 +81,7 @@ impl Compiler {
     fn try_compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, Error> {
         let (mut graph, shape) = build_graph(method, from_loop)?;
         passes::optimize(&mut graph, &mut |_, _| {});
+        check_suitability(method, &graph)?;
 
         let mut backend = self.backend.lock().unwrap_or_else(PoisonError::into_inner);
         let backend = match &mut *backend {
@@ -90,8 +106,11 @@ impl Compiler {
 }
 
 impl Jit for Compiler {
-    fn compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, String> {
-        self.try_compile(method, from_loop).map_err(|error| error.to_string())
+    fn compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, Refusal> {
+        self.try_compile(method, from_loop).map_err(|error| match error {
+            Error::Unsuited(reason) => Refusal::Unsuited(reason),
+            other => Refusal::Failed(other.to_string()),
+        })
     }
 
     fn walk(&self, exit_frame: usize, visit: &mut dyn FnMut(ActiveFrame) -> ControlFlow<()>) -> ControlFlow<()> {

@@ -4,8 +4,9 @@ use crate::error::{Result, malformed};
 use crate::{CodedIndex, Metadata, Reader, Table, Token};
 
 /// Far deeper than the types that people write; it keeps a hostile signature from exhausting the stack.
-const MAX_DEPTH: u32 = 256;
-const MAX_RANK: u32 = 32;
+const MAX_DEPTH: u32 = 1024;
+/// More than an array may have. A type with too many can still be read, and is refused when it is loaded.
+const MAX_RANK: u32 = 256;
 
 /// The bytes that introduce each part of a signature (II.23.1.16), apart from those of [`Primitive`].
 pub mod element {
@@ -127,6 +128,20 @@ impl TypeSig {
             Self::Modified { inner, .. } | Self::Pinned(inner) => inner.unmodified(),
             other => other,
         }
+    }
+
+    /// The types that this one is directly made of.
+    pub fn parts(&self) -> impl Iterator<Item = &TypeSig> {
+        let (first, rest): (Option<&TypeSig>, &[TypeSig]) = match self {
+            Self::Primitive(_) | Self::TypeParam(_) | Self::MethodParam(_) => (None, &[]),
+            Self::Named { arguments, .. } => (None, arguments),
+            Self::FunctionPointer(signature) => (Some(&signature.returns), &signature.params),
+            Self::Vector(inner) | Self::Array(inner, _) | Self::Pointer(inner) | Self::ByRef(inner) => {
+                (Some(inner), &[])
+            }
+            Self::Modified { inner, .. } | Self::Pinned(inner) => (Some(inner), &[]),
+        };
+        first.into_iter().chain(rest)
     }
 
     pub fn is_void(&self) -> bool {

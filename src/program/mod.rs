@@ -101,6 +101,10 @@ impl Program {
         Ok(program)
     }
 
+    pub fn is_csharp(&self) -> bool {
+        Form::of(&self.path) == Form::CSharp
+    }
+
     pub fn is_prebuilt(&self) -> bool {
         Form::of(&self.path) == Form::Assembly
     }

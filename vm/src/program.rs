@@ -30,6 +30,7 @@ impl Vm {
     /// Runs the program to its end, and gives its exit status. Its background threads may still be running.
     pub fn run(&'static self, program: Assembly, arguments: &[String]) -> Result<i32, StartError> {
         let main = program.entry_point().ok_or(StartError::NoEntryPoint)??;
+        main.owner.validate()?;
         let signature = main.signature()?;
         let takes_arguments = *signature.parameters == [self.known(KnownType::String).vector()];
         if !(takes_arguments || signature.parameters.is_empty())

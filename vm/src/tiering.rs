@@ -56,13 +56,24 @@ pub struct Compiled {
     pub size: usize,
 }
 
+/// Why a method has no native code.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Refusal {
+    /// Only the interpreter can run it rightly, so it does, under every tier.
+    #[error("{0}")]
+    Unsuited(&'static str),
+    /// A fault in the JIT, or no memory for code.
+    #[error("{0}")]
+    Failed(String),
+}
+
 /// A compiler to native code.
 pub trait Jit: Send + Sync {
     /// Compiles a method whose body has been analysed without error. With `from_loop`, the code starts at that block,
     /// where the stack is empty and no handler is running.
     ///
     /// It may be called on several threads at once, and must not run managed code or allocate objects.
-    fn compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, String>;
+    fn compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, Refusal>;
 
     /// Visits one unbroken run of compiled frames, innermost first, given the exit frame that the innermost stored.
     fn walk(&self, exit_frame: usize, visit: &mut dyn FnMut(ActiveFrame) -> ControlFlow<()>) -> ControlFlow<()>;
@@ -111,6 +122,7 @@ pub struct MethodState {
     code: AtomicPtr<Code>,
     compiled: OnceLock<CompiledCode>,
     is_requested: AtomicBool,
+    is_refused: AtomicBool,
     loops: Mutex<Vec<Loop>>,
 }
 
@@ -220,18 +232,21 @@ impl Tiering {
         let state = &method.data().state;
         match (&compiled, from_loop) {
             // Only the tiered default may hide a failure of the JIT by going on in the interpreter.
-            (Err(problem), _) if self.stress || self.tier == Tier::Jit => panic!("cannot compile {method}: {problem}"),
+            (Err(Refusal::Failed(problem)), _) if self.stress || self.tier == Tier::Jit => {
+                panic!("cannot compile {method}: {problem}")
+            }
             (Ok(compiled), None) => {
                 state.compiled.get_or_init(|| compiled.code);
                 state.quick.store(std::ptr::null_mut(), Release);
             }
-            (Err(_), None) => {}
+            (Err(_), None) => state.is_refused.store(true, Relaxed),
             (_, Some(header)) => {
                 let stage = compiled.as_ref().map_or(Stage::Refused, |compiled| Stage::Ready(compiled.code));
                 state.loops.lock().iter_mut().filter(|each| each.header == header).for_each(|each| each.stage = stage);
             }
         }
-        let (at, duration, outcome) = (start - self.started, start.elapsed(), compiled.map(|compiled| compiled.size));
+        let outcome = compiled.map(|compiled| compiled.size).map_err(|refusal| refusal.to_string());
+        let (at, duration) = (start - self.started, start.elapsed());
         self.history.lock().push(Compilation { method, reason, at, duration, outcome });
     }
 
@@ -286,6 +301,7 @@ impl Thread {
         self.safepoint();
         match tiering.tier {
             Tier::Interpreter => {}
+            Tier::Jit if state.is_refused.load(Relaxed) => {}
             Tier::Jit => {
                 self.loaded(method.body())?;
                 self.request(Request { method, from_loop: None, reason: Reason::FirstCall });
@@ -329,7 +345,11 @@ impl Thread {
     fn request(&self, request: Request) {
         let vm = self.vm();
         if vm.tiering.stress || vm.tiering.tier == Tier::Jit {
-            self.blocking(|| vm.tiering.compile(request));
+            // The program's own stack may be nearly full.
+            let compile = || {
+                stacker::maybe_grow(COMPILER_STACK_SIZE / 16, COMPILER_STACK_SIZE / 4, || vm.tiering.compile(request))
+            };
+            self.blocking(compile);
         } else {
             vm.tiering.enqueue(vm, request);
         }

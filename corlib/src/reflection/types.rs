@@ -27,6 +27,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.Type::ElementOf" => Ty::element,
     "System.Type::DefinitionOf" => Ty::generic_definition,
     "System.Type::ArgumentsOf" => |t: &Thread, ty: Ty| handles(t, ty.arguments().iter().copied()),
+    "System.Type::PartsOf" => |t: &Thread, ty: Ty| handles(t, ty.parts()),
     "System.Type::InterfacesOf" => |t: &Thread, ty: Ty| handles(t, ty.interfaces().iter().copied().filter(|&it| it != ty)),
     "System.Type::FieldsOf" => |t: &Thread, ty: Ty| handles(t, ty.fields().iter().copied()),
     "System.Type::MethodsOf" => |t: &Thread, ty: Ty| handles(t, ty.methods()),
@@ -54,6 +55,8 @@ enum TypeShape {
     Pointer,
     ByRef,
     Parameter,
+    FunctionPointer,
+    UnmanagedFunctionPointer,
 }
 
 fn shape(ty: Ty) -> TypeShape {
@@ -71,16 +74,19 @@ fn shape(ty: Ty) -> TypeShape {
         Shape::Pointer(_) => TypeShape::Pointer,
         Shape::ByRef(_) => TypeShape::ByRef,
         Shape::Parameter { .. } => TypeShape::Parameter,
+        Shape::FunctionPointer { is_unmanaged: false, .. } => TypeShape::FunctionPointer,
+        Shape::FunctionPointer { .. } => TypeShape::UnmanagedFunctionPointer,
     }
 }
 
-fn derive(ty: Ty, shape: i32, rank: u32) -> Ty {
-    match shape {
+fn derive(t: &Thread, ty: Ty, shape: i32, rank: u32) -> Result<Ty> {
+    t.loaded(ty.check_limits())?;
+    Ok(match shape {
         _ if shape == TypeShape::Vector as i32 => ty.vector(),
         _ if shape == TypeShape::Grid as i32 => ty.grid(rank),
         _ if shape == TypeShape::Pointer as i32 => ty.pointer(),
         _ => ty.by_ref(),
-    }
+    })
 }
 
 /// The row that declares a type or a type parameter.
@@ -88,7 +94,7 @@ fn source(ty: Ty) -> Option<(Assembly, Token)> {
     match ty.shape {
         Shape::Named { definition, .. } => Some((definition.assembly, definition.token)),
         Shape::Parameter { assembly, token } => Some((assembly, token)),
-        Shape::Vector(_) | Shape::Grid { .. } | Shape::Pointer(_) | Shape::ByRef(_) => None,
+        _ => None,
     }
 }
 

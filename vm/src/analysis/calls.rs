@@ -41,17 +41,18 @@ impl Importer<'_> {
     fn may_replace_frame(&self, call: &Call) -> bool {
         let (ours, theirs) = (self.signature.returns, call.signature.returns);
         let is_native = matches!(call.target, Target::Direct(method) if method.native().is_some());
-        let is_in_region =
-            self.outline.protectors_at(self.offset).chain(self.outline.handlers_at(self.offset)).count() > 0;
         let is_last = self.next_is(Opcode::Ret) && self.depth() == call.operand_count();
         is_last
             && (ours.kind, ours.size()) == (theirs.kind, theirs.size())
-            && !(is_native || is_in_region || self.uses_localloc)
+            && !(is_native || self.is_in_region() || self.uses_localloc)
     }
 
     /// `jmp` is a tail call that passes on this method's own arguments.
     fn jump(&mut self, target: Method) -> LoadResult<Transfer> {
         let signature = target.signature()?;
+        if self.is_in_region() {
+            return Err(self.invalid("jmp is not allowed in this region"));
+        }
         if self.depth() > 0 || signature.parameters.len() != self.signature.parameters.len() {
             return Err(self.invalid("jmp needs an empty stack, and a method with the same parameters"));
         }
@@ -141,6 +142,9 @@ impl Importer<'_> {
         let target = ty.resolve_virtual(method)?;
         let is_boxed = target.owner != ty;
         if is_boxed {
+            if ty.is_by_ref_like() {
+                return Err(LoadError::new(Fault::InvalidProgram, "Cannot create boxed ByRef-like values."));
+            }
             ty.table()?;
             self.pointer(this)?;
             self.adjust(this, Adjustment::BoxTarget(ty), self.primitive(Primitive::Object))?;
@@ -207,7 +211,9 @@ impl Importer<'_> {
 
 /// A method without IL can be called only if the VM or the class library supplies its code.
 fn require_code(method: Method) -> LoadResult<()> {
-    if method.flags.contains(MethodFlags::PINVOKE) {
+    if method.is_abstract() {
+        Err(LoadError::bad_image("Bad IL format."))
+    } else if method.flags.contains(MethodFlags::PINVOKE) {
         Err(LoadError::unsupported(format!("calls to native libraries, as '{method}' makes")))
     } else if method.impl_flags.intersects(MethodImplFlags::RUNTIME) {
         Err(LoadError::new(Fault::NotSupported, "Operation is not supported on this platform."))

@@ -5,15 +5,15 @@
 //! one, the import starts again with what it has learnt; types only widen, so that ends.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use rclr_loader::{self as il, Operand, Primitive};
 use smallvec::{SmallVec, smallvec};
 
 use super::importer::{Importer, Transfer};
+use super::regions::{Region, Regions};
 use super::source::Source;
-use super::{Block, BlockId, Body, Clause, ClauseId, ClauseKind, Exit, Number, PROLOGUE_OFFSET, Stack};
-use crate::types::{Fault, Kind, LoadError, LoadResult, Method, Ty};
+use super::{Block, BlockId, Body, Clause, ClauseKind, Exit, Number, PROLOGUE_OFFSET, Stack};
+use crate::types::{Kind, LoadError, LoadResult, Method, Ty};
 
 pub(super) fn analyse(method: Method, source: &Source) -> LoadResult<Body> {
     let outline = Outline::new(source).map_err(|problem| LoadError::invalid_il(method, 0, problem))?;
@@ -39,6 +39,7 @@ pub(super) fn analyse(method: Method, source: &Source) -> LoadResult<Body> {
 /// Where the blocks lie, and which regions they are in.
 pub(super) struct Outline<'a> {
     source: &'a Source,
+    pub regions: Regions<'a>,
     /// The index of each block's first instruction. Block 0, the prologue, has none and is not listed.
     starts: SmallVec<[usize; 16]>,
 }
@@ -56,25 +57,16 @@ impl<'a> Outline<'a> {
                 offsets.push(instruction.end);
             }
         }
-        for clause in &source.clauses {
-            let region = handler_region(clause);
-            if clause.protected.is_empty() || clause.handler.is_empty() || region.start > clause.handler.start {
-                return Err("an exception clause has an empty part");
-            }
-            offsets.extend([
-                clause.protected.start,
-                clause.protected.end,
-                region.start,
-                clause.handler.start,
-                region.end,
-            ]);
+        let regions = Regions::new(&source.clauses)?;
+        for Region { offsets: bounds, clause, .. } in regions.all() {
+            offsets.extend([bounds.start, bounds.end, clause.handler.start]);
         }
         offsets.retain(|&mut offset| offset != source.size() || offset == 0);
         offsets.sort_unstable();
         offsets.dedup();
         let index = |offset| source.code.binary_search_by_key(offset, |instruction| instruction.offset);
         let starts = offsets.iter().map(index).collect::<Result<_, _>>();
-        Ok(Outline { source, starts: starts.map_err(|_| "a branch or a clause leads to no instruction")? })
+        Ok(Outline { source, regions, starts: starts.map_err(|_| "a branch or a clause leads to no instruction")? })
     }
 
     /// The block that starts at `offset`.
@@ -88,43 +80,28 @@ impl<'a> Outline<'a> {
         block.0.checked_sub(1).map_or(&[], |index| &self.source.code[self.starts[index as usize]..end])
     }
 
-    fn numbered_clauses(&self) -> impl Iterator<Item = (ClauseId, &'a il::Clause)> + use<'a> {
-        (0..).map(ClauseId).zip(&self.source.clauses)
-    }
-
-    /// The clauses whose handler or filter holds `offset`, innermost first.
-    pub fn handlers_at(&self, offset: u32) -> impl Iterator<Item = (ClauseId, &'a il::Clause)> + use<'a> {
-        self.numbered_clauses().filter(move |(_, clause)| handler_region(clause).contains(&offset))
-    }
-
-    /// The clauses that protect `offset`, innermost first.
-    pub fn protectors_at(&self, offset: u32) -> impl Iterator<Item = (ClauseId, &'a il::Clause)> + use<'a> {
-        self.numbered_clauses().filter(move |(_, clause)| clause.protected.contains(&offset))
-    }
-
-    pub fn filter_at(&self, offset: u32) -> Option<ClauseId> {
-        self.handlers_at(offset).next().filter(|(_, clause)| offset < clause.handler.start).map(|(id, _)| id)
-    }
-
     fn empty_block(&self, id: BlockId) -> Block {
         let start = self.code(id).first().map(|instruction| instruction.offset);
-        let in_filter = start.and_then(|offset| self.filter_at(offset));
-        let protector = start.and_then(|offset| self.protectors_at(offset).next());
+        let around = || start.into_iter().flat_map(|offset| self.regions.at(offset));
+        let handler = around().find(|region| region.is_handler);
+        let in_filter = handler.filter(|it| start.is_some_and(|offset| it.has_in_filter(offset))).map(|it| it.id);
+        let protector = around().find(|region| !region.is_handler);
         Block {
             offset: start.unwrap_or(PROLOGUE_OFFSET),
             stack: Stack::EMPTY,
             instructions: Vec::new(),
             exit: Exit::Unreachable,
             exit_offset: start.unwrap_or(PROLOGUE_OFFSET),
-            protected_by: protector.filter(|_| in_filter.is_none()).map(|(id, _)| id),
+            protected_by: protector.filter(|_| in_filter.is_none()).map(|region| region.id),
             in_filter,
-            in_handler: start.is_some_and(|offset| self.handlers_at(offset).next().is_some()),
+            in_handler: handler.is_some(),
         }
     }
 
     fn clauses(&self, method: Method) -> Vec<Clause> {
         let block = |offset| self.block_at(offset).expect("every part of a clause starts a block");
-        let convert = |(id, clause): (ClauseId, &il::Clause)| {
+        let convert = |region: &Region<'a>| {
+            let clause = region.clause;
             let kind = match clause.kind {
                 // No exception can be of a type that does not load, just as none is of type `void`.
                 il::ClauseKind::Catch(token) => ClauseKind::Catch(
@@ -134,18 +111,12 @@ impl<'a> Outline<'a> {
                 il::ClauseKind::Finally => ClauseKind::Finally,
                 il::ClauseKind::Fault => ClauseKind::Fault,
             };
-            let outer = self.protectors_at(clause.protected.start).map(|(id, _)| id).find(|&outer| outer > id);
+            let outer = self.regions.outside(region).find(|outer| !outer.is_handler).map(|outer| outer.id);
             Clause { kind, protected: clause.protected.clone(), handler: block(clause.handler.start), outer }
         };
-        self.numbered_clauses().map(convert).collect()
-    }
-}
-
-/// A clause's handler, and its filter if it has one.
-fn handler_region(clause: &il::Clause) -> Range<u32> {
-    match clause.kind {
-        il::ClauseKind::Filter(start) => start..clause.handler.end,
-        _ => clause.handler.clone(),
+        let mut tries: Vec<_> = self.regions.all().iter().filter(|region| !region.is_handler).collect();
+        tries.sort_unstable_by_key(|region| region.id);
+        tries.into_iter().map(convert).collect()
     }
 }
 
@@ -190,7 +161,7 @@ impl Pass<'_> {
         let outcome = if id.0 == 0 { self.importer.prologue() } else { self.importer.import(self.outline.code(id)) };
         let transfer = match outcome {
             Ok(transfer) => transfer,
-            Err(error) if error.fault == Fault::InvalidProgram => return Err(error),
+            Err(error) if error.invalid_il.is_some() => return Err(error),
             Err(error) => Transfer::new(Exit::Fail(error), 0),
         };
         self.follow(id, &transfer)?;
@@ -206,10 +177,11 @@ impl Pass<'_> {
             return self.reach(target, &[]);
         }
         let successors = transfer.exit.successors();
-        let handler =
-            |block: BlockId| self.outline.handlers_at(self.blocks[block.0 as usize].offset).next().map(|it| it.0);
-        if successors.iter().any(|&successor| handler(successor) != handler(from)) {
-            return Err(self.importer.invalid("a branch enters or leaves a handler"));
+        if !self.outline.source.tokens.are_trusted() && !transfer.is_leave {
+            let offset = |block: BlockId| self.blocks[block.0 as usize].offset;
+            let has_values = self.importer.depth() > transfer.operands;
+            let check = |&to: &BlockId| self.outline.regions.check_branch(offset(from), offset(to), has_values);
+            successors.iter().try_for_each(check).map_err(|problem| self.importer.invalid(problem))?;
         }
         loop {
             let types = self.importer.types_beneath(transfer.operands);

@@ -4,6 +4,7 @@ use rclr_loader::{self as il, Opcode, Operand, Primitive, Token};
 use smallvec::SmallVec;
 
 use super::flow::Outline;
+use super::regions::Region;
 use super::source::Source;
 use super::{
     Adjustment, Block, BlockId, Body, Clause, Constant, Exit, Instruction, Number, Op, Scalar, Stack, Stacks, Variable,
@@ -54,11 +55,13 @@ pub(super) struct Prefixes {
 pub(super) struct Transfer {
     pub exit: Exit,
     pub operands: usize,
+    /// It came from a `leave`, though with no handler to run it may be a plain jump.
+    pub is_leave: bool,
 }
 
 impl Transfer {
     pub fn new(exit: Exit, operands: usize) -> Transfer {
-        Transfer { exit, operands }
+        Transfer { exit, operands, is_leave: false }
     }
 }
 
@@ -220,36 +223,36 @@ impl<'a> Importer<'a> {
     }
 
     pub fn leave(&mut self, target: u32) -> LoadResult<Transfer> {
-        let is_left =
-            |clause: &il::Clause| clause.kind == il::ClauseKind::Finally && !clause.protected.contains(&target);
-        let finallys = self.outline.protectors_at(self.offset).filter(|(_, clause)| is_left(clause));
-        let finallys: Vec<_> = finallys.map(|(id, _)| id).collect();
-        let is_here = |(id, _): (_, _)| self.outline.handlers_at(self.offset).any(|(here, _)| here == id);
-        if self.in_filter || !self.outline.handlers_at(target).all(is_here) {
-            return Err(self.invalid("leave enters a handler or leaves a filter"));
+        let regions = &self.outline.regions;
+        let runs = |region: &&Region| !region.is_handler && region.clause.kind == il::ClauseKind::Finally;
+        let finallys: Vec<_> = regions.left(self.offset, target).filter(runs).map(|region| region.id).collect();
+        if self.in_filter {
+            return Err(self.invalid("leave is not allowed in a filter"));
+        }
+        if !self.source.tokens.are_trusted() {
+            regions.check_leave(self.offset, target).map_err(|problem| self.invalid(problem))?;
         }
         let target = self.block_at(target)?;
-        let is_plain =
-            finallys.is_empty() && self.stack.is_empty() && self.outline.handlers_at(self.offset).count() == 0;
-        Ok(Transfer::new(if is_plain { Exit::Jump(target) } else { Exit::Leave { finallys, target } }, 0))
+        let is_plain = finallys.is_empty() && self.stack.is_empty() && !self.is_in_handler();
+        let exit = if is_plain { Exit::Jump(target) } else { Exit::Leave { finallys, target } };
+        Ok(Transfer { exit, operands: 0, is_leave: true })
     }
 
     fn exit(&mut self, opcode: Opcode) -> LoadResult<Transfer> {
-        let is_finally = |clause: &il::Clause| matches!(clause.kind, il::ClauseKind::Finally | il::ClauseKind::Fault);
-        let mut handlers = self.outline.handlers_at(self.offset);
+        let mut handlers = self.outline.regions.handlers_at(self.offset);
         let transfer = match opcode {
-            Opcode::Ret if handlers.next().is_none() => Some(Transfer::new(Exit::Return, self.result()?)),
+            Opcode::Ret if !self.is_in_region() => Some(Transfer::new(Exit::Return, self.result()?)),
             Opcode::Throw => {
                 self.coerce(0, self.primitive(Primitive::Object))?;
                 Some(Transfer::new(Exit::Throw, 1))
             }
             Opcode::Rethrow if !self.in_filter => {
-                handlers.find(|(_, clause)| !is_finally(clause)).map(|(id, _)| Transfer::new(Exit::Rethrow(id), 0))
+                handlers.find(|it| !it.is_finally_or_fault()).map(|it| Transfer::new(Exit::Rethrow(it.id), 0))
             }
-            Opcode::Endfinally => {
-                let clause = handlers.next().filter(|(_, clause)| is_finally(clause));
-                clause.map(|(id, _)| Transfer::new(Exit::EndFinally(id), 0))
-            }
+            Opcode::Endfinally => handlers
+                .next()
+                .filter(|it| it.is_finally_or_fault())
+                .map(|it| Transfer::new(Exit::EndFinally(it.id), 0)),
             Opcode::Endfilter if self.in_filter => {
                 self.coerce(0, self.primitive(Primitive::I4))?;
                 Some(Transfer::new(Exit::EndFilter, 1))
@@ -257,6 +260,15 @@ impl<'a> Importer<'a> {
             _ => None,
         };
         transfer.ok_or_else(|| self.invalid(format!("{} is not allowed in this region", opcode.name())))
+    }
+
+    /// Whether this instruction is in a try block, a filter or a handler.
+    pub fn is_in_region(&self) -> bool {
+        self.outline.regions.at(self.offset).next().is_some()
+    }
+
+    pub fn is_in_handler(&self) -> bool {
+        self.outline.regions.handlers_at(self.offset).next().is_some()
     }
 
     /// Checks the stack for a `ret`, and says how many values it returns.

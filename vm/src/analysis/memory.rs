@@ -21,6 +21,10 @@ impl Importer<'_> {
                 Opcode::Cpblk => self.block_operation(Op::CopyBytes, Primitive::I),
                 Opcode::Initblk => self.block_operation(Op::FillBytes, Primitive::I4),
                 Opcode::Localloc => {
+                    let is_misplaced = self.depth() > 1 || self.is_in_handler();
+                    if is_misplaced && !self.source.tokens.are_trusted() {
+                        return Err(self.invalid("localloc needs only its size on the stack, and no handler around it"));
+                    }
                     self.byte_count()?;
                     self.emit(Op::LocalAlloc, 1, Some(self.primitive(Primitive::I)))
                 }

@@ -8,6 +8,7 @@
 //! | --- | --- |
 //! | `source`, `stubs` | The IL to analyse: from an assembly, or made up by the VM |
 //! | `flow` | Cuts it into blocks, and carries stack types along the edges |
+//! | `regions` | The rules for exception clauses, and for entering and leaving them |
 //! | `importer` | The stack of types, and which module handles which opcode |
 //! | `arithmetic`, `memory`, `objects`, `calls`, `intrinsics` | The rules for each family of instructions |
 
@@ -20,6 +21,7 @@ pub mod ir;
 mod memory;
 mod objects;
 mod profile;
+mod regions;
 mod source;
 mod stack;
 mod stubs;

@@ -50,10 +50,18 @@ impl Importer<'_> {
             self.call_direct(self.vm.known_method(KnownMethod::BoxNullable).instantiate(&[value])?)
         } else if ty.kind == Kind::Object {
             Ok(())
+        } else if !self.source.tokens.are_trusted() && ty.is_by_ref_like() && !self.next_only_tests_box() {
+            Err(self.invalid(format!("{ty} is a ref struct, and cannot be boxed")))
         } else {
             ty.table()?;
             self.emit(Op::Box(ty), 1, Some(self.primitive(Primitive::Object)))
         }
+    }
+
+    /// These uses of a box are folded away, so they are open even to a ref struct.
+    fn next_only_tests_box(&self) -> bool {
+        use Opcode::*;
+        [Brtrue, Brfalse, Isinst, UnboxAny, Ldnull].into_iter().any(|opcode| self.next_is(opcode))
     }
 
     /// Takes back the `box` just emitted, and drops its operand.

@@ -2,8 +2,9 @@
 
 use rclr_loader::{Clause, Instruction, MethodImplFlags, Table, Token, TypeSig};
 
+use super::regions;
 use super::stubs::{self, Stub};
-use crate::types::{Assembly, Field, Generics, Literal, LoadError, LoadResult, Member, Method, Origin, Signature, Ty};
+use crate::types::{Assembly, Field, Literal, LoadError, LoadResult, Member, Method, Origin, Signature, Ty};
 
 pub(super) struct Source {
     /// Without abbreviations: `ldloc.0` is `ldloc 0`.
@@ -19,7 +20,8 @@ pub(super) struct Local {
 }
 
 pub(super) enum Tokens {
-    Metadata(Assembly, Generics),
+    /// The assembly, and the method whose code holds the tokens.
+    Metadata(Assembly, Method),
     /// In a stub, a token is an index into this list.
     Listed(Vec<Member>),
 }
@@ -40,7 +42,7 @@ impl Source {
     fn read(method: Method) -> LoadResult<Source> {
         let no_code = || LoadError::bad_image(format!("The method '{method}' has no code to run."));
         let (assembly, token) = method.source().filter(|_| !method.is_abstract()).ok_or_else(no_code)?;
-        let Some(body) = assembly.module.method_body(token)? else { return stubs::forwarder(method) };
+        let Some(mut body) = assembly.module.method_body(token)? else { return stubs::forwarder(method) };
         let is_signature = |token: Token| token.is(Table::StandAloneSig) && assembly.module.contains(token);
         if !body.locals.non_nil().is_none_or(is_signature) {
             return Err(no_code());
@@ -50,12 +52,18 @@ impl Source {
             Ok(Local { ty, pinned: matches!(signature, TypeSig::Pinned(_)) })
         };
         let mut code = Vec::with_capacity(body.code.len() / 2 + 8);
-        body.instructions().try_for_each(|each| each.map(|each| code.push(each.expanded())))?;
+        for instruction in body.instructions() {
+            let offset = code.last().map_or(0, |last: &Instruction| last.end);
+            code.push(instruction.map_err(|error| LoadError::invalid_il(method, offset, error))?.expanded());
+        }
+        if !assembly.is_trusted {
+            regions::arrange(&mut body.clauses).map_err(|problem| LoadError::invalid_il(method, 0, problem))?;
+        }
         Ok(Source {
             code,
             locals: assembly.module.locals(body.locals)?.iter().map(local).collect::<LoadResult<_>>()?,
             clauses: body.clauses,
-            tokens: Tokens::Metadata(assembly, method.generics()),
+            tokens: Tokens::Metadata(assembly, method),
         })
     }
 
@@ -65,23 +73,38 @@ impl Source {
 }
 
 impl Tokens {
+    /// Whether the code is known to keep the rules that a C# compiler enforces.
+    pub fn are_trusted(&self) -> bool {
+        !matches!(self, Tokens::Metadata(assembly, _) if !assembly.is_trusted)
+    }
+
+    /// What a token names, whether or not the method may use it.
     pub fn member(&self, token: Token) -> LoadResult<Member> {
+        let member = match self {
+            Tokens::Metadata(assembly, method) => assembly.resolve_member(token, method.generics())?,
+            Tokens::Listed(members) => members[token.0 as usize],
+        };
+        if self.are_trusted() { Ok(member) } else { member.validate().map(|()| member) }
+    }
+
+    fn usable(&self, token: Token) -> LoadResult<Member> {
+        let member = self.member(token)?;
         match self {
-            Tokens::Metadata(assembly, generics) => assembly.resolve_member(token, *generics),
-            Tokens::Listed(members) => Ok(members[token.0 as usize]),
+            Tokens::Metadata(_, method) if !self.are_trusted() => method.check_access(member).map(|()| member),
+            _ => Ok(member),
         }
     }
 
     pub fn ty(&self, token: Token) -> LoadResult<Ty> {
-        if let Member::Type(ty) = self.member(token)? { ty.sized() } else { Err(wrong_kind(token)) }
+        if let Member::Type(ty) = self.usable(token)? { ty.sized() } else { Err(wrong_kind(token)) }
     }
 
     pub fn field(&self, token: Token) -> LoadResult<Field> {
-        if let Member::Field(field) = self.member(token)? { Ok(field) } else { Err(wrong_kind(token)) }
+        if let Member::Field(field) = self.usable(token)? { Ok(field) } else { Err(wrong_kind(token)) }
     }
 
     pub fn method(&self, token: Token) -> LoadResult<Method> {
-        if let Member::Method(method) = self.member(token)? { Ok(method) } else { Err(wrong_kind(token)) }
+        if let Member::Method(method) = self.usable(token)? { Ok(method) } else { Err(wrong_kind(token)) }
     }
 
     pub fn string(&self, token: Token) -> LoadResult<&'static Literal> {
@@ -91,12 +114,12 @@ impl Tokens {
 
     /// The operand of `calli`. Its `this`, if it has one, is taken to be of the type given.
     pub fn signature(&self, token: Token, this: Ty) -> LoadResult<&'static Signature> {
-        let Tokens::Metadata(assembly, generics) = self else { return Err(wrong_kind(token)) };
+        let Tokens::Metadata(assembly, method) = self else { return Err(wrong_kind(token)) };
         if !token.is(Table::StandAloneSig) || !assembly.module.contains(token) {
             return Err(wrong_kind(token));
         }
         let raw = assembly.module.method_signature(assembly.module.stand_alone_sig(token).signature)?;
-        Ok(Box::leak(Box::new(assembly.resolve_method_signature(&raw, this, *generics)?)))
+        Ok(Box::leak(Box::new(assembly.resolve_method_signature(&raw, this, method.generics())?)))
     }
 }
 

@@ -309,7 +309,8 @@ impl<T: Stored> Span<T> {
 
     /// Panics if `index` is out of range.
     pub fn set(self, index: usize, value: T) {
-        ByRef(NonNull::from(&self.as_slice()[index])).set(value);
+        let place = NonNull::new(self.as_ptr().wrapping_add(index)).filter(|_| index < self.len());
+        ByRef(place.expect("the index is within the span")).set(value);
     }
 }
 

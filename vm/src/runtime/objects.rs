@@ -226,7 +226,7 @@ impl Thread {
                     self.box_value(inner, value.add(nullable_offset(inner)))
                 };
             }
-            let boxed = self.new_object(ty)?;
+            let boxed = self.new_object(ty.boxed_as())?;
             boxed.data().copy_from_nonoverlapping(value, ty.size() as usize);
             Ok(Some(boxed))
         }
@@ -264,6 +264,13 @@ impl Thread {
     pub fn invalid_cast(&self, object: Obj, target: Ty) -> Thrown {
         let (from, to) = (short_name(object.ty()), short_name(target));
         self.throw(Fault::InvalidCast, format!("Unable to cast object of type '{from}' to type '{to}'."))
+    }
+}
+
+impl Ty {
+    /// A pointer has no box of its own, so reflection shows it as an `IntPtr`.
+    pub(super) fn boxed_as(self) -> Ty {
+        if self.is_pointer() { self.vm.primitive(rclr_loader::Primitive::I) } else { self }
     }
 }
 

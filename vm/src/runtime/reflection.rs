@@ -103,7 +103,6 @@ impl Thread {
                 (Kind::Void, _) => Ok(None),
                 (Kind::ByRef, _) if slots.read() == 0 => Err(self.raise(Fault::NullReference)),
                 (Kind::ByRef, Some(referent)) => self.box_value(referent, slots.read() as *const u8),
-                (Kind::I64, Some(_)) => self.box_value(self.vm().primitive(Primitive::I), slots.cast()),
                 _ => self.box_value(ty, slots.cast()),
             }
         }
@@ -178,7 +177,7 @@ pub(super) unsafe fn store_boxed(ty: Ty, place: *mut u8, value: Option<Obj>) -> 
                 place.write(1);
                 copy_value(inner, object.data(), place.add(nullable_offset(inner)), 1);
             }
-            (Some(object), _) if object.ty().unboxes_as(ty) => copy_value(ty, object.data(), place, 1),
+            (Some(object), _) if object.ty().unboxes_as(ty.boxed_as()) => copy_value(ty, object.data(), place, 1),
             (Some(object), _) if widens(object.ty(), ty) => widen(object, ty, place),
             _ => return false,
         }

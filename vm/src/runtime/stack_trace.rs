@@ -29,7 +29,7 @@ impl Thread {
         const SHOWN_AFTER: usize = 64;
         let mut methods = Vec::new();
         self.walk_frames(|frame| {
-            methods.extend(frame.method.source().map(|_| frame.method));
+            methods.extend(frame.method.source().map(|_| open_form(frame.method)));
             ControlFlow::Continue(())
         });
         let line = |method: &Method| format!("   at {}\n", describe(*method));
@@ -60,7 +60,7 @@ impl Vm {
         let shown = |(method, offset): (Method, u32)| {
             let method = match method.origin {
                 crate::types::Origin::Stub(crate::analysis::Stub::Unsynchronized(inner)) => inner,
-                _ if is_hidden(method) => return None,
+                _ if is_machinery(method) => return None,
                 _ => method,
             };
             Some((method, if offset == PROLOGUE_OFFSET { 0 } else { offset }))
@@ -74,11 +74,24 @@ impl Vm {
             Some((file, line)) => format!("   at {} in {file}:line {line}", describe(method)),
             None => format!("   at {}", describe(method)),
         };
-        self.trace_frames(trace).into_iter().map(line).collect::<Vec<_>>().join("\n")
+        self.trace_frames(trace)
+            .into_iter()
+            .filter(|&(method, _)| !method.asks_to_be_hidden())
+            .map(line)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 
 impl Method {
+    /// Such a method has a `StackFrame`, but no line in the text of a trace.
+    pub fn asks_to_be_hidden(self) -> bool {
+        let Some(((assembly, token), owner)) = self.source().zip(self.owner.definition()) else { return true };
+        let is_marked =
+            |token| assembly.module.find_attribute(token, "System.Diagnostics", "StackTraceHiddenAttribute").is_some();
+        self.impl_flags.contains(MethodImplFlags::AGGRESSIVE_INLINING) || is_marked(token) || is_marked(owner.token)
+    }
+
     /// The file and the line of an IL offset, if the assembly has a PDB.
     pub fn source_line(self, offset: u32) -> Option<(String, u32)> {
         let (assembly, token) = self.source()?;
@@ -88,17 +101,21 @@ impl Method {
     }
 }
 
-fn is_hidden(method: Method) -> bool {
-    let Some(((assembly, token), owner)) = method.source().zip(method.owner.definition()) else { return true };
-    let is_marked =
-        |token| assembly.module.find_attribute(token, "System.Diagnostics", "StackTraceHiddenAttribute").is_some();
-    let is_unseen = MethodImplFlags::RUNTIME | MethodImplFlags::SYNCHRONIZED | MethodImplFlags::AGGRESSIVE_INLINING;
-    method.impl_flags.intersects(is_unseen) || is_marked(token) || is_marked(owner.token)
+/// A stub, or a part of the class library that .NET would not show: no trace has a frame for it.
+fn is_machinery(method: Method) -> bool {
+    method.source().is_none()
+        || method.impl_flags.intersects(MethodImplFlags::RUNTIME | MethodImplFlags::SYNCHRONIZED)
+        || (method.is_in_corlib() && method.asks_to_be_hidden())
+}
+
+/// A trace shows type parameters, and not what they stand for.
+fn open_form(method: Method) -> Method {
+    method.owner.generic_definition().member(method.origin)
 }
 
 /// `Shop.Cart`1.Add[TKey](T item, Int32 count)`
 fn describe(method: Method) -> String {
-    let open = method.owner.generic_definition().member(method.origin);
+    let open = open_form(method);
     if let Some((kickoff, is_iterator)) = state_machine_origin(open) {
         return describe(kickoff) + if is_iterator { "+MoveNext()" } else { "" };
     }

@@ -72,8 +72,10 @@ impl Thread {
 }
 
 impl Thread {
-    /// Room for what Rust may do after the last check: loading types, compiling, reporting the overflow.
+    /// Room for what Rust may do after the last check: loading types, reporting the overflow.
     pub(super) const STACK_RESERVE: usize = 1 << 20;
+    /// Compiled code checks the stack after it has made its frame, so a frame must leave most of the reserve.
+    pub const LARGEST_FRAME: usize = Self::STACK_RESERVE / 2;
 
     /// `memory` is for the interpreter and for scratch. It must outlive the context.
     pub(super) fn new(

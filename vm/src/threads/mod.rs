@@ -5,6 +5,7 @@ mod finalizer;
 mod monitor;
 mod platform;
 mod spawn;
+mod stacks;
 mod world;
 
 pub use context::Thread;

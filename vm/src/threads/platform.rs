@@ -5,9 +5,10 @@ use std::arch::asm;
 /// Runs `action` with every reference that the callers hold somewhere on the stack, above the address it is given.
 ///
 /// A caller's value is in its own frame or in a callee-saved register. This function is never inlined, so by its first
-/// line each such register has either been pushed by its prologue or is still untouched, and is then copied out.
+/// line each such register has either been pushed by its prologue or is still untouched, and is then copied out. Nor is
+/// `action` inlined here: the parts of its frame that it has not yet written may hold words that look like references.
 #[inline(never)]
-pub(super) fn with_registers_spilled<R>(action: impl FnOnce(usize) -> R) -> R {
+pub(super) fn with_registers_spilled(action: &mut dyn FnMut(usize)) {
     let mut registers = [0usize; 12];
     // SAFETY: the instructions only store registers into the array, which is long enough.
     unsafe {
@@ -24,9 +25,8 @@ pub(super) fn with_registers_spilled<R>(action: impl FnOnce(usize) -> R) -> R {
             in("x9") registers.as_mut_ptr(), options(nostack, preserves_flags),
         );
     }
-    let result = action(stack_pointer());
+    std::hint::black_box(action)(stack_pointer());
     std::hint::black_box(&registers);
-    result
 }
 
 #[inline(always)]

@@ -4,10 +4,9 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use memmap2::MmapOptions;
 use parking_lot::{Condvar, Mutex};
 
-use super::{Thread, platform};
+use super::{Thread, platform, stacks};
 use crate::program::INTERNAL_ERROR;
 use crate::{Fault, Obj, Result, Vm};
 
@@ -143,12 +142,7 @@ impl Vm {
         options: SpawnOptions,
         body: impl FnOnce(&Thread) + Send + 'static,
     ) -> io::Result<&'static ThreadHandle> {
-        // A call that crosses between the tiers takes several times the stack that it would in .NET. The memory is
-        // only reserved until it is used.
-        const DEFAULT_REQUEST: usize = 2 << 20;
-        const GROWTH: usize = 16;
-        let size = options.stack_size.clamp(DEFAULT_REQUEST, 64 << 20).next_multiple_of(1 << 20) * GROWTH;
-        let mut memory = MmapOptions::new().len(size / 2).no_reserve_swap().map_anon()?;
+        let (size, mut memory) = stacks::reserve(options.stack_size, self.world.thread_count())?;
         let handle: &'static ThreadHandle = Box::leak(Box::default());
         handle.set_background(self, options.is_background);
         let run = move || {

@@ -31,6 +31,10 @@ impl World {
         state.threads.push(std::ptr::from_ref(thread) as usize);
     }
 
+    pub(super) fn thread_count(&self) -> usize {
+        self.state.lock().threads.len()
+    }
+
     pub(super) fn detach(&self, thread: &Thread) {
         thread.with_allocator(|allocator| thread.vm().heap.retire(allocator));
         let mut state = self.state.lock();
@@ -65,13 +69,14 @@ impl Thread {
     /// code or move a reference.
     pub fn blocking<R>(&self, action: impl FnOnce() -> R) -> R {
         let world = &self.vm().world;
-        platform::with_registers_spilled(|stack_pointer| {
+        let (mut action, mut result) = (Some(action), None);
+        platform::with_registers_spilled(&mut |stack_pointer| {
             self.stopped_at.set(stack_pointer);
             world.stop_running(&mut world.state.lock());
-            let result = action();
+            result = action.take().map(|action| action());
             world.start_running(&mut world.state.lock());
-            result
-        })
+        });
+        result.expect("the action has run")
     }
 
     /// Collects now, after any collection that another thread has begun.

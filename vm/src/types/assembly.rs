@@ -9,6 +9,7 @@ use rclr_loader::{Module, Table, Token};
 use rustc_hash::FxHashMap;
 
 use super::resolve::{Member, TokenUse};
+use super::static_storage::DataCopy;
 use super::{Fault, LoadError, LoadResult, Method, Ty};
 use crate::Vm;
 
@@ -20,7 +21,7 @@ pub struct Image {
     pub pdb: Option<Vec<u8>>,
     /// Where the assembly came from. The libraries that it refers to are looked for in the same folder.
     pub path: Option<PathBuf>,
-    /// The caller has just made it or checked it, so its tables need no checking.
+    /// rclr's C# compiler has just made it, and so has enforced the rules that loading would otherwise check.
     pub is_trusted: bool,
 }
 
@@ -34,6 +35,9 @@ pub struct AssemblyData {
     pub module: Module<'static>,
     pub path: Option<PathBuf>,
     pub(super) is_corlib: bool,
+    /// See [`Image::is_trusted`]. The class library is trusted too.
+    pub is_trusted: bool,
+    pub(super) data_copy: OnceLock<Option<DataCopy>>,
     pdb_bytes: Option<Vec<u8>>,
     pdb: OnceLock<Option<Pdb<'static>>>,
     /// The type for each `TypeDef` and `TypeRef` met so far.
@@ -45,17 +49,29 @@ pub struct AssemblyData {
 
 impl Assembly {
     pub(crate) fn corlib(vm: &'static Vm, bytes: &'static [u8]) -> rclr_loader::Result<Assembly> {
-        Ok(Assembly::leak(AssemblyData { is_corlib: true, ..AssemblyData::new(vm, Module::parse_trusted(bytes)?) }))
+        let data = AssemblyData::new(vm, Module::parse_trusted(bytes)?);
+        Ok(Assembly::leak(AssemblyData { is_corlib: true, is_trusted: true, ..data }))
     }
 
     pub(crate) fn load(vm: &'static Vm, image: Image) -> rclr_loader::Result<Assembly> {
-        let bytes = image.bytes.leak();
-        let module = if image.is_trusted { Module::parse_trusted(bytes) } else { Module::parse(bytes) }?;
-        Ok(Assembly::leak(AssemblyData { path: image.path, pdb_bytes: image.pdb, ..AssemblyData::new(vm, module) }))
+        let Image { bytes, pdb, path, is_trusted } = image;
+        let module = if is_trusted { Module::parse_trusted(bytes.leak()) } else { Module::parse(bytes.leak()) }?;
+        Ok(Assembly::leak(AssemblyData { path, pdb_bytes: pdb, is_trusted, ..AssemblyData::new(vm, module) }))
     }
 
     pub fn name(self) -> &'static str {
         self.module.assembly_name()
+    }
+
+    /// The name with its version, as .NET's messages give it.
+    pub(super) fn full_name(self) -> String {
+        let row = self.module.assembly(Token::new(Table::Assembly, 1));
+        display_name(row.name, [row.major, row.minor, row.build, row.revision], row.culture, &[])
+    }
+
+    /// Whether a reference by this simple name means this assembly.
+    pub(super) fn answers_to(self, name: &str) -> bool {
+        if self.is_corlib { is_framework(name) } else { self.name().eq_ignore_ascii_case(name) }
     }
 
     pub fn is_corlib(self) -> bool {
@@ -108,16 +124,21 @@ impl Assembly {
     }
 
     pub(super) fn missing_type(self, name: &str) -> LoadError {
-        LoadError::type_load(if self.is_corlib {
-            format!("Could not load type '{name}': rclr's class library does not have it.")
-        } else {
-            format!("Could not load type '{name}' from assembly '{self}'.")
-        })
+        if self.is_corlib {
+            let message = format!("Could not load type '{name}': rclr's class library does not have it.");
+            return LoadError::new(Fault::NotInLibrary, message);
+        }
+        LoadError::type_load(format!("Could not load type '{name}' from assembly '{}'.", self.full_name()))
     }
 
     /// The assembly that an `AssemblyRef` names.
     pub(super) fn referenced(self, reference: Token) -> LoadResult<Assembly> {
-        self.vm.assembly_named(self.module.assembly_ref(reference).name)
+        let row = self.module.assembly_ref(reference);
+        let version = [row.major, row.minor, row.build, row.revision];
+        self.vm.assembly_named(row.name).map_err(|error| match error.fault {
+            Fault::FileNotFound => not_found(&display_name(row.name, version, row.culture, row.public_key_token)),
+            _ => error,
+        })
     }
 }
 
@@ -128,6 +149,8 @@ impl AssemblyData {
             module,
             path: None,
             is_corlib: false,
+            is_trusted: false,
+            data_copy: OnceLock::new(),
             pdb_bytes: None,
             pdb: OnceLock::new(),
             types: Mutex::default(),
@@ -145,21 +168,31 @@ impl Vm {
             return Ok(self.corlib());
         }
         let mut loaded = self.assemblies.lock();
-        if let Some(&found) = loaded.iter().find(|assembly| assembly.name().eq_ignore_ascii_case(name)) {
+        if let Some(&found) = loaded.iter().find(|assembly| assembly.answers_to(name)) {
             return Ok(found);
         }
         let folders = loaded.iter().filter_map(|assembly| assembly.path.as_ref()?.parent());
         let mut paths = folders.flat_map(|folder| ["dll", "exe"].map(|kind| folder.join(format!("{name}.{kind}"))));
         let Some((bytes, path)) = paths.find_map(|path| Some((std::fs::read(&path).ok()?, path))) else {
-            let message =
-                format!("Could not load file or assembly '{name}'. The system cannot find the file specified.");
-            return Err(LoadError::new(Fault::FileNotFound, message));
+            return Err(not_found(name));
         };
         let assembly = Assembly::load(self, Image { bytes, path: Some(path), ..Image::default() })
             .map_err(|error| LoadError::bad_image(format!("Could not load file or assembly '{name}': {error}.")))?;
         loaded.push(assembly);
         Ok(assembly)
     }
+}
+
+fn not_found(name: &str) -> LoadError {
+    let message = format!("Could not load file or assembly '{name}'. The system cannot find the file specified.\n");
+    LoadError::new(Fault::FileNotFound, message)
+}
+
+fn display_name(name: &str, [major, minor, build, revision]: [u16; 4], culture: &str, key_token: &[u8]) -> String {
+    let culture = if culture.is_empty() { "neutral" } else { culture };
+    let digits: String = key_token.iter().map(|byte| format!("{byte:02x}")).collect();
+    let key_token = if digits.is_empty() { "null" } else { &digits };
+    format!("{name}, Version={major}.{minor}.{build}.{revision}, Culture={culture}, PublicKeyToken={key_token}")
 }
 
 fn is_framework(name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use rclr_loader::{GenericParamFlags, Primitive};
 
-use super::{Category, Kind, KnownType, Shape, Ty, bounded};
+use super::{Category, Kind, KnownType, Shape, Ty, bounded, with_enough_stack};
 
 impl Ty {
     /// Whether an object of this type, boxed if need be, is an instance of `target`.
@@ -14,9 +14,9 @@ impl Ty {
             (Shape::Vector(from), Shape::Vector(to))
             | (Shape::Vector(from), Shape::Grid { element: to, rank: 1 })
             | (Shape::Pointer(from), Shape::Pointer(to))
-            | (Shape::ByRef(from), Shape::ByRef(to)) => from.is_element_compatible_with(to),
+            | (Shape::ByRef(from), Shape::ByRef(to)) => with_enough_stack(|| from.is_element_compatible_with(to)),
             (Shape::Grid { element: from, rank }, Shape::Grid { element: to, rank: target_rank }) => {
-                rank == target_rank && from.is_element_compatible_with(to)
+                rank == target_rank && with_enough_stack(|| from.is_element_compatible_with(to))
             }
             (_, Shape::Named { .. }) if target.is_interface() => self.implements(target),
             (_, Shape::Named { .. }) if self.is_interface() => target.is(KnownType::Object),
@@ -88,7 +88,7 @@ impl Ty {
             return self == target;
         }
         let converts = |from: Ty, to: Ty| {
-            from.kind == Kind::Object && bounded(self, || Ok(from.is_assignable_to(to))).unwrap_or(false)
+            from.kind == Kind::Object && bounded("a variant type", || Ok(from.is_assignable_to(to))).unwrap_or(false)
         };
         self.variances().zip(self.arguments().iter().zip(target.arguments())).all(|(variance, (&from, &to))| {
             from == to

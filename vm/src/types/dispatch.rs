@@ -20,7 +20,7 @@ impl Method {
     }
 
     /// The inherited method that this one overrides by name and signature.
-    fn overridden(self) -> Option<Method> {
+    pub(super) fn overridden(self) -> Option<Method> {
         if !self.is_virtual() || self.flags.contains(MethodFlags::NEW_SLOT) {
             return None;
         }
@@ -32,7 +32,7 @@ impl Method {
 
     fn has_signature_of(self, other: Method) -> bool {
         let compare = || Ok::<_, LoadError>(self.signature()?.matches(other.instantiate(self.arguments)?.signature()?));
-        self.arguments.len() == other.arguments.len() && compare().unwrap_or(false)
+        self.arguments.len() == other.arguments.len() && compare().unwrap_or(false) && self.has_same_modifiers(other)
     }
 
     /// Its index in the vtable of every class that has it, if it is a virtual method of a class and is not generic.
@@ -72,19 +72,22 @@ impl Ty {
         if !declared.is_virtual() {
             return Ok(declared);
         }
-        let definition = declared.generic_definition();
-        let found = if declared.owner.is_interface() {
-            self.find_interface_implementation(definition)?
-        } else {
-            Some(self.find_override(definition)?)
-        };
-        match found {
+        match self.find_implementation(declared.generic_definition())? {
             Some(found) if !found.is_abstract() => found.instantiate(declared.arguments),
             _ => Err(LoadError::new(
                 Fault::EntryPointNotFound,
                 format!("'{self}' has no implementation of '{declared}'."),
             )),
         }
+    }
+
+    /// `None` if this type does not have the method at all. What is found may be abstract.
+    pub(super) fn find_implementation(self, declared: Method) -> LoadResult<Option<Method>> {
+        if declared.owner.is_interface() {
+            return self.find_interface_implementation(declared);
+        }
+        let is_heir = self.lineage().any(|class| class.definition() == declared.owner.definition());
+        (is_heir || declared.owner.is(KnownType::Object)).then(|| self.find_override(declared)).transpose()
     }
 
     fn find_override(self, declared: Method) -> LoadResult<Method> {

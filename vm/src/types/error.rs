@@ -35,6 +35,12 @@ impl LoadError {
         LoadError::new(Fault::TypeLoad, message)
     }
 
+    /// Gives `fallback` if all that is wrong is a gap in rclr's class library. The program is not to blame for that,
+    /// and may never need the missing type.
+    pub(crate) fn forgive_gap<T>(self, fallback: T) -> LoadResult<T> {
+        if self.fault == Fault::NotInLibrary { Ok(fallback) } else { Err(self) }
+    }
+
     pub(crate) fn bad_image(message: impl Into<String>) -> LoadError {
         LoadError::new(Fault::BadImageFormat, message)
     }

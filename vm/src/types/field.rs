@@ -1,13 +1,10 @@
-//! Fields, and the storage of static ones.
-//!
-//! A static field lives outside the heap, in memory of its own whose references are roots. So its address is a
-//! constant as soon as its type is known, and storing to it needs no write barrier.
+//! Fields.
 
 use std::sync::OnceLock;
 
-use rclr_loader::{FieldFlags, Token, TypeSig};
+use rclr_loader::{FieldFlags, Primitive, Token, TypeSig};
 
-use super::{Definition, Generics, KnownType, LoadResult, Ty, cached};
+use super::{Definition, Generics, Kind, KnownType, LoadResult, Ty, cached};
 
 handle! {
     /// A field of one particular type: `List<int>._size` is not `List<string>._size`.
@@ -21,10 +18,10 @@ pub struct FieldData {
     pub flags: FieldFlags,
     /// Its position in [`Ty::fields`].
     pub index: usize,
-    definition: Definition,
+    pub(super) definition: Definition,
     signature: &'static [u8],
     ty: OnceLock<Ty>,
-    address: OnceLock<usize>,
+    pub(super) address: OnceLock<usize>,
 }
 
 impl Ty {
@@ -66,7 +63,7 @@ impl Field {
     }
 
     pub fn ty(self) -> LoadResult<Ty> {
-        cached(&self.ty, || self.resolve(&self.definition.module().field_signature(self.signature)?)).copied()
+        cached(&self.ty, || self.resolve(&self.declared_signature()?)).copied()
     }
 
     fn resolve(self, signature: &TypeSig) -> LoadResult<Ty> {
@@ -75,7 +72,7 @@ impl Field {
 
     /// A type that is stored as this field's is. Every reference is alike, so a class need not be loaded to place it.
     pub fn storage_type(self) -> LoadResult<Ty> {
-        match self.definition.module().field_signature(self.signature)?.unmodified() {
+        match self.declared_signature()?.unmodified() {
             TypeSig::Named { is_value_type: false, .. } | TypeSig::Vector(_) | TypeSig::Array(..) => {
                 Ok(self.owner.vm.known(KnownType::Object))
             }
@@ -89,28 +86,14 @@ impl Field {
         Ok(self.owner.layout()?.offsets[self.index])
     }
 
-    /// The bytes with which the assembly says that this static field starts.
-    pub fn initial_data(self) -> LoadResult<Option<&'static [u8]>> {
-        if !self.flags.contains(FieldFlags::HAS_RVA) {
-            return Ok(None);
-        }
-        let size = self.storage_type()?.size() as usize;
-        Ok(self.definition.module().field_data(self.token)?.map(|data| &data[..size.min(data.len())]))
+    pub(super) fn declared_signature(self) -> LoadResult<TypeSig> {
+        Ok(self.definition.module().field_signature(self.signature)?)
     }
 
-    /// Where a static field's value lies, for ever. This does not run the static constructor.
-    pub fn static_address(self) -> LoadResult<usize> {
-        let allocate = || {
-            let ty = self.storage_type()?;
-            let storage = vec![0u64; ty.slots().max(1) as usize].leak();
-            let data = self.initial_data()?.filter(|_| !ty.is_managed()).unwrap_or_default();
-            for (word, chunk) in storage.iter_mut().zip(data.chunks(8)) {
-                *word = chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-            }
-            let address = storage.as_mut_ptr() as usize;
-            self.owner.vm.static_roots.lock().extend(ty.references().iter().map(|&offset| address + offset as usize));
-            Ok(address)
-        };
-        cached(&self.address, allocate).copied()
+    /// The size of the field, if its signature names a primitive number. That takes no loading of other types.
+    pub(super) fn number_size(self) -> Option<usize> {
+        let &[_, code] = self.signature else { return None };
+        let ty = self.owner.vm.primitive(Primitive::from_code(code)?);
+        (!matches!(ty.kind, Kind::Void | Kind::Object | Kind::Struct)).then(|| ty.size() as usize)
     }
 }

@@ -1,8 +1,8 @@
 //! A type's base classes and interfaces.
 
-use rclr_loader::{Table, Token, TypeSig};
+use rclr_loader::{Table, Token, TypeFlags, TypeSig};
 
-use super::{Generics, KnownType, LoadError, LoadResult, Shape, Ty, bounded, cached};
+use super::{Generics, KnownType, LoadResult, Shape, Ty, bounded, cached};
 
 impl Ty {
     /// The chain of classes from `Object` down to this type itself. An interface or a pointer stands alone.
@@ -26,12 +26,15 @@ impl Ty {
                 _ => return Ok(None),
             },
             Shape::Vector(_) | Shape::Grid { .. } => self.vm.known(KnownType::Array),
-            Shape::Pointer(_) | Shape::ByRef(_) | Shape::Parameter { .. } => return Ok(None),
+            _ => return Ok(None),
         };
-        if base.is_interface() || base.flags().contains(rclr_loader::TypeFlags::SEALED) {
-            return Err(LoadError::type_load(format!("Could not load type '{self}': it cannot extend '{base}'.")));
+        match self.definition() {
+            Some(definition) if base.is_interface() => Err(definition.unloadable("the parent type is an interface")),
+            Some(definition) if base.flags().contains(TypeFlags::SEALED) => {
+                Err(definition.unloadable("the parent type is sealed"))
+            }
+            _ => Ok(Some(base)),
         }
-        Ok(Some(base))
     }
 
     /// This type and then its base classes, nearest first. One whose base cannot be loaded has only itself.

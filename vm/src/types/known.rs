@@ -24,7 +24,7 @@ macro_rules! known {
     };
 }
 
-const COMPILER_SERVICES: &str = "System.Runtime.CompilerServices";
+pub(crate) const COMPILER_SERVICES: &str = "System.Runtime.CompilerServices";
 
 known! {
     /// A type, by namespace and name.
@@ -92,14 +92,17 @@ known! {
         BadImageFormat = ("System", "BadImageFormatException"),
         DivideByZero = ("System", "DivideByZeroException"),
         EntryPointNotFound = ("System", "EntryPointNotFoundException"),
+        FieldAccess = ("System", "FieldAccessException"),
         FileNotFound = ("System.IO", "FileNotFoundException"),
         Format = ("System", "FormatException"),
         IndexOutOfRange = ("System", "IndexOutOfRangeException"),
         InvalidCast = ("System", "InvalidCastException"),
         InvalidOperation = ("System", "InvalidOperationException"),
         InvalidProgram = ("System", "InvalidProgramException"),
+        MethodAccess = ("System", "MethodAccessException"),
         MissingField = ("System", "MissingFieldException"),
         MissingMethod = ("System", "MissingMethodException"),
+        NotInLibrary = ("System", "TypeLoadException"),
         NotSupported = ("System", "NotSupportedException"),
         NullDelegateTarget = ("System", "ArgumentException"),
         NullReference = ("System", "NullReferenceException"),
@@ -108,7 +111,9 @@ known! {
         Rank = ("System", "RankException"),
         SynchronizationLock = ("System.Threading", "SynchronizationLockException"),
         ThreadInterrupted = ("System.Threading", "ThreadInterruptedException"),
+        TypeAccess = ("System", "TypeAccessException"),
         TypeLoad = ("System", "TypeLoadException"),
+        Verification = ("System.Security", "VerificationException"),
     }
 }
 

@@ -11,7 +11,7 @@
 
 use rclr_loader::TypeFlags;
 
-use super::{Definition, Field, Kind, KnownType, LoadError, LoadResult, Ty, bounded, cached};
+use super::{COMPILER_SERVICES, Definition, Field, Kind, KnownType, LoadError, LoadResult, Ty, bounded, cached};
 
 /// The places in objects that both engines and the class library agree on.
 pub mod offsets {
@@ -194,10 +194,11 @@ impl Builder {
                 overlaps && !ty.references().iter().any(|inner| offset + inner == reference)
             };
             if reference % WORD != 0 || fields.iter().any(is_clobbered_by) {
-                let offset = reference - start;
-                return Err(
-                    self.error(&format!("its reference at offset {offset} is misaligned or overlaps other data"))
-                );
+                return Err(self.error(&format!(
+                    "it contains an object field at offset {} that is incorrectly aligned or overlapped by a \
+                     non-object field",
+                    reference - start
+                )));
             }
         }
         Ok(())
@@ -218,8 +219,7 @@ impl Builder {
 
     fn repeat_if_inline_array(&mut self) -> LoadResult<()> {
         let (module, token) = (self.definition.module(), self.definition.token);
-        let Some(attribute) = module.find_attribute(token, "System.Runtime.CompilerServices", "InlineArrayAttribute")
-        else {
+        let Some(attribute) = module.find_attribute(token, COMPILER_SERVICES, "InlineArrayAttribute") else {
             return Ok(());
         };
         // The attribute's blob is a two-byte prolog, and then its one 32-bit argument.
@@ -250,6 +250,6 @@ impl Builder {
     }
 
     fn error(&self, reason: &str) -> LoadError {
-        LoadError::type_load(format!("Could not load type '{}': {reason}.", self.ty))
+        self.definition.unloadable(reason)
     }
 }

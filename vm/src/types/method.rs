@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 
 use parking_lot::Mutex;
 use rclr_loader::schema::MethodDefRow;
-use rclr_loader::{MethodFlags, MethodImplFlags, Primitive, Token};
+use rclr_loader::{MethodFlags, MethodImplFlags, MethodSig, Primitive, Token};
 use rustc_hash::FxHashMap;
 
 use super::{Assembly, Fault, Generics, LoadError, LoadResult, Shape, Ty, cached};
@@ -223,7 +223,7 @@ impl Method {
         self.generic_definition.unwrap_or(self)
     }
 
-    /// This generic method's definition with other type arguments. Constraints are not checked.
+    /// This generic method's definition with other type arguments. Constraints are not checked here.
     pub fn instantiate(self, arguments: &[Ty]) -> LoadResult<Method> {
         let definition = self.generic_definition();
         if arguments == definition.arguments {
@@ -232,6 +232,7 @@ impl Method {
         if arguments.len() != definition.arguments.len() {
             return Err(LoadError::bad_image(format!("The method '{self}' was given the wrong type arguments.")));
         }
+        arguments.iter().try_for_each(|argument| argument.check_limits())?;
         let mut instances = definition.instances.lock();
         if let Some(&instance) = instances.get(arguments) {
             return Ok(instance);
@@ -269,6 +270,12 @@ impl Method {
             }
             (Origin::Defined(_), None) => Err(LoadError::bad_image(format!("'{}' has no methods.", self.owner))),
         })
+    }
+
+    /// The signature as the assembly spells it.
+    pub(super) fn declared_signature(self) -> Option<(Assembly, MethodSig)> {
+        let (assembly, token) = self.source()?;
+        Some((assembly, assembly.module.method_signature(assembly.module.method_def(token).signature).ok()?))
     }
 
     /// The analysed code. Every method that can run has some: that of a native or an intrinsic just calls itself.

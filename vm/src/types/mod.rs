@@ -72,6 +72,7 @@ macro_rules! handle {
     };
 }
 
+mod access;
 mod assembly;
 mod casts;
 mod dispatch;
@@ -80,14 +81,17 @@ mod field;
 mod hierarchy;
 mod known;
 mod layout;
+mod limits;
 mod literal;
 mod method;
+mod modifiers;
 mod names;
 mod resolve;
+mod static_storage;
 mod table;
 mod ty;
+mod validation;
 
-use std::cell::Cell;
 use std::sync::OnceLock;
 
 pub use assembly::{Assembly, AssemblyData, Image};
@@ -101,9 +105,11 @@ pub use resolve::{Generics, Member};
 pub use table::{CacheEntry, MethodTable};
 pub use ty::{Category, Definition, DefinitionData, Kind, Shape, Ty, TypeData};
 
-pub(crate) use known::KnownCache;
+pub(crate) use known::{COMPILER_SERVICES, KnownCache};
 pub(crate) use literal::LiteralValue;
 pub(crate) use ty::Universe;
+
+use limits::{Extent, bounded, with_enough_stack};
 
 /// Fills `cell` at first use, holding no lock meanwhile: `compute` may need other cells, and threads that race just
 /// agree on the first answer. A failure is not remembered.
@@ -113,18 +119,4 @@ fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> LoadResult<T>) -> Loa
         Some(value) => Ok(value),
         None => compute().map(|value| cell.get_or_init(|| value)),
     }
-}
-
-/// Runs a step that may come back to itself through bad metadata, such as a class that is its own base.
-fn bounded<T>(subject: impl std::fmt::Display, step: impl FnOnce() -> LoadResult<T>) -> LoadResult<T> {
-    const MAX_DEPTH: u32 = 500;
-    thread_local!(static DEPTH: Cell<u32> = const { Cell::new(0) });
-
-    if DEPTH.get() == MAX_DEPTH {
-        return Err(LoadError::type_load(format!("Could not load '{subject}': it is defined in terms of itself.")));
-    }
-    DEPTH.set(DEPTH.get() + 1);
-    let result = step();
-    DEPTH.set(DEPTH.get() - 1);
-    result
 }

@@ -108,7 +108,11 @@ impl Assembly {
             TypeSig::Array(element, shape) => resolve(element)?.grid(shape.rank),
             TypeSig::Pointer(target) => resolve(target)?.pointer(),
             TypeSig::ByRef(target) => resolve(target)?.by_ref(),
-            TypeSig::FunctionPointer(_) => self.vm.primitive(Primitive::I),
+            TypeSig::FunctionPointer(pointer) => {
+                let parameters = pointer.params.iter().map(resolve).collect::<LoadResult<Vec<_>>>()?;
+                let is_managed = matches!(pointer.convention, CallingConvention::Managed | CallingConvention::VarArg);
+                resolve(&pointer.returns)?.function_pointer(&parameters, !is_managed)
+            }
             TypeSig::Modified { inner, .. } | TypeSig::Pinned(inner) => resolve(inner)?,
         })
     }
@@ -146,12 +150,26 @@ impl Assembly {
             Some(Table::MemberRef) if self.module.is_field_ref(token) => {
                 let row = self.module.member_ref(token);
                 let parent = self.resolve_parent(row.parent, generics)?;
-                let missing =
-                    || LoadError::new(Fault::MissingField, format!("Field not found: '{parent}.{}'.", row.name));
-                parent.find_field(row.name).ok_or_else(missing)
+                let missing = || format!("Field not found: '{}.{}'.{}", name_of(parent), row.name, blame(parent));
+                let found = self.match_field(parent, row.name, row.signature);
+                found.ok_or_else(|| LoadError::new(Fault::MissingField, missing()))
             }
             _ => Err(self.bad_token(token, "field")),
         }
+    }
+
+    /// IL may overload fields by type, and a library may have changed a field's type since the reference was made.
+    fn match_field(self, parent: Ty, name: &str, signature: &[u8]) -> Option<Field> {
+        if self.is_trusted {
+            return parent.find_field(name);
+        }
+        let open = parent.generic_definition();
+        let wanted = self.module.field_signature(signature).ok()?;
+        let wanted = self.resolve_signature(&wanted, Generics::of_type(open)).ok();
+        let fits =
+            |field: &&Field| field.name == name && (field.definition.assembly.is_corlib() || field.ty().ok() == wanted);
+        let found = open.lineage().flat_map(Ty::fields).find(fits)?;
+        Some(found.owner.substitute(parent).fields()[found.index])
     }
 
     /// A `MethodDef`, a `MemberRef` or a `MethodSpec`.
@@ -229,7 +247,9 @@ impl Assembly {
                 let generics = Generics { of_type: parent.arguments(), of_method: candidate.arguments };
                 resolved = Some((candidate.arguments, self.resolve_method_signature(wanted, parent, generics)?));
             }
-            if resolved.as_ref().zip(candidate.signature().ok()).is_some_and(|((_, a), b)| a.matches(b)) {
+            if resolved.as_ref().zip(candidate.signature().ok()).is_some_and(|((_, a), b)| a.matches(b))
+                && candidate.has_modifiers_of(self, wanted)
+            {
                 return Ok(Some(candidate));
             }
         }
@@ -241,14 +261,10 @@ impl Assembly {
     }
 
     fn missing_method(self, parent: Ty, name: &str, signature: &MethodSig) -> LoadError {
-        let describe = |parameter: &TypeSig| match self.resolve_signature(parameter, Generics::of_type(parent)) {
-            Ok(ty) => ty.to_string(),
-            Err(_) => "_".to_owned(),
-        };
-        let parameters = signature.params.iter().map(describe).collect::<Vec<_>>().join(", ");
-        let in_corlib = parent.definition().is_some_and(|definition| definition.assembly.is_corlib());
-        let hint = if in_corlib { " rclr's class library does not have it." } else { "" };
-        LoadError::new(Fault::MissingMethod, format!("Method not found: '{parent}.{name}({parameters})'.{hint}"))
+        let (returns, parameters) = (self.spell(&signature.returns), self.spell_parameters(signature));
+        let message =
+            format!("Method not found: '{returns} {}.{name}({parameters})'.{}", name_of(parent), blame(parent));
+        LoadError::new(Fault::MissingMethod, message)
     }
 
     fn table_of(self, token: Token) -> Option<Table> {
@@ -258,6 +274,16 @@ impl Assembly {
     fn bad_token(self, token: Token, expected: &str) -> LoadError {
         LoadError::bad_image(format!("The token {token:?} in '{self}' names no {expected}."))
     }
+}
+
+fn name_of(parent: Ty) -> String {
+    parent.definition().map_or_else(|| parent.to_string(), |definition| definition.to_string())
+}
+
+/// What to add to the message about a member that `parent` lacks.
+fn blame(parent: Ty) -> &'static str {
+    let in_corlib = parent.definition().is_some_and(|definition| definition.assembly.is_corlib());
+    if in_corlib { " rclr's class library does not have it." } else { "" }
 }
 
 fn array_method(array: Ty, name: &str, signature: &MethodSig) -> Option<Method> {

@@ -1,13 +1,17 @@
 //! Types, and the table that makes each exist only once.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 use rclr_loader::{Module, Primitive, Token, TypeFlags};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Assembly, Field, KnownType, Layout, Literal, LiteralValue, LoadError, LoadResult, Method, MethodTable};
+use super::{
+    Assembly, COMPILER_SERVICES, Extent, Field, KnownType, Layout, Literal, LiteralValue, LoadError, LoadResult,
+    Method, MethodTable, with_enough_stack,
+};
 use crate::Vm;
 use crate::analysis::Number;
 use crate::runtime::Initializer;
@@ -24,6 +28,10 @@ pub struct TypeData {
     /// Whether a type parameter appears in it. Only reflection meets such types.
     pub is_open: bool,
     pub initializer: Initializer,
+    pub(super) extent: Extent,
+    /// It has passed [`Ty::validate`].
+    pub(super) is_valid: AtomicBool,
+    pub(super) static_numbers: OnceLock<Box<[usize]>>,
     pub(super) ancestors: OnceLock<Box<[Ty]>>,
     pub(super) declared_interfaces: OnceLock<Box<[Ty]>>,
     pub(super) interfaces: OnceLock<Box<[Ty]>>,
@@ -53,6 +61,12 @@ pub enum Shape<'a> {
     },
     Pointer(Ty),
     ByRef(Ty),
+    /// `delegate*<A, B, R>`. Which unmanaged convention it has is no part of its identity.
+    FunctionPointer {
+        parameters: &'a [Ty],
+        returns: Ty,
+        is_unmanaged: bool,
+    },
     /// A type parameter, by its `GenericParam` row.
     Parameter {
         assembly: Assembly,
@@ -129,6 +143,8 @@ pub struct DefinitionData {
     pub category: Category,
     pub parameters: Box<[Ty]>,
     ty: OnceLock<Ty>,
+    /// It keeps the rules that do not depend on type arguments.
+    pub(super) is_valid: AtomicBool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,6 +185,7 @@ impl Definition {
             category,
             parameters,
             ty: OnceLock::new(),
+            is_valid: AtomicBool::new(false),
         })
     }
 
@@ -190,6 +207,10 @@ pub(crate) struct Universe {
 }
 
 impl Universe {
+    pub(super) fn count(&self) -> usize {
+        self.types.lock().len()
+    }
+
     fn intern(&self, vm: &'static Vm, shape: Shape<'_>) -> Ty {
         let mut types = self.types.lock();
         if let Some(&ty) = FxHashMap::<Shape<'_>, Ty>::get(&types, &shape) {
@@ -201,7 +222,19 @@ impl Universe {
     }
 }
 
-impl Shape<'_> {
+impl<'a> Shape<'a> {
+    fn parts(self) -> impl Iterator<Item = Ty> + use<'a> {
+        let (listed, last) = match self {
+            Shape::Named { arguments, .. } => (arguments, None),
+            Shape::FunctionPointer { parameters, returns, .. } => (parameters, Some(returns)),
+            Shape::Vector(element) | Shape::Grid { element, .. } | Shape::Pointer(element) | Shape::ByRef(element) => {
+                (&[][..], Some(element))
+            }
+            Shape::Parameter { .. } => (&[][..], None),
+        };
+        listed.iter().copied().chain(last)
+    }
+
     fn leaked(self) -> Shape<'static> {
         match self {
             Shape::Named { definition, arguments } => Shape::Named { definition, arguments: arguments.to_vec().leak() },
@@ -209,6 +242,9 @@ impl Shape<'_> {
             Shape::Grid { element, rank } => Shape::Grid { element, rank },
             Shape::Pointer(target) => Shape::Pointer(target),
             Shape::ByRef(target) => Shape::ByRef(target),
+            Shape::FunctionPointer { parameters, returns, is_unmanaged } => {
+                Shape::FunctionPointer { parameters: parameters.to_vec().leak(), returns, is_unmanaged }
+            }
             Shape::Parameter { assembly, token } => Shape::Parameter { assembly, token },
         }
     }
@@ -216,25 +252,24 @@ impl Shape<'_> {
 
 impl TypeData {
     fn new(vm: &'static Vm, shape: Shape<'static>) -> TypeData {
-        let (kind, is_open) = match shape {
-            Shape::Named { definition, arguments } => {
-                let kind = match definition.category {
-                    Category::Class | Category::Interface | Category::Delegate => Kind::Object,
-                    Category::Struct => Kind::Struct,
-                    Category::Enum(primitive) | Category::Primitive(primitive) => Kind::of(primitive),
-                };
-                (kind, arguments.iter().any(|argument| argument.is_open))
-            }
-            Shape::Vector(element) | Shape::Grid { element, .. } => (Kind::Object, element.is_open),
-            Shape::Pointer(target) => (Kind::I64, target.is_open),
-            Shape::ByRef(target) => (Kind::ByRef, target.is_open),
-            Shape::Parameter { .. } => (Kind::Object, true),
+        let kind = match shape {
+            Shape::Named { definition, .. } => match definition.category {
+                Category::Class | Category::Interface | Category::Delegate => Kind::Object,
+                Category::Struct => Kind::Struct,
+                Category::Enum(primitive) | Category::Primitive(primitive) => Kind::of(primitive),
+            },
+            Shape::Vector(_) | Shape::Grid { .. } | Shape::Parameter { .. } => Kind::Object,
+            Shape::Pointer(_) | Shape::FunctionPointer { .. } => Kind::I64,
+            Shape::ByRef(_) => Kind::ByRef,
         };
         TypeData {
             vm,
             shape,
             kind,
-            is_open,
+            is_open: matches!(shape, Shape::Parameter { .. }) || shape.parts().any(|part| part.is_open),
+            extent: Extent::around(shape.parts()),
+            is_valid: AtomicBool::new(false),
+            static_numbers: OnceLock::new(),
             initializer: Initializer::default(),
             ancestors: OnceLock::new(),
             declared_interfaces: OnceLock::new(),
@@ -279,8 +314,14 @@ impl Ty {
         *self.by_ref.get_or_init(|| self.derive(Shape::ByRef(self)))
     }
 
-    /// This generic type's definition with other arguments. Constraints are not checked.
+    /// A pointer to a function that takes these parameters and returns this type.
+    pub(super) fn function_pointer(self, parameters: &[Ty], is_unmanaged: bool) -> Ty {
+        self.derive(Shape::FunctionPointer { parameters, returns: self, is_unmanaged })
+    }
+
+    /// This generic type's definition with other arguments. [`Ty::validate`] checks the constraints.
     pub fn instantiate(self, arguments: &[Ty]) -> LoadResult<Ty> {
+        arguments.iter().try_for_each(|argument| argument.check_limits())?;
         let is_usable = |argument: &Ty| !matches!(argument.kind, Kind::Void | Kind::ByRef);
         match self.definition() {
             Some(definition) if definition.parameters.len() == arguments.len() && arguments.iter().all(is_usable) => {
@@ -292,13 +333,21 @@ impl Ty {
 
     /// Replaces the type parameters of `owner`'s definition with `owner`'s arguments.
     pub fn substitute(self, owner: Ty) -> Ty {
+        match self.is_open {
+            false => self,
+            true if self == owner.generic_definition() => owner,
+            true => with_enough_stack(|| self.substitute_parts(owner)),
+        }
+    }
+
+    fn substitute_parts(self, owner: Ty) -> Ty {
+        let all = |types: &[Ty]| types.iter().map(|ty| ty.substitute(owner)).collect::<SmallVec<[Ty; 4]>>();
         match self.shape {
-            _ if !self.is_open => self,
-            _ if self == owner.generic_definition() => owner,
             Shape::Named { definition, arguments } => {
-                let arguments: SmallVec<[Ty; 4]> =
-                    arguments.iter().map(|argument| argument.substitute(owner)).collect();
-                self.derive(Shape::Named { definition, arguments: &arguments })
+                self.derive(Shape::Named { definition, arguments: &all(arguments) })
+            }
+            Shape::FunctionPointer { parameters, returns, is_unmanaged } => {
+                returns.substitute(owner).function_pointer(&all(parameters), is_unmanaged)
             }
             Shape::Vector(element) => element.substitute(owner).vector(),
             Shape::Grid { element, rank } => element.substitute(owner).grid(rank),
@@ -355,8 +404,18 @@ impl Ty {
             Shape::Vector(element) | Shape::Grid { element, .. } | Shape::Pointer(element) | Shape::ByRef(element) => {
                 Some(element)
             }
-            Shape::Named { .. } | Shape::Parameter { .. } => None,
+            Shape::Named { .. } | Shape::FunctionPointer { .. } | Shape::Parameter { .. } => None,
         }
+    }
+
+    /// The types that this one is directly made of: its arguments, its element, or its parameters and result.
+    pub fn parts(self) -> impl Iterator<Item = Ty> {
+        self.shape.parts()
+    }
+
+    /// Whether this is an unmanaged pointer, to data or to a function.
+    pub fn is_pointer(self) -> bool {
+        matches!(self.shape, Shape::Pointer(_) | Shape::FunctionPointer { .. })
     }
 
     /// The number of dimensions, if this is an array.
@@ -431,7 +490,7 @@ impl Ty {
 
     /// Whether the type's definition carries an attribute of `System.Runtime.CompilerServices`.
     pub(crate) fn has_compiler_attribute(self, name: &str) -> bool {
-        let find = |it: Definition| it.module().find_attribute(it.token, "System.Runtime.CompilerServices", name);
+        let find = |it: Definition| it.module().find_attribute(it.token, COMPILER_SERVICES, name);
         self.definition().and_then(find).is_some()
     }
 

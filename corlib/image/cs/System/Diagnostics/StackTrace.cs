@@ -41,7 +41,8 @@ public class StackTrace
 
     public virtual StackFrame GetFrame(int index) => (uint)index < (uint)_frames.Length ? _frames[index] : null;
     public virtual StackFrame[] GetFrames() => (StackFrame[])_frames.Clone();
-    public override string ToString() => string.Concat(Array.ConvertAll(_frames, frame => frame.AsLine() + "\n"));
+    public override string ToString() =>
+        string.Concat(Array.ConvertAll(_frames, frame => frame.IsHidden ? "" : frame.AsLine() + "\n"));
 
     [MethodImpl(InternalCall)] private static extern long[] FramesOf(long[] trace);
 }
@@ -81,11 +82,14 @@ public class StackFrame
         _method?.Name + " at offset " + _offset + " in file:line:column " + (_file ?? "<filename unknown>") + ":"
             + _line + ":0\n";
 
+    internal bool IsHidden => IsHiddenInText(_method.MethodHandle.Value);
+
     internal string AsLine() =>
         "   at " + _method.DeclaringType.ToString().Split('[')[0].Replace('+', '.') + "." + _method.Name
         + "(" + string.Join(", ", Array.ConvertAll(_method.GetParameters(), each =>
         each.ParameterType.Name + " " + each.Name)) + ")"
         + (_file == null ? "" : " in " + _file + ":line " + _line);
 
+    [MethodImpl(InternalCall)] private static extern bool IsHiddenInText(IntPtr method);
     [MethodImpl(InternalCall)] private static extern string SourceOf(IntPtr method, int offset, out int line);
 }
