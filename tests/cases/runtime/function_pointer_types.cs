@@ -16,7 +16,7 @@ unsafe
     Console.WriteLine(typeof(delegate*<int>) == typeof(delegate*<long>));
     Console.WriteLine(Caller<byte>.Call((delegate*<long>)&Large) + " " + Caller<byte>.Call((delegate*<int>)&Small));
     var field = typeof(Caller<byte>).GetField("Last")!;
-    field.SetValue(null, (nint)(delegate*<int>)&Small);
+    Caller<byte>.Last = &Small;
     Console.WriteLine($"{field.FieldType} {field.GetValue(null)!.GetType()} {Caller<byte>.Last()}");
 }
 
