@@ -10,8 +10,11 @@ use crate::number::Wide;
 mod c {
     unsafe extern "C" {
         pub safe fn acosh(x: f64) -> f64;
+        pub safe fn acoshf(x: f32) -> f32;
         pub safe fn asinh(x: f64) -> f64;
+        pub safe fn asinhf(x: f32) -> f32;
         pub safe fn atanh(x: f64) -> f64;
+        pub safe fn atanhf(x: f32) -> f32;
         pub safe fn remainder(x: f64, y: f64) -> f64;
         pub safe fn scalbn(x: f64, n: i32) -> f64;
         pub safe fn ilogb(x: f64) -> i32;
@@ -32,7 +35,7 @@ pub static DOUBLE: &[Native] = natives! {
     "System.Math::Cosh" => f64::cosh,
     "System.Math::Sinh" => f64::sinh,
     "System.Math::Tanh" => f64::tanh,
-    "System.Math::Cbrt" => cube_root,
+    "System.Math::Cbrt" => |x: f64| CBRT.map_or_else(|| x.cbrt(), |cbrt| cbrt(x)),
     "System.Math::Exp" => f64::exp,
     "System.Math::Log" => f64::ln,
     "System.Math::Log2" => f64::log2,
@@ -53,16 +56,16 @@ pub static SINGLE: &[Native] = natives! {
     "System.MathF::Asin" => f32::asin,
     "System.MathF::Atan" => f32::atan,
     "System.MathF::Atan2" => f32::atan2,
-    "System.MathF::Acosh" => |x: f32| c::acosh(x.into()) as f32,
-    "System.MathF::Asinh" => |x: f32| c::asinh(x.into()) as f32,
-    "System.MathF::Atanh" => |x: f32| c::atanh(x.into()) as f32,
+    "System.MathF::Acosh" => |x: f32| c::acoshf(x),
+    "System.MathF::Asinh" => |x: f32| c::asinhf(x),
+    "System.MathF::Atanh" => |x: f32| c::atanhf(x),
     "System.MathF::Cos" => f32::cos,
     "System.MathF::Sin" => f32::sin,
     "System.MathF::Tan" => f32::tan,
     "System.MathF::Cosh" => f32::cosh,
     "System.MathF::Sinh" => f32::sinh,
     "System.MathF::Tanh" => f32::tanh,
-    "System.MathF::Cbrt" => f32::cbrt,
+    "System.MathF::Cbrt" => |x: f32| CBRTF.map_or_else(|| x.cbrt(), |cbrt| cbrt(x)),
     "System.MathF::Exp" => f32::exp,
     "System.MathF::Log" => f32::ln,
     "System.MathF::Log2" => f32::log2,
@@ -86,14 +89,15 @@ pub static INTEGER: &[Native] = natives! {
     "System.Collections.Generic.Primes::AtLeast" => prime_at_least,
 };
 
-/// Rust links a cube root of its own ahead of the C library's, and the two differ in the last place.
-fn cube_root(x: f64) -> f64 {
-    type Function = extern "C" fn(f64) -> f64;
-    // SAFETY: the result is null, or the address of C's `cbrt`, which has this signature.
-    static IN_LIBRARY: LazyLock<Option<Function>> =
-        LazyLock::new(|| unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_NEXT, c"cbrt".as_ptr())) });
-    IN_LIBRARY.map_or_else(|| x.cbrt(), |cbrt| cbrt(x))
-}
+type FromLibrary<T> = LazyLock<Option<extern "C" fn(T) -> T>>;
+
+// Rust links cube roots of its own ahead of the C library's, and the two differ in the last place.
+// SAFETY: the result is null, or the address of C's `cbrt`, which has this signature.
+static CBRT: FromLibrary<f64> =
+    LazyLock::new(|| unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_NEXT, c"cbrt".as_ptr())) });
+// SAFETY: the same, for `cbrtf`.
+static CBRTF: FromLibrary<f32> =
+    LazyLock::new(|| unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_NEXT, c"cbrtf".as_ptr())) });
 
 fn binary_exponent(x: f64) -> i32 {
     match x {

@@ -48,7 +48,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.Decimal::ToDouble" => Decimal::to_float,
     "System.Decimal::FromFloat" => from_float,
     "System.Decimal::RoundTo" => round,
-    "System.Decimal::WithoutTrailingZeros" => |value: Decimal| value.trimmed_to(0),
+    "System.Decimal::WithoutTrailingZeros" => Decimal::trimmed,
 };
 
 /// Writes an integer at the end of the buffer, and returns that part.
