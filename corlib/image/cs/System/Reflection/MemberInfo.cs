@@ -39,7 +39,7 @@ public abstract class MemberInfo : ICustomAttributeProvider
 
     protected MemberInfo() { }
 
-    public virtual string Name => Metadata.NameOf(AssemblyHandle, MetadataToken);
+    public virtual string Name => field ??= Metadata.NameOf(AssemblyHandle, MetadataToken);
     public abstract MemberTypes MemberType { get; }
     public abstract Type DeclaringType { get; }
     public abstract int MetadataToken { get; }
@@ -75,7 +75,7 @@ public abstract class MemberInfo : ICustomAttributeProvider
     }
 
     internal virtual IntPtr AssemblyHandle => DeclaringType.AssemblyHandle;
-    internal int Flags => Metadata.FlagsOf(AssemblyHandle, MetadataToken);
+    internal int Flags => field != 0 ? field : field = Metadata.FlagsOf(AssemblyHandle, MetadataToken);
     internal virtual Type[] ParameterTypes => Type.EmptyTypes;
 
     /// <summary>Where inherited attributes come from.</summary>

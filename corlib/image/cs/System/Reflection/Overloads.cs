@@ -9,10 +9,11 @@ internal static class Overloads
     internal static bool SameParameters(MemberInfo left, MemberInfo right) =>
         Spans.AreEqual<Type>(left.ParameterTypes, right.ParameterTypes, null);
 
-    /// <summary>The candidate that takes arguments of these types, and is at least as specific as every other that
-    /// does. A null type is a
-    /// null argument. With <c>areValues</c> they are the types of values in hand, which may also be passed by
-    /// reference.</summary>
+    /// <summary>
+    /// The candidate that takes arguments of these types, and is at least as specific as every other that does. A null
+    /// type is a null argument. With <c>areValues</c> they are the types of values in hand, which may also be passed by
+    /// reference.
+    /// </summary>
     internal static T Best<T>(List<T> candidates, Type[] types, bool areValues = false) where T : MemberInfo
     {
         Throw.IfNull(types);
@@ -63,6 +64,7 @@ internal static class Overloads
     /// <summary>A value of exactly the type, or null for its default.</summary>
     internal static object Coerce(object value, Type type)
     {
+        if (value?.GetType() == type) return value;
         if (type.IsByRef) type = type.GetElementType();
         if (value == null || type.IsInstanceOfType(value)) return value;
         if (Primitives.Widens(value.GetType(), type)) return Primitives.Widen(value, type);
@@ -73,7 +75,7 @@ internal static class Overloads
     internal static void CheckTarget(object target, Type owner)
     {
         if (target == null) throw new TargetException("Non-static method requires a target.");
-        if (!owner.IsInstanceOfType(target))
+        if (target.GetType() != owner && !owner.IsInstanceOfType(target))
             throw new TargetException("Object type " + owner + " does not match target type " + target.GetType() + ".");
     }
 

@@ -77,25 +77,41 @@ public sealed class JsonDocument : IDisposable
         return new JsonDocument(reader.Data.Slice(origin, root.End).ToArray(), root);
     }
 
+    /// <summary>Keeps its own stack of open containers, so that no depth can overflow the thread's.</summary>
     private static JsonPart ReadPart(ref Utf8JsonReader reader, int origin, bool allowsDuplicates)
     {
-        var part = new JsonPart { Kind = KindOf(reader.TokenType), Start = (int)reader.TokenStartIndex - origin };
-        if (part.Kind is JsonValueKind.Object or JsonValueKind.Array) part.Children = [];
-        HashSet<string> names = allowsDuplicates || part.Kind != JsonValueKind.Object ? null : [];
-        while (part.Children != null && reader.Read()
-            && reader.TokenType is not (JsonTokenType.EndObject or JsonTokenType.EndArray))
+        var open = new Stack<JsonPart>();
+        HashSet<(JsonPart, string)> names = allowsDuplicates ? null : [];
+        for (; ; Advance(ref reader))
         {
-            int nameStart = (int)reader.TokenStartIndex - origin;
-            string name = part.Kind == JsonValueKind.Object ? reader.GetString() : null;
-            if (names?.Add(name) == false)
-                throw new JsonException($"Duplicate property '{name}' encountered during deserialization.");
-            if (name != null) reader.Read();
-            JsonPart child = ReadPart(ref reader, origin, allowsDuplicates);
-            (child.Name, child.NameStart) = (name, nameStart);
-            part.Children.Add(child);
+            JsonPart part = reader.TokenType is JsonTokenType.EndObject or JsonTokenType.EndArray && open.Count > 0
+                ? open.Pop() : StartPart(ref reader, origin, open.Count > 0 ? open.Peek() : null, names);
+            part.End = (int)reader.BytesConsumed - origin;
+            if (reader.TokenType is JsonTokenType.StartObject or JsonTokenType.StartArray) open.Push(part);
+            if (open.Count == 0) return part;
         }
-        part.End = (int)reader.BytesConsumed - origin;
+    }
+
+    private static JsonPart StartPart(ref Utf8JsonReader reader, int origin, JsonPart parent,
+        HashSet<(JsonPart, string)> names)
+    {
+        var part = new JsonPart { NameStart = (int)reader.TokenStartIndex - origin };
+        if (reader.TokenType == JsonTokenType.PropertyName)
+        {
+            part.Name = reader.GetString();
+            if (names?.Add((parent, part.Name)) == false)
+                throw new JsonException($"Duplicate property '{part.Name}' encountered during deserialization.");
+            Advance(ref reader);
+        }
+        (part.Kind, part.Start) = (KindOf(reader.TokenType), (int)reader.TokenStartIndex - origin);
+        if (part.Kind is JsonValueKind.Object or JsonValueKind.Array) part.Children = [];
+        parent?.Children.Add(part);
         return part;
+    }
+
+    private static void Advance(ref Utf8JsonReader reader)
+    {
+        if (!reader.Read()) throw new JsonException("The input ends inside a value.");
     }
 
     private static JsonValueKind KindOf(JsonTokenType token) => token switch

@@ -91,7 +91,7 @@ public readonly struct JsonEncodedText : IEquatable<JsonEncodedText>
         Encode((value ?? throw new ArgumentNullException("value")).AsSpan(), encoder);
 
     public static JsonEncodedText Encode(ReadOnlySpan<char> value, JavaScriptEncoder encoder = null) =>
-        new((encoder ?? JavaScriptEncoder.Default).Escape(value));
+        new((encoder ?? JavaScriptEncoder.Default).Encode(value.ToString()));
 
     public static JsonEncodedText Encode(ReadOnlySpan<byte> utf8Value, JavaScriptEncoder encoder = null) =>
         Encode(Encoding.UTF8.GetString(utf8Value), encoder);

@@ -247,29 +247,30 @@ public ref partial struct Utf8JsonReader
     {
         const string sign = "a sign character ('+' or '-')";
         int start = _at;
-        Take("-");
-        if (Take("0"))
+        Take('-');
+        if (Take('0'))
         {
             if (IsAtDigit) throw Fault($"Invalid leading zero before '{(char)Data[_at]}'.");
         }
         else if (!ReadDigits(sign)) return false;
-        if (Take(".") && !ReadDigits("a decimal point ('.')")) return false;
-        if (Take("eE"))
+        if (Take('.') && !ReadDigits("a decimal point ('.')")) return false;
+        if (Take('e') || Take('E'))
         {
-            Take("+-");
+            _ = Take('+') || Take('-');
             if (!ReadDigits(sign)) return false;
         }
         if (IsAtEnd && !IsFinalBlock) return false;
-        if (IsAtEnd ? _state.Open != null : !",}] \t\r\n/".Contains((char)Data[_at]))
+        if (IsAtEnd ? _state.Open != null : !IsAtDelimiter)
             throw Fault($"'{Show(Data[IsAtEnd ? _at - 1 : _at])}' is an invalid end of a number. Expected a delimiter.");
         return Found(JsonTokenType.Number, Data[start.._at], Expecting.Separator);
     }
 
     private readonly bool IsAtDigit => !IsAtEnd && char.IsAsciiDigit((char)Data[_at]);
+    private readonly bool IsAtDelimiter => (char)Data[_at] is ',' or '}' or ']' or ' ' or '\t' or '\r' or '\n' or '/';
 
-    private bool Take(string choices)
+    private bool Take(char wanted)
     {
-        bool isThere = !IsAtEnd && choices.Contains((char)Data[_at]);
+        bool isThere = !IsAtEnd && Data[_at] == wanted;
         if (isThere) _at++;
         return isThere;
     }

@@ -5,6 +5,9 @@ namespace System.Text.Json.Serialization;
 /// </summary>
 internal abstract class ContainerConverter<T> : JsonConverter<T>
 {
+    internal override bool CanPopulate =>
+        !typeof(T).IsArray && !typeof(T).IsValueType && typeof(T).Namespace != "System.Collections.Immutable";
+
     public sealed override T Read(ref Utf8JsonReader reader, Type type, JsonSerializerOptions options) =>
         Read(ref reader, reader.Serializer?.Options == options ? reader.Serializer : new SerializerState(options));
 
@@ -38,6 +41,8 @@ internal abstract class ContainerConverter<T> : JsonConverter<T>
 
 internal sealed class SequenceConverter<T, TItem> : ContainerConverter<T>
 {
+    private JsonConverter _items;
+
     protected override T Read(ref Utf8JsonReader reader, SerializerState state)
     {
         string id = null;
@@ -46,9 +51,10 @@ internal sealed class SequenceConverter<T, TItem> : ContainerConverter<T>
         if (isWrapped && reader.Read() && reader.TokenType == JsonTokenType.PropertyName
             && reader.ValueTextEquals("$values")) reader.Read();
         if (reader.TokenType != JsonTokenType.StartArray) throw new JsonException();
-        JsonConverter converter = state.Options.GetConverter(typeof(TItem));
+        JsonConverter converter = _items ??= state.Options.GetConverter(typeof(TItem));
         var items = new List<TItem>();
-        object collection = state.Identify(id, typeof(T).IsArray ? null : Empty(items) ?? Empty(new HashSet<TItem>()));
+        object collection = state.Identify(id,
+            state.TakeExisting() ?? (typeof(T).IsArray ? null : Empty(items) ?? Empty(new HashSet<TItem>())));
         for (state.Enter(0); reader.Read() && reader.TokenType != JsonTokenType.EndArray; state.Enter(items.Count))
         {
             items.Add((TItem)state.Read(ref reader, converter, typeof(TItem)));
@@ -62,6 +68,7 @@ internal sealed class SequenceConverter<T, TItem> : ContainerConverter<T>
 
     private static T Fill(object collection, List<TItem> items)
     {
+        if (collection == items) return (T)collection;
         Action<TItem> add = collection switch
         {
             ICollection<TItem> typed => typed.Add,
@@ -71,7 +78,7 @@ internal sealed class SequenceConverter<T, TItem> : ContainerConverter<T>
             _ => null,
         };
         if (add == null) return Immutable(items);
-        if (collection != items) items.ForEach(add);
+        items.ForEach(add);
         return (T)collection;
     }
 
@@ -80,7 +87,7 @@ internal sealed class SequenceConverter<T, TItem> : ContainerConverter<T>
         bool isWrapped = state.PreservesReferences && !typeof(T).IsArray && value is not ValueType;
         if (isWrapped && !state.StartObject(writer, value)) return;
         if (isWrapped) writer.WritePropertyName("$values");
-        JsonConverter converter = state.Options.GetConverter(typeof(TItem));
+        JsonConverter converter = _items ??= state.Options.GetConverter(typeof(TItem));
         writer.WriteStartArray();
         foreach (object item in (IEnumerable)value) state.Write(writer, item, converter);
         writer.WriteEndArray();
@@ -111,7 +118,7 @@ internal sealed class DictionaryConverter<T, TKey, TValue> : ContainerConverter<
         var keys = (JsonConverter<TKey>)state.Options.GetConverter(typeof(TKey));
         JsonConverter values = state.Options.GetConverter(typeof(TValue));
         var usual = new Dictionary<TKey, TValue>();
-        object dictionary = state.Identify(id, Empty(usual) ?? usual);
+        object dictionary = state.Identify(id, state.TakeExisting() ?? Empty(usual) ?? usual);
         while (reader.Read() && reader.TokenType != JsonTokenType.EndObject)
         {
             state.Enter(reader.GetString());

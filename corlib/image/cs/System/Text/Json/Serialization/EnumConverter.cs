@@ -83,3 +83,12 @@ internal sealed class EnumConverter<T>(bool usesNames, JsonNamingPolicy policy, 
         return jsonName;
     }
 }
+
+[HomeAssembly("System.Text.Json")]
+public sealed class JsonNumberEnumConverter<TEnum> : JsonConverterFactory where TEnum : struct, Enum
+{
+    public override bool CanConvert(Type typeToConvert) => typeToConvert == typeof(TEnum);
+
+    public override JsonConverter CreateConverter(Type typeToConvert, JsonSerializerOptions options) =>
+        ConverterChoice.Simple(typeof(TEnum));
+}

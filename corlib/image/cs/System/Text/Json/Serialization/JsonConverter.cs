@@ -9,6 +9,7 @@ public abstract class JsonConverter
     internal JsonConverter() { }
 
     public abstract Type Type { get; }
+    internal virtual bool CanPopulate => false;
 
     public abstract bool CanConvert(Type typeToConvert);
 

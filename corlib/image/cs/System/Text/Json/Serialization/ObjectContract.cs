@@ -8,9 +8,13 @@ internal sealed class MemberContract
     internal readonly string Name;
     internal readonly JsonIgnoreCondition Ignored;
     internal readonly JsonNumberHandling Numbers;
+    internal readonly int Order;
     internal readonly bool CanGet;
     internal readonly bool CanSet;
     internal bool IsRequired;
+
+    /// <summary>Whether reading should fill the value that the member already has.</summary>
+    internal bool PrefersPopulating;
 
     /// <summary>The constructor's parameter that takes its value, if any.</summary>
     internal ParameterInfo Parameter;
@@ -31,6 +35,7 @@ internal sealed class MemberContract
         Name = Find<JsonPropertyNameAttribute>()?.Name ?? options.PropertyNamingPolicy?.ConvertName(member.Name)
             ?? member.Name;
         Numbers = Find<JsonNumberHandlingAttribute>()?.Handling ?? numbers;
+        Order = Find<JsonPropertyOrderAttribute>()?.Order ?? 0;
         IsRequired = Has<JsonRequiredAttribute>();
         bool isCollection = Type != typeof(string) && Type.IsAssignableTo(typeof(IEnumerable));
         bool isSkipped = !CanSet && !isCollection
@@ -44,15 +49,15 @@ internal sealed class MemberContract
     internal JsonConverter Converter =>
         field ??= ConverterChoice.Named(Member, Type, _options) ?? _options.GetConverter(Type);
 
-    internal int Order => Find<JsonPropertyOrderAttribute>()?.Order ?? 0;
+    internal bool IsPopulated => PrefersPopulating && CanGet && Parameter == null && Converter.CanPopulate;
 
-    internal bool IsRead =>
-        Parameter != null || (CanSet && Ignored is not (JsonIgnoreCondition.Always or JsonIgnoreCondition.WhenReading));
+    internal bool IsRead => Parameter != null
+        || ((CanSet || IsPopulated) && Ignored is not (JsonIgnoreCondition.Always or JsonIgnoreCondition.WhenReading));
 
     internal bool IsWritten => CanGet && Ignored is not (JsonIgnoreCondition.Always or JsonIgnoreCondition.WhenWriting);
 
     internal bool Has<T>() where T : Attribute => Member.IsDefined(typeof(T), false);
-    private T Find<T>() where T : Attribute => Member.GetCustomAttribute<T>(false);
+    internal T Find<T>() where T : Attribute => Member.GetCustomAttribute<T>(false);
 
     internal object Get(object owner) =>
         Member is PropertyInfo property ? property.GetMethod.Invoke(owner, BindingFlags.DoNotWrapExceptions, null, null,
@@ -87,6 +92,10 @@ internal sealed class ObjectContract
     internal readonly Dictionary<string, MemberContract> ByName;
     internal readonly ConstructorInfo Constructor;
     internal readonly bool RefusesUnknownNames;
+    internal readonly int ParameterCount;
+
+    /// <summary>Whether reading must keep each member's value, to construct with or to check.</summary>
+    internal readonly bool RemembersValues;
 
     /// <summary>The dictionary that takes the properties which match no member.</summary>
     internal readonly MemberContract Overflow;
@@ -100,15 +109,22 @@ internal sealed class ObjectContract
             ?? options.UnmappedMemberHandling) == JsonUnmappedMemberHandling.Disallow;
         JsonNumberHandling numbers = type.GetCustomAttribute<JsonNumberHandlingAttribute>()?.Handling
             ?? options.NumberHandling;
+        JsonObjectCreationHandling creation = type.GetCustomAttribute<JsonObjectCreationHandlingAttribute>()?.Handling
+            ?? options.PreferredObjectCreationHandling;
         bool setsRequired = Constructor?.IsDefined(typeof(SetsRequiredMembersAttribute), false) == true;
         foreach (MemberInfo visible in VisibleMembers(options))
         {
             var member = new MemberContract(visible, options, numbers);
             member.IsRequired |= !setsRequired && member.Has<RequiredMemberAttribute>();
+            member.PrefersPopulating = JsonObjectCreationHandling.Populate
+                == (member.Find<JsonObjectCreationHandlingAttribute>()?.Handling ?? creation);
             if (member.Has<JsonExtensionDataAttribute>()) Overflow = member;
             else Add(member);
         }
         BindParameters(options);
+        ParameterCount = Constructor?.GetParameters().Length ?? 0;
+        RemembersValues = ParameterCount > 0 || !options.AllowDuplicateProperties
+            || Members.Exists(each => each.IsRequired);
     }
 
     /// <summary>A derived type's members come first, and hide those of the same name in its bases.</summary>
@@ -141,8 +157,7 @@ internal sealed class ObjectContract
                 $"The JSON property name for '{Type}.{member.Name}' collides with another property.");
         }
         ByName[member.Name] = member;
-        int order = member.Order;
-        Members.Insert(Members.FindLastIndex(each => each.Order <= order) + 1, member);
+        Members.Insert(Members.FindLastIndex(each => each.Order <= member.Order) + 1, member);
     }
 
     private ConstructorInfo ChooseConstructor()
@@ -178,7 +193,7 @@ internal sealed class ObjectContract
                 "Deserialization of types without a parameterless constructor, a singular parameterized constructor, or a "
                 + $"parameterized constructor annotated with 'JsonConstructorAttribute' is not supported. Type '{Type}'.");
         }
-        if (ParameterCount != Members.FindAll(each => each.Parameter != null).Count)
+        if (ParameterCount > 0 && ParameterCount != Members.FindAll(each => each.Parameter != null).Count)
         {
             Throw.InvalidOperation(
                 $"Each parameter in the deserialization constructor on type '{Type}' must bind to an object property or field on deserialization. "
@@ -186,8 +201,6 @@ internal sealed class ObjectContract
                 + "'JsonSerializerOptions.IncludeFields' is enabled. The name match can be case-insensitive.");
         }
     }
-
-    internal int ParameterCount => Constructor?.GetParameters().Length ?? 0;
 
     internal object Create(Dictionary<MemberContract, object> values)
     {

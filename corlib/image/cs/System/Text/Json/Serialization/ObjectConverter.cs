@@ -79,27 +79,33 @@ internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConvert
         contract.CheckConstructible();
 
         // A constructor's arguments must all be read before there is an object to put the other values in.
-        var values = new Dictionary<MemberContract, object>();
+        Dictionary<MemberContract, object> values = contract.RemembersValues ? [] : null;
         var extra = new List<(string, JsonElement)>();
-        object owner = contract.ParameterCount == 0 ? Begin(contract.Create(values), id, state) : null;
+        object owner = state.TakeExisting() ?? (contract.ParameterCount == 0 ? contract.Create(values) : null);
+        if (owner != null) Begin(owner, id, state);
         while (reader.Read() && reader.TokenType != JsonTokenType.EndObject)
             ReadProperty(ref reader, state, contract, owner, values, extra);
 
-        List<MemberContract> missing = contract.Members.FindAll(each => each.IsRequired && !values.ContainsKey(each));
-        if (missing.Count > 0)
-            throw new JsonException(
-                $"JSON deserialization for type '{contract.Type}' was missing required properties including: {string.Join(", ", missing.ConvertAll(each => $"'{each.Name}'"))}.");
+        if (values != null) CheckRequired(contract, values);
         if (owner == null)
         {
             owner = Begin(contract.Create(values), id, state);
             foreach ((MemberContract member, object value) in values)
             {
-                if (member.Parameter == null) member.Set(owner, value);
+                if (member.Parameter == null && member.CanSet) member.Set(owner, value);
             }
         }
         foreach ((string name, JsonElement value) in extra) KeepExtra(contract.Overflow, owner, name, value);
         (owner as IJsonOnDeserialized)?.OnDeserialized();
         return (T)owner;
+    }
+
+    private static void CheckRequired(ObjectContract contract, Dictionary<MemberContract, object> values)
+    {
+        List<MemberContract> missing = contract.Members.FindAll(each => each.IsRequired && !values.ContainsKey(each));
+        if (missing.Count == 0) return;
+        throw new JsonException($"JSON deserialization for type '{contract.Type}' was missing required properties "
+            + $"including: {string.Join(", ", missing.ConvertAll(each => $"'{each.Name}'"))}.");
     }
 
     private static object Begin(object owner, string id, SerializerState state)
@@ -123,16 +129,19 @@ internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConvert
             throw new JsonException(
                 $"The JSON property '{name}' could not be mapped to any .NET member contained in type '{contract.Type}'.");
         else if (member?.IsRead != true) reader.Skip();
-        else if (values.ContainsKey(member) && !state.Options.AllowDuplicateProperties)
+        else if (!state.Options.AllowDuplicateProperties && values.ContainsKey(member))
             throw new JsonException(
                 $"Duplicate property '{name}' encountered during deserialization of type '{contract.Type}'.");
         else
         {
             (JsonNumberHandling outer, state.Numbers) = (state.Numbers, member.Numbers);
             reader.Read();
-            values[member] = state.Read(ref reader, member.Converter, member.Type,
+            state.Existing = owner != null && member.IsPopulated ? member.Get(owner) : null;
+            object value = state.Read(ref reader, member.Converter, member.Type,
                 member.Parameter == null ? null : contract.Type);
-            if (owner != null) member.Set(owner, values[member]);
+            state.Existing = null;
+            values?[member] = value;
+            if (owner != null && member.CanSet) member.Set(owner, value);
             state.Numbers = outer;
         }
         state.Leave();

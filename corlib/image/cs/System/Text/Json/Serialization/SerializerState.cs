@@ -8,7 +8,7 @@ internal sealed class SerializerState
     internal readonly JsonSerializerOptions Options;
 
     /// <summary>The property names and array indexes that lead to the current value.</summary>
-    private readonly List<object> _steps = [];
+    private readonly List<(string Name, int Index)> _steps = [];
 
     /// <summary>When writing: the objects that have an id, or if cycles are ignored, those being written.</summary>
     private Dictionary<object, int> _written;
@@ -20,6 +20,9 @@ internal sealed class SerializerState
     internal Type Target;
     internal JsonNumberHandling Numbers;
 
+    /// <summary>An object or a collection that the next converter is to fill, instead of making a new one.</summary>
+    internal object Existing;
+
     internal SerializerState(JsonSerializerOptions options)
     {
         Options = options ?? JsonSerializerOptions.Default;
@@ -27,7 +30,7 @@ internal sealed class SerializerState
         Numbers = Options.NumberHandling;
     }
 
-    internal string Path => "$" + string.Concat(_steps.ConvertAll(PathStep));
+    internal string Path => "$" + string.Concat(_steps.ConvertAll(step => PathStep(step.Name ?? (object)step.Index)));
 
     internal bool PreservesReferences =>
         Options.ReferenceHandler != null && Options.ReferenceHandler == ReferenceHandler.Preserve;
@@ -38,7 +41,8 @@ internal sealed class SerializerState
         step is not string name ? $"[{step}]"
             : name.IndexOfAny(". '/\"[]()\t\n\r\f\b\\".ToCharArray()) >= 0 ? $"['{name}']" : "." + name;
 
-    internal void Enter(object step) => _steps.Add(step);
+    internal void Enter(string name) => _steps.Add((name, 0));
+    internal void Enter(int index) => _steps.Add((null, index));
     internal void Leave() => _steps.RemoveAt(_steps.Count - 1);
 
     internal string Location(long? line, long? position) =>
@@ -75,6 +79,12 @@ internal sealed class SerializerState
         if (isWatched && !Written.TryAdd(value, 0)) (value, isWatched) = (null, false);
         converter.WriteBoxed(writer, value, Options);
         if (isWatched) Written.Remove(value);
+    }
+
+    internal object TakeExisting()
+    {
+        (object existing, Existing) = (Existing, null);
+        return existing;
     }
 
     internal bool ClosesCycle(object value) =>

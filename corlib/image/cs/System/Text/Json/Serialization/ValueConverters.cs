@@ -64,6 +64,7 @@ internal sealed class NumberConverter<T>(string article) : JsonConverter<T> wher
 
     public override T Read(ref Utf8JsonReader reader, Type type, JsonSerializerOptions options)
     {
+        if (reader.TryGetShortInteger(out T plain)) return plain;
         JsonNumberHandling handling = reader.Serializer?.Numbers ?? options.NumberHandling;
         if (reader.TokenType == JsonTokenType.Number) return Parse(Encoding.UTF8.GetString(reader.ValueSpan));
         bool mayBeQuoted = reader.TokenType == JsonTokenType.String
@@ -94,7 +95,9 @@ internal sealed class NumberConverter<T>(string article) : JsonConverter<T> wher
         T.TryParse(text, Style, CultureInfo.InvariantCulture, out T value) ? value
             : throw Utf8JsonReader.OutOfBounds(article, typeof(T).Name);
 
-    private static string Format(T value) => value.ToString(null, CultureInfo.InvariantCulture);
+    private static string Format(T value) =>
+        typeof(T) == typeof(int) ? Number.FormatPlain((int)(object)value)
+            : value.ToString(null, CultureInfo.InvariantCulture);
 }
 
 internal sealed class NullableConverter<T>(JsonConverter<T> plain) : JsonConverter<T?> where T : struct
