@@ -74,6 +74,15 @@ internal static class Number
     [MethodImpl(InternalCall)]
     private static extern int WriteDigits(ulong magnitude, bool negative, Span<char> destination);
 
+    /// <summary>A style for a number that may have a fraction.</summary>
+    internal static NumberStyles DecimalOnly(NumberStyles style)
+    {
+        if ((style & (NumberStyles.AllowHexSpecifier | NumberStyles.AllowBinarySpecifier)) != 0)
+            Throw.Argument("The number styles AllowHexSpecifier and AllowBinarySpecifier are not supported on floating "
+                + "point data types.", "style");
+        return style;
+    }
+
     internal static Exception ParseFailure(ParseStatus status, ReadOnlySpan<char> input, string typeName) =>
         status == ParseStatus.Overflow
         ? Overflow(typeName)
