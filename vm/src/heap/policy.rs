@@ -4,11 +4,14 @@
 //! cache, and grows only while much survives. A full collection waits until the old generation has doubled, which
 //! keeps its cost proportional to allocation however large the heap is.
 
+use std::ops::RangeInclusive;
+
 use super::collection::CollectionKind;
 
 const SMALLEST_NURSERY: usize = 4 << 20;
-const LARGEST_NURSERY: usize = 32 << 20;
-const FIRST_FULL_COLLECTION: usize = 16 << 20;
+/// The nursery may grow to half of what the last full collection found alive, or to the nearer of these limits.
+const LARGEST_NURSERY: RangeInclusive<usize> = 12 << 20..=32 << 20;
+const FIRST_FULL_COLLECTION: usize = 12 << 20;
 
 /// The nursery doubles if more than one byte in this many survives.
 const HIGH_SURVIVAL: usize = 16;
@@ -79,7 +82,8 @@ impl Policy {
             CollectionKind::Young => {
                 self.old_bytes += survivors;
                 if survivors * HIGH_SURVIVAL > self.young_bytes {
-                    self.nursery_size = (self.nursery_size * 2).min(LARGEST_NURSERY);
+                    let largest = (self.old_limit / 4).clamp(*LARGEST_NURSERY.start(), *LARGEST_NURSERY.end());
+                    self.nursery_size = (self.nursery_size * 2).min(largest);
                 } else if survivors * LOW_SURVIVAL < self.young_bytes {
                     self.nursery_size = (self.nursery_size / 4 * 3).max(SMALLEST_NURSERY);
                 }

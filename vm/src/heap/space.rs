@@ -303,7 +303,14 @@ impl Space {
     }
 }
 
-/// The machine's memory, or half of the address space that `ulimit -v` allows: stacks and code need the rest.
+/// The memory that a container is limited to. A process that takes more is killed, with no exception to catch.
+fn container_limit() -> Option<usize> {
+    let files = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    files.into_iter().find_map(|file| std::fs::read_to_string(file).ok())?.trim().parse().ok()
+}
+
+/// The least of the machine's memory, three quarters of a container's, and half of the address space that `ulimit -v`
+/// allows: stacks and code need the rest.
 fn default_capacity() -> usize {
     let mut address_space = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
     // SAFETY: these calls only read system settings, and the one pointer is to a local.
@@ -311,6 +318,7 @@ fn default_capacity() -> usize {
         libc::getrlimit(libc::RLIMIT_AS, &mut address_space);
         (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE))
     };
-    let memory = (pages.max(0) as usize * page_size.max(0) as usize).max(SMALLEST_RESERVATION);
-    memory.min((address_space.rlim_cur / 2) as usize)
+    let memory = pages.max(0) as usize * page_size.max(0) as usize;
+    let memory = container_limit().map_or(memory, |limit| memory.min(limit / 4 * 3));
+    memory.max(SMALLEST_RESERVATION).min((address_space.rlim_cur / 2) as usize)
 }
