@@ -22,14 +22,16 @@ pub const TABLE_TYPE: Access = Access::new(Storage::WORD, offset_of!(MethodTable
 
 /// A struct with more fields than this is kept in memory. Both CPUs can return this many values in registers.
 const MOST_PARTS: usize = 8;
+/// One with more fields than this is also copied only as a whole.
+const MOST_FIELDS: usize = 24;
 
 /// How compiled code holds a value of some type.
 #[derive(Debug)]
 pub enum Form {
     /// As separate values: one for a scalar, one for each field of a small struct, none for `void`.
     Parts(Vec<Part>),
-    /// As the address of a private copy.
-    Memory { size: u32, has_references: bool },
+    /// As the address of a private copy. The fields are left out if they are too many, or overlap.
+    Memory { size: u32, fields: Vec<Part> },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,8 +49,8 @@ impl Form {
         forms.entry(ty).or_insert_with(|| {
             let mut parts = Vec::new();
             Box::leak(Box::new(match split(ty, 0, &mut parts) {
-                Some(()) => Form::Parts(parts),
-                None => Form::Memory { size: ty.size(), has_references: !ty.references().is_empty() },
+                Some(()) if parts.len() <= MOST_PARTS => Form::Parts(parts),
+                whole => Form::Memory { size: ty.size(), fields: whole.map_or(Vec::new(), |()| parts) },
             }))
         })
     }
@@ -72,7 +74,7 @@ fn split(ty: Ty, offset: u32, parts: &mut Vec<Part>) -> Option<()> {
             split(field.ty().or_else(|_| field.storage_type()).ok()?, offset + field.offset().ok()?, parts)?;
         }
     }
-    (parts.len() <= MOST_PARTS).then_some(())
+    (parts.len() <= MOST_FIELDS).then_some(())
 }
 
 /// How memory holds a value of this type, unless it is a struct or `void`.

@@ -36,6 +36,10 @@ use frames::CodeMap;
 use graph::Graph;
 pub use listing::{Checks, Listing, Origin, listing};
 
+/// The time and the memory that compiling takes grow faster than the code does. In bytes of IL, and in nodes as built:
+const LONGEST_METHOD: usize = 60_000;
+const LARGEST_GRAPH: usize = 100_000;
+
 /// The JIT, for [`rclr_vm::Config::jit`]. It costs nothing until it first compiles.
 pub fn new() -> Box<dyn Jit> {
     Box::new(Compiler::default())
@@ -79,7 +83,13 @@ struct Compiler {
 
 impl Compiler {
     fn try_compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, Error> {
+        if from_loop.is_none() && method.il_size() > LONGEST_METHOD {
+            return Err(Error::Unsuited("it is too long to be worth compiling, but for its hot loops"));
+        }
         let (mut graph, shape) = build_graph(method, from_loop)?;
+        if graph.nodes.len() > LARGEST_GRAPH {
+            return Err(Error::Unsuited("it would take too long to compile"));
+        }
         passes::optimize(&mut graph, &mut |_, _| {});
         check_suitability(method, &graph)?;
 

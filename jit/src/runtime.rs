@@ -5,7 +5,6 @@
 //! # Safety
 //! Only compiled code calls these, and it passes what each one's parameter types say.
 
-use rclr_vm::native::Shim;
 use rclr_vm::types::{Literal, LoadError, MethodTable};
 use rclr_vm::{Fault, Field, Method, Obj, Result, Slot, Thread, Ty};
 
@@ -23,13 +22,17 @@ pub mod thread {
     pub const SCRATCH_TOP: i32 = Thread::SCRATCH_TOP as i32;
     pub const ALLOCATOR: i32 = Thread::ALLOCATOR as i32;
     /// Carries a method to its adapter, and a result back from a thunk that saves every register.
-    pub const PASSING: i32 = Thread::JIT_WORD as i32;
+    pub const PASSING: i32 = Thread::JIT_WORDS as i32;
+
+    /// Where the thread keeps the address of its copy of a static, for the first few that compiled code uses.
+    pub fn static_address(number: usize) -> Option<i32> {
+        (number + 1 < Thread::JIT_WORD_COUNT).then(|| PASSING + 8 * (number as i32 + 1))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Helper {
     Call,
-    Native,
     Fault(Fault),
     StackLimit,
     Poll,
@@ -50,8 +53,8 @@ impl Helper {
     /// Whether it is called only from cold code.
     pub fn is_rare(self) -> bool {
         match self {
-            Helper::Call | Helper::Native | Helper::AllocateArray | Helper::MarkCards => false,
-            Helper::Routine(routine) => routine.never_returns(),
+            Helper::Call | Helper::MarkCards => false,
+            Helper::Routine(routine) => routine.is_rare(),
             _ => true,
         }
     }
@@ -73,7 +76,6 @@ impl Helper {
     pub fn function(self) -> (usize, usize) {
         let (function, arity) = match self {
             Helper::Call => (call as *const (), 2),
-            Helper::Native => (call_native as _, 2),
             Helper::Fault(_) => (raise as _, 0),
             Helper::StackLimit => (reach_stack_limit as _, 0),
             Helper::Poll => (poll as _, 0),
@@ -107,11 +109,6 @@ fn address(object: Result<Obj>) -> usize {
 unsafe extern "C" fn call(thread: &Thread, method: Method, slots: *mut Slot) {
     // SAFETY: the adapter has put the arguments in slots of its own frame.
     let _ = unsafe { thread.call(method, slots) };
-}
-
-unsafe extern "C" fn call_native(thread: &Thread, shim: Shim, slots: *mut Slot) {
-    // SAFETY: the caller has put the arguments in slots of its own frame.
-    unsafe { shim(thread, slots) }
 }
 
 extern "C" fn raise(thread: &Thread, fault: Fault) {

@@ -26,6 +26,8 @@ pub enum Bridge {
     /// Calls a helper. For one that is rarely needed it saves every register, and leaves the result in the passing
     /// word: the hot code around such a call then keeps its values in registers as if the call were not there.
     Thunk(Helper),
+    /// Takes the shim of a native that may throw or collect, and its slots, and calls it.
+    Native,
 }
 
 impl Backend {
@@ -51,6 +53,7 @@ impl Backend {
                     Bridge::Entrance { code, shape } => backend.build_entrance(builder, code, shape, &parameters),
                     Bridge::Adapter(shape) => backend.build_adapter(builder, shape, &parameters),
                     Bridge::Thunk(helper) => backend.build_thunk(builder, helper, &parameters),
+                    Bridge::Native => backend.build_native_call(builder, parameters[0], parameters[1]),
                 };
                 builder.ins().return_(&results);
             })?;
@@ -70,6 +73,7 @@ impl Backend {
                 signature(CallConv::PreserveAll, vec![WORD; helper.function().1], [])
             }
             Bridge::Thunk(helper) => signature(CallConv::Tail, vec![WORD; helper.function().1], [WORD]),
+            Bridge::Native => signature(CallConv::Tail, [WORD, WORD], []),
         }
     }
 
@@ -111,9 +115,15 @@ impl Backend {
         Vec::new()
     }
 
+    fn build_native_call(&self, builder: &mut FunctionBuilder, shim: Value, slots: Value) -> Vec<Value> {
+        let thread = record_exit_frame(builder);
+        let signature = builder.import_signature(signature(self.c_convention(), [WORD, WORD], []));
+        builder.ins().call_indirect(signature, shim, &[thread, slots]);
+        Vec::new()
+    }
+
     fn call_out(&self, builder: &mut FunctionBuilder, helper: Helper, arguments: &[Value]) -> Value {
-        let (thread, frame) = (builder.ins().get_pinned_reg(WORD), builder.ins().get_frame_pointer(WORD));
-        builder.ins().store(FLAGS, frame, thread, thread::EXIT_FRAME);
+        let thread = record_exit_frame(builder);
         let fixed = helper.fixed_argument().map(|word| builder.ins().iconst(WORD, word as i64));
         let arguments = [&[thread], arguments, fixed.as_slice()].concat();
         let signature = builder.import_signature(signature(self.c_convention(), vec![WORD; arguments.len()], [WORD]));
@@ -121,4 +131,11 @@ impl Backend {
         let call = builder.ins().call_indirect(signature, function, &arguments);
         builder.inst_results(call)[0]
     }
+}
+
+/// Returns the thread.
+fn record_exit_frame(builder: &mut FunctionBuilder) -> Value {
+    let (thread, frame) = (builder.ins().get_pinned_reg(WORD), builder.ins().get_frame_pointer(WORD));
+    builder.ins().store(FLAGS, frame, thread, thread::EXIT_FRAME);
+    thread
 }

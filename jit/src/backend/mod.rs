@@ -77,6 +77,8 @@ pub struct Backend {
     bridges: FxHashMap<Bridge, FuncId>,
     /// Bridges that some code refers to, but that have no code themselves yet.
     undefined: Vec<(Bridge, FuncId)>,
+    /// A number for each `[ThreadStatic]` field met so far, by its handle.
+    thread_statics: FxHashMap<i64, usize>,
 }
 
 /// A compiled graph.
@@ -120,6 +122,7 @@ impl Backend {
             methods: FxHashMap::default(),
             bridges: FxHashMap::default(),
             undefined: Vec::new(),
+            thread_statics: FxHashMap::default(),
         })
     }
 

@@ -133,7 +133,7 @@ impl Builder<'_> {
     }
 
     fn guarded_call(&mut self, call: Call, guards: &[Guard], mut arguments: Vec<Value>) -> Values {
-        let (receiver, join) = (arguments[0], self.graph.add_block(false));
+        let (receiver, join) = (arguments[0], self.graph.add_block(self.graph[self.block].frequency));
         let is_delegate = matches!(call.target, Target::Delegate { .. });
         let actual =
             if is_delegate { self.find_code(call.target, None, &mut arguments) } else { self.table_of(receiver) };
@@ -147,7 +147,10 @@ impl Builder<'_> {
             let (expected, code) =
                 (self.graph.pointer(guard.expected), self.graph.pointer(Constant::Method(guard.method)));
             let guessed_right = self.compare(Condition::Eq, actual, expected);
-            let (right, wrong) = (self.graph.add_block(false), self.graph.add_block(share_left < 0.01));
+            let [right, wrong] = [guard.share, share_left].map(|share| match share {
+                ..0.01 => self.graph.add_cold_block(),
+                _ => self.graph.add_block(share * self.graph[join].frequency),
+            });
             self.close(Exit::branch(guessed_right, Edge::to(right), Edge::to(wrong)));
             self.block = right;
             call_and_join(self, code);

@@ -4,6 +4,7 @@ use rclr_vm::analysis::{self, Call, Condition, Number};
 use rclr_vm::types::{Kind, LoadError, Origin};
 
 use super::memory::Location;
+use super::resume::Resumption;
 use super::{Builder, Role};
 use crate::abi::Shape;
 use crate::graph::{Edge, Exit, ExitKind, Op, Place, Routine, Value, Values};
@@ -55,7 +56,7 @@ impl Builder<'_> {
 
     /// Ends the path here. Whatever is built next goes to a block that nothing reaches.
     pub(super) fn stop(&mut self) {
-        self.block = self.graph.add_block(true);
+        self.block = self.graph.add_cold_block();
     }
 
     pub(super) fn fail(&mut self, error: LoadError) {
@@ -68,8 +69,10 @@ impl Builder<'_> {
         let ty = self.method.signature().expect("an analysed method has a signature").returns;
         let mut results = if ty.kind == Kind::Void { Values::new() } else { self.pop_values() };
         let (destination, ty) = match self.role {
-            Role::Resumed { frame } if ty.kind.is_small() => (Some(frame), ty.vm.primitive(rclr_loader::Primitive::I4)),
-            Role::Resumed { frame } => (Some(frame), ty),
+            Role::Resumed(Resumption { frame, .. }) if ty.kind.is_small() => {
+                (Some(frame), ty.vm.primitive(rclr_loader::Primitive::I4))
+            }
+            Role::Resumed(Resumption { frame, .. }) => (Some(frame), ty),
             _ => (self.result_address, ty),
         };
         if let Some(destination) = destination {

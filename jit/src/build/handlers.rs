@@ -48,7 +48,7 @@ impl Builder<'_> {
     }
 
     fn build_landing(&mut self, id: ClauseId, version: Version) -> BlockId {
-        let (clause, landing) = (self.body.clause(id), self.graph.add_block(true));
+        let (clause, landing) = (self.body.clause(id), self.graph.add_cold_block());
         self.handlers.landings.insert((id, version), landing);
         let interrupted = (self.block, self.version, self.protected_by, std::mem::take(&mut self.stack));
         (self.block, self.version, self.protected_by) = (landing, version, clause.outer);
@@ -64,7 +64,7 @@ impl Builder<'_> {
 
     fn land_in_catch(&mut self, id: ClauseId) {
         let is_mine = self.emit(Op::Catches(self.graph[self.frame].first_handler + id.0), &[], Number::I32);
-        let (mine, not_mine) = (self.graph.add_block(true), self.graph.add_block(true));
+        let (mine, not_mine) = (self.graph.add_cold_block(), self.graph.add_cold_block());
         self.close(Exit::branch(is_mine, Edge::to(mine), Edge::to(not_mine)));
         self.block = mine;
         let (exception, note) = (self.emit(Op::TakeException, &[], Number::I64), self.note_of(id));
@@ -96,7 +96,7 @@ impl Builder<'_> {
 
     /// Enters a finally handler, and goes on building in the block that it comes back to.
     fn run_finally(&mut self, id: ClauseId) {
-        let (handler, back) = (self.body.clause(id).handler, self.graph.add_block(false));
+        let (handler, back) = (self.body.clause(id).handler, self.graph.add_block(self.graph[self.block].frequency));
         let version = self.version_of(handler);
         let continuations = self.handlers.continuations.entry((id, version)).or_default();
         continuations.push(back);

@@ -2,10 +2,10 @@
 
 use rclr_vm::Obj;
 use rclr_vm::analysis::{self, AtomicOp, Condition, Number, Variable};
-use rclr_vm::types::{Field, Kind, KnownType, Ty};
+use rclr_vm::types::{Field, Kind, KnownType, Shape, Ty, offsets};
 
 use super::Builder;
-use crate::graph::{Access, Constant, Op, Place, Routine, Storage, Value, Values};
+use crate::graph::{Access, Constant, Node, Op, Place, Routine, Storage, Value, Values};
 use crate::layout::{self, Form, Part};
 
 /// Where a value lies. The address is not null.
@@ -61,7 +61,7 @@ impl Builder<'_> {
             Form::Parts(ref parts) => parts.iter().map(|part| self.load_part(location, part)).collect(),
             Form::Memory { size, .. } => {
                 let (copy, source) = (self.temporary(size).address, self.address_of(location));
-                self.effect(Op::Copy { size, has_references: false }, &[copy, source]);
+                self.effect(Op::Copy { ty, barrier: false }, &[copy, source]);
                 Values::from_slice(&[copy])
             }
         }
@@ -80,10 +80,10 @@ impl Builder<'_> {
                     self.effect(location.access(part).store(), &[location.address, value]);
                 }
             }
-            Form::Memory { size, has_references } => {
-                let has_references = has_references && !matches!(location.place, Place::Frame | Place::Static);
+            Form::Memory { .. } => {
+                let barrier = !ty.references().is_empty() && !matches!(location.place, Place::Frame | Place::Static);
                 let destination = self.address_of(location);
-                self.effect(Op::Copy { size, has_references }, &[destination, values[0]]);
+                self.effect(Op::Copy { ty, barrier }, &[destination, values[0]]);
             }
         }
     }
@@ -94,9 +94,9 @@ impl Builder<'_> {
                 let zeroes: Values = parts.iter().map(|part| self.graph.bits(part.storage.number(), 0)).collect();
                 self.store(location, ty, &zeroes);
             }
-            Form::Memory { size, .. } => {
+            Form::Memory { .. } => {
                 let address = self.address_of(location);
-                self.effect(Op::Zero { size }, &[address]);
+                self.effect(Op::Zero(ty), &[address]);
             }
         }
     }
@@ -111,7 +111,10 @@ impl Builder<'_> {
 
     fn pop_location(&mut self, access: analysis::Access, depth: usize) -> Location {
         let address = self.pop();
-        let (address, place) = (self.non_null(address), self.place_of_operand(depth));
+        let is_bound = matches!(self.operand_type(depth).shape, Shape::Grid { rank, .. }
+            if (offsets::BOUNDS..offsets::grid_elements(rank)).contains(&access.offset));
+        let (address, place) =
+            (self.non_null(address), if is_bound { Place::Immutable } else { self.place_of_operand(depth) });
         Location { address, offset: access.offset, place, volatile: access.volatile }
     }
 
@@ -139,7 +142,7 @@ impl Builder<'_> {
     pub(super) fn extract(&mut self, access: analysis::Access) {
         let (whole, ty) = (self.pop_values(), self.operand_type(0));
         let location = match Form::of(ty) {
-            Form::Memory { .. } => Location::new(whole[0], Place::Unknown),
+            Form::Memory { .. } => Location::new(self.without_copying(whole[0]), Place::Unknown),
             Form::Parts(_) => {
                 let spill = self.temporary(ty.size());
                 self.store(spill, ty, &whole);
@@ -148,6 +151,19 @@ impl Builder<'_> {
         };
         let values = self.load(location.plus(access.offset), access.ty);
         self.stack.push(values);
+    }
+
+    /// Where to read a struct that was on the stack. If it has only just been copied there, the original will do.
+    fn without_copying(&mut self, temporary: Value) -> Value {
+        let last = self.graph[self.block].nodes.last().map(|&last| &self.graph[last]);
+        let Some(&Node { op: Op::Copy { .. }, ref inputs, .. }) =
+            last.filter(|last| last.inputs.first() == Some(&temporary))
+        else {
+            return temporary;
+        };
+        let original = inputs[1];
+        self.graph[self.block].nodes.pop();
+        original
     }
 
     pub(super) fn zero_at(&mut self, ty: Ty) {

@@ -9,6 +9,7 @@ mod arrays;
 mod calls;
 mod exits;
 mod handlers;
+mod liveness;
 mod memory;
 mod objects;
 mod resume;
@@ -19,18 +20,17 @@ use rclr_vm::analysis::{self, Body, ClauseId, Condition, Instruction, Number, St
 use rclr_vm::types::{LoadResult, Method, Ty};
 use rustc_hash::FxHashMap;
 
-use crate::graph::{BlockId, Edge, Exit, ExitKind, Frame, FrameId, Graph, History, Op, Site, SiteId, Value, Values};
+use crate::graph::{BlockId, Edge, Exit, ExitKind, Frame, FrameId, Graph, Op, Site, SiteId, Value, Values};
 use crate::layout::Form;
 use handlers::Handlers;
-use resume::EnclosingLoops;
+use resume::{EnclosingLoops, Resumption};
 use variables::Home;
 
 /// The graph of a method that is entered by a call.
 pub fn called(method: Method) -> LoadResult<Graph> {
     let (body, shape) = (method.body()?, crate::abi::Shape::of(method.signature()?));
     let mut graph = Graph::default();
-    graph.history = if method.state.calls() > 1 { History::Completed } else { History::NeverRun };
-    let entry = graph.add_block(false);
+    let entry = graph.add_block(1.0);
     let arguments: Vec<Value> = shape.parameter_numbers().map(|number| graph.add_parameter(entry, number)).collect();
     let mut builder = Builder::new(&mut graph, method, body, Role::Called, entry);
     builder.receive_arguments(&arguments);
@@ -42,10 +42,9 @@ pub fn called(method: Method) -> LoadResult<Graph> {
 pub fn resumed(method: Method, start: analysis::BlockId) -> LoadResult<Graph> {
     let body = method.body()?;
     let mut graph = Graph::default();
-    let entry = graph.add_block(false);
-    graph.history = History::InLoop;
+    let entry = graph.add_block(1.0);
     let frame = graph.add_parameter(entry, Number::I64);
-    let mut builder = Builder::new(&mut graph, method, body, Role::Resumed { frame }, entry);
+    let mut builder = Builder::new(&mut graph, method, body, Role::Resumed(Resumption::new(body, frame, start)), entry);
     builder.enclosing_loops = EnclosingLoops::around(body, start);
     builder.take_over_frame(frame);
     builder.build_from(start);
@@ -60,12 +59,11 @@ pub struct Caller {
     pub continuation: BlockId,
     /// Where an exception goes, if the call was in a `try`.
     pub landing: Option<Edge>,
-    pub cold: bool,
 }
 
 /// Adds `method` to a graph, and returns its first block.
 pub fn inlined(graph: &mut Graph, method: Method, body: &'static Body, caller: Caller) -> BlockId {
-    let entry = graph.add_block(caller.cold);
+    let entry = graph.add_block_like(caller.continuation);
     let arguments = caller.arguments.clone();
     let mut builder = Builder::new(graph, method, body, Role::Inlined(caller), entry);
     builder.receive_arguments(&arguments);
@@ -75,7 +73,7 @@ pub fn inlined(graph: &mut Graph, method: Method, body: &'static Body, caller: C
 
 enum Role {
     Called,
-    Resumed { frame: Value },
+    Resumed(Resumption),
     Inlined(Caller),
 }
 
@@ -94,6 +92,9 @@ struct Builder<'a> {
     body: &'static Body,
     role: Role,
     frame: FrameId,
+    /// Of each IL block, or none if the method has no profile.
+    frequencies: Vec<f32>,
+    entry_frequency: f32,
     homes: Vec<Home>,
     /// Where a large result goes.
     result_address: Option<Value>,
@@ -121,7 +122,10 @@ impl<'a> Builder<'a> {
         let frame = FrameId(graph.frames.len() as u32);
         graph.frames.push(Frame { method, caller, first_handler, handler_count: body.clauses.len() as u32 });
         graph.site(Site { frame, il_offset: 0 });
+        let entry_frequency = graph[block].frequency;
         Builder {
+            frequencies: method.state.runs_per_call().into_iter().map(|runs| runs * entry_frequency).collect(),
+            entry_frequency,
             graph,
             method,
             body,
@@ -149,12 +153,16 @@ impl<'a> Builder<'a> {
             self.build_block(id, version);
         }
         self.connect_finallys();
+        self.build_hand_backs();
     }
 
     fn build_block(&mut self, id: analysis::BlockId, version: Version) {
         let source = self.body.block(id);
         (self.block, self.version) = (self.blocks[&(id, version)], version);
         (self.protected_by, self.in_handler, self.stack_types) = (source.protected_by, source.in_handler, source.stack);
+        if self.plan_hand_back(id) {
+            return;
+        }
         let mut parameters = self.graph[self.block].parameters.iter().copied();
         let take = |ty| parameters.by_ref().take(Form::of(ty).values().len()).collect();
         self.stack = self.body.stacks.types(source.stack).into_iter().map(take).collect();
@@ -226,7 +234,8 @@ impl<'a> Builder<'a> {
     fn edge_to(&mut self, target: analysis::BlockId) -> Edge {
         let (source, version) = (self.body.block(target), self.version_of(target));
         let block = *self.blocks.entry((target, version)).or_insert_with(|| {
-            let block = self.graph.add_block(false);
+            let frequency = self.frequencies.get(target.0 as usize).copied().unwrap_or(self.entry_frequency);
+            let block = self.graph.add_block(frequency);
             for (number, _) in self.body.stacks.types(source.stack).into_iter().flat_map(|ty| Form::of(ty).values()) {
                 self.graph.add_parameter(block, number);
             }
@@ -256,7 +265,7 @@ impl<'a> Builder<'a> {
         if op.can_throw()
             && let Some(landing) = self.landing()
         {
-            let next = self.graph.add_block(false);
+            let next = self.graph.add_block(self.graph[self.block].frequency);
             self.close(Exit { kind: ExitKind::Try, inputs: Values::new(), edges: [Edge::to(next), landing].into() });
             self.block = next;
         }

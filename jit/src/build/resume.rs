@@ -3,16 +3,24 @@
 //! Two things keep such code as good as any other. Variables move out of the interpreter's frame, unless a pointer to
 //! them may already exist. And the loops around the entry are not entered from the side, which would leave them
 //! without a header to optimise from: the rest of the current turn of each is a copy, which then enters it properly.
+//!
+//! The code *hands the frame back* where the method goes on to something new: past the outermost loop, or into a loop
+//! that has never run. The interpreter then profiles that part before anything is compiled for it, which matters in a
+//! `Main` that does one job after another.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use rclr_vm::analysis::{self, Block, Body, Exit, Op, VariableId};
+use rclr_vm::analysis::{self, Block, Body, Number, Op, VariableId};
+use rclr_vm::tiering;
 use rclr_vm::types::{Kind, Signature, Ty};
+use rustc_hash::FxHashSet;
 
-use super::Builder;
+use super::liveness::Liveness;
 use super::memory::Location;
 use super::variables::Home;
-use crate::graph::Value;
+use super::{Builder, Role};
+use crate::graph::{Access, BlockId, Exit, ExitKind, Place, Storage, Value};
 
 /// Each level is a copy, so only the innermost few loops get one.
 const MOST_LEVELS: usize = 4;
@@ -25,11 +33,7 @@ pub(super) struct EnclosingLoops(Vec<RangeInclusive<u32>>);
 impl EnclosingLoops {
     pub fn around(body: &Body, entry: analysis::BlockId) -> EnclosingLoops {
         let entry = body.block(entry).offset;
-        let jumps = body
-            .blocks
-            .iter()
-            .flat_map(|block| targets(&block.exit).into_iter().map(|to| body.block(to).offset..=block.offset));
-        let mut loops: Vec<RangeInclusive<u32>> = jumps.filter(|range| range.contains(&entry)).collect();
+        let mut loops: Vec<RangeInclusive<u32>> = backward_jumps(body).filter(|range| range.contains(&entry)).collect();
         loops.sort_by_key(|range| std::cmp::Reverse((*range.start(), *range.end())));
         loops.dedup_by_key(|range| *range.start());
         loops.truncate(MOST_LEVELS);
@@ -43,12 +47,34 @@ impl EnclosingLoops {
     }
 }
 
-fn targets(exit: &Exit) -> Vec<analysis::BlockId> {
-    match *exit {
-        Exit::Jump(target) | Exit::Leave { target, .. } => vec![target],
-        Exit::If { then, otherwise, .. } | Exit::Branch { then, otherwise, .. } => vec![then, otherwise],
-        Exit::Switch { ref targets, otherwise } => targets.iter().copied().chain([otherwise]).collect(),
-        _ => Vec::new(),
+/// The jumps that lead backwards, each as the IL offsets from its target to its source.
+fn backward_jumps(body: &Body) -> impl Iterator<Item = RangeInclusive<u32>> {
+    let jumps_of = move |block: &Block| {
+        let source = block.offset;
+        block.exit.successors().into_iter().map(move |to| body.block(to).offset..=source)
+    };
+    body.blocks.iter().flat_map(jumps_of).filter(|range| !range.is_empty())
+}
+
+/// The interpreter's frame, and where the code gives it back.
+pub(super) struct Resumption {
+    pub frame: Value,
+    /// The IL offsets from the start of the outermost loop around the entry to its end.
+    outermost_loop: RangeInclusive<u32>,
+    loop_starts: FxHashSet<u32>,
+    /// The IL blocks that are in the graph, and those at which it hands back, each with the block that is to do so.
+    built: Vec<analysis::BlockId>,
+    hand_backs: Vec<(analysis::BlockId, BlockId)>,
+}
+
+impl Resumption {
+    pub fn new(body: &Body, frame: Value, entry: analysis::BlockId) -> Resumption {
+        let entry = body.block(entry).offset;
+        let around = backward_jumps(body).filter(|range| range.contains(&entry));
+        let outermost_loop =
+            around.fold(entry..=entry, |all, one| *all.start().min(one.start())..=*all.end().max(one.end()));
+        let loop_starts = backward_jumps(body).map(|range| *range.start()).collect();
+        Resumption { frame, outermost_loop, loop_starts, built: Vec::new(), hand_backs: Vec::new() }
     }
 }
 
@@ -69,6 +95,53 @@ impl Builder<'_> {
             self.homes.push(Home::At(location));
         }
     }
+
+    /// Decides whether the current block, in place of doing what the IL block does, will hand back the frame.
+    pub(super) fn plan_hand_back(&mut self, id: analysis::BlockId) -> bool {
+        let (Role::Resumed(resumption), source) = (&mut self.role, self.body.block(id)) else { return false };
+        let is_new = self.frequencies.get(id.0 as usize) == Some(&0.0)
+            && (!resumption.outermost_loop.contains(&source.offset) || resumption.loop_starts.contains(&source.offset));
+        // Compiled code frees what it took with `localloc` as it leaves.
+        let hands_back = is_new && tiering::can_change_engine_at(self.body, id) && !self.body.uses_localloc;
+        if hands_back {
+            resumption.hand_backs.push((id, self.block))
+        } else {
+            resumption.built.push(id)
+        }
+        hands_back
+    }
+
+    /// Each writes to the frame those variables that the code may have changed and the interpreter may yet read.
+    pub(super) fn build_hand_backs(&mut self) {
+        let Role::Resumed(Resumption { frame, ref mut built, ref mut hand_backs, .. }) = self.role else { return };
+        let (changed, hand_backs) = (changed_variables(self.body, built), std::mem::take(hand_backs));
+        let liveness = Liveness::new(self.body);
+        for id in changed {
+            let (variable, is_live) = (self.body.variable(id), liveness.of(id));
+            let has_moved = self.location_of(id).address != frame;
+            for &(_, block) in
+                hand_backs.iter().filter(|(at, _)| has_moved && (variable.pinned || is_live[at.0 as usize]))
+            {
+                self.block = block;
+                let values = self.load(self.location_of(id), Self::stored_type(variable));
+                self.store(Location::in_frame(frame, variable), Self::stored_type(variable), &values);
+            }
+        }
+        let place = Access::new(Storage::WORD, 8 * tiering::hand_back_slot(self.method, self.body), Place::Frame);
+        for (id, block) in hand_backs {
+            self.block = block;
+            let id = self.graph.bits(Number::I64, id.0.into());
+            self.effect(place.store(), &[frame, id]);
+            self.close(Exit::leave(ExitKind::Return, &[]));
+        }
+    }
+}
+
+fn changed_variables(body: &Body, blocks: &[analysis::BlockId]) -> BTreeSet<VariableId> {
+    let instructions = blocks.iter().flat_map(|&block| &body.block(block).instructions);
+    instructions
+        .filter_map(|each| if let Op::Store(id) | Op::Address(id) = each.op { Some(id) } else { None })
+        .collect()
 }
 
 /// The variables whose addresses this block takes and may keep, and does not merely use there and then.

@@ -104,7 +104,7 @@ impl Builder<'_> {
         self.stack.push(values);
     }
 
-    fn location_of(&self, id: VariableId) -> Location {
+    pub(super) fn location_of(&self, id: VariableId) -> Location {
         match self.homes[id.0 as usize] {
             Home::At(location) => location,
             Home::Fixed(_) => unreachable!("a variable that is stored to or has its address taken is in memory"),

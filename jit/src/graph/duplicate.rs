@@ -1,5 +1,5 @@
-//! Copies a region of blocks for the sake of some of the edges that enter it. Loop rotation, loop peeling and jump
-//! threading are all this one step.
+//! Copies a region of blocks for the sake of some of the edges that enter it. Loop rotation, peeling, unrolling and
+//! jump threading are all this one step.
 //!
 //! A value that the region defines then has two definitions, so its uses outside the region need a parameter wherever
 //! the two meet. That is the very problem that promoting a slot solves. So such values are passed through slots here,
@@ -7,13 +7,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Access, Block, BlockId, Cfg, EdgeId, ExitKind, Graph, Op, Place, Storage, Value};
+use super::{Access, BlockId, Cfg, EdgeId, ExitKind, Graph, Op, Place, Storage, Value};
 
 pub struct Duplication {
     /// The first is the one that the edges enter. Edges back to it from within the copy go to the original.
     pub blocks: Vec<BlockId>,
     /// A copy is made for each of these groups of edges.
     pub entries: Vec<Vec<EdgeId>>,
+    /// If this is more than 1, the edges that lead back from a copy get a copy in their turn.
+    pub turns: usize,
 }
 
 /// Carries out duplications whose regions do not overlap. A call's [`Op::Result`]s must be in the call's region.
@@ -30,15 +32,24 @@ pub fn duplicate(graph: &mut Graph, cfg: &Cfg, mut duplications: Vec<Duplication
     }
     for duplication in &duplications {
         for entries in &duplication.entries {
-            let first = copy_blocks(graph, &duplication.blocks);
-            for &entry in entries {
-                // Storing a definition may have put a block on this edge, which then merely keeps the original.
-                if graph.edge(entry).target == duplication.blocks[0] {
-                    graph.edge_mut(entry).target = first;
-                }
-            }
+            (0..duplication.turns).fold(entries.clone(), |entries, _| copy_for(graph, &duplication.blocks, &entries));
         }
     }
+}
+
+/// Sends `entries` to a new copy of the blocks. Returns the edges that lead back from it.
+fn copy_for(graph: &mut Graph, blocks: &[BlockId], entries: &[EdgeId]) -> Vec<EdgeId> {
+    let first = copy_blocks(graph, blocks);
+    for &entry in entries {
+        // Storing a definition may have put a block on this edge, which then merely keeps the original.
+        if graph.edge(entry).target == blocks[0] {
+            graph.edge_mut(entry).target = first;
+        }
+    }
+    let copies = (first.0..graph.blocks.len() as u32).map(BlockId);
+    let edges =
+        copies.flat_map(|from| (0..graph[from].exit.edges.len() as u32).map(move |index| EdgeId { from, index }));
+    edges.filter(|&edge| graph.edge(edge).target == blocks[0]).collect()
 }
 
 fn slot_access(graph: &Graph, value: Value) -> Access {
@@ -100,19 +111,20 @@ fn store_definitions(graph: &mut Graph, block: BlockId, addresses: &FxHashMap<Va
 
 /// Returns the copy of the first block.
 fn copy_blocks(graph: &mut Graph, blocks: &[BlockId]) -> BlockId {
-    let copies: FxHashMap<BlockId, BlockId> = blocks.iter().map(|&block| (block, graph.add_block(false))).collect();
+    let copies: FxHashMap<BlockId, BlockId> =
+        blocks.iter().map(|&block| (block, graph.add_block_like(block))).collect();
     let mut values = FxHashMap::default();
     for &block in blocks {
-        let Block { mut parameters, mut nodes, mut exit, cold } = graph[block].clone();
-        for value in parameters.iter_mut().chain(&mut nodes) {
-            let copy = Value(graph.nodes.len() as u32);
+        let mut copy = graph[block].clone();
+        for value in copy.parameters.iter_mut().chain(&mut copy.nodes) {
+            let fresh = Value(graph.nodes.len() as u32);
             graph.nodes.push(graph[*value].clone());
-            values.insert(std::mem::replace(value, copy), copy);
+            values.insert(std::mem::replace(value, fresh), fresh);
         }
-        for edge in exit.edges.iter_mut().filter(|edge| edge.target != blocks[0]) {
+        for edge in copy.exit.edges.iter_mut().filter(|edge| edge.target != blocks[0]) {
             edge.target = copies.get(&edge.target).copied().unwrap_or(edge.target);
         }
-        graph[copies[&block]] = Block { parameters, nodes, exit, cold };
+        graph[copies[&block]] = copy;
     }
     for &copy in copies.values() {
         graph.map_uses(copy, |_, value| values.get(&value).copied().unwrap_or(value));

@@ -1,12 +1,14 @@
 //! Loops. A loop is a *header* and the blocks that it dominates and that lead back to it; a *latch* is one of those
 //! with an edge to the header.
 
-use super::{AliasSet, BlockId, Cfg, Edge, EdgeId, Exit, ExitKind, Graph};
+use super::{AliasSet, BlockId, Cfg, Duplication, Edge, EdgeId, Exit, ExitKind, Graph, Op, Value};
 
 pub struct Loops {
     /// Inner loops come before the loops around them.
     pub loops: Vec<Loop>,
     depths: Vec<u32>,
+    /// The header of the innermost loop around each block, or else the entry.
+    headers: Vec<BlockId>,
 }
 
 pub struct Loop {
@@ -30,8 +32,7 @@ impl Loop {
 
     /// The blocks that every complete turn passes through, in that order.
     pub fn blocks_on_every_turn(&self, cfg: &Cfg) -> Vec<BlockId> {
-        let latches = self.back_edges.iter().map(|edge| edge.from);
-        let last = latches.reduce(|a, b| cfg.common_dominator(a, b));
+        let last = Some(cfg.dominator_of_sources(&self.back_edges));
         let mut blocks: Vec<BlockId> =
             std::iter::successors(last, |&block| (block != self.header).then(|| cfg.dominator(block))).collect();
         blocks.reverse();
@@ -40,6 +41,19 @@ impl Loop {
 
     pub fn node_count(&self, graph: &Graph) -> usize {
         self.blocks.iter().map(|&block| graph[block].nodes.len() + 1).sum()
+    }
+
+    /// Whether a turn can be copied. The results of a call must stay with it, and one in a `try` may have them outside.
+    pub fn can_be_copied(&self, graph: &Graph) -> bool {
+        let has_results = |&node: &Value| matches!(graph[node].op, Op::Call(shape) if shape.results.len() > 1);
+        !self.blocks.iter().flat_map(|&block| &graph[block].nodes).any(has_results)
+    }
+
+    /// The duplication that puts copies of the first few turns in front of the loop.
+    pub fn first_turns(self, turns: usize) -> Duplication {
+        let Loop { header, mut blocks, entries, .. } = self;
+        blocks.sort_by_key(|&block| block != header);
+        Duplication { blocks, entries: vec![entries], turns }
     }
 
     pub fn writes(&self, graph: &Graph) -> AliasSet {
@@ -59,7 +73,7 @@ impl Loop {
         if self.preheader(graph).is_some() {
             return;
         }
-        let preheader = graph.add_block(graph[self.header].cold);
+        let preheader = graph.add_block_like(self.header);
         let parameters = graph[self.header].parameters.clone();
         let arguments = parameters.iter().map(|&value| graph.add_parameter(preheader, graph.number(value))).collect();
         graph[preheader].exit = Exit::jump(Edge { target: self.header, arguments });
@@ -70,6 +84,7 @@ impl Loop {
 impl Loops {
     pub fn new(graph: &Graph, cfg: &Cfg) -> Loops {
         let mut depths = vec![0; graph.blocks.len()];
+        let mut headers = vec![Graph::ENTRY; graph.blocks.len()];
         let mut last_seen_for = vec![None; graph.blocks.len()];
         let mut loops = Vec::new();
         for &header in cfg.order().iter().rev() {
@@ -89,14 +104,24 @@ impl Loops {
             }
             blocks.sort_unstable();
             let innermost = blocks.iter().all(|block| depths[block.index()] == 0);
-            blocks.iter().for_each(|block| depths[block.index()] += 1);
+            for block in &blocks {
+                if depths[block.index()] == 0 {
+                    headers[block.index()] = header;
+                }
+                depths[block.index()] += 1;
+            }
             loops.push(Loop { header, blocks, entries, back_edges, innermost });
         }
-        Loops { loops, depths }
+        Loops { loops, depths, headers }
     }
 
     /// How many loops `block` is in.
     pub fn depth(&self, block: BlockId) -> u32 {
         self.depths[block.index()]
+    }
+
+    /// Whether `block` runs in fewer than this share of the turns of its loop or, outside loops, of the calls.
+    pub fn runs_in_less_than(&self, share: f32, graph: &Graph, block: BlockId) -> bool {
+        graph[block].frequency < share * graph[self.headers[block.index()]].frequency
     }
 }

@@ -173,10 +173,10 @@ impl Graph {
             // What follows a volatile access may depend on what another thread has written.
             Op::Load(access) | Op::Store { access, .. } if access.volatile => AliasSet::ALL,
             Op::Store { access, .. } => self.aliases(access, self[value].inputs[0]),
-            Op::Copy { .. } | Op::Zero { .. } if matches!(self[self[value].inputs[0]].op, Op::SlotAddress { .. }) => {
+            Op::Copy { .. } | Op::Zero(_) if matches!(self[self[value].inputs[0]].op, Op::SlotAddress { .. }) => {
                 AliasSet::of(FRAME, 0..1)
             }
-            Op::Copy { .. } | Op::Zero { .. } | Op::Runtime(CopyBytes | FillBytes) => AliasSet::ALL,
+            Op::Copy { .. } | Op::Zero(_) | Op::Runtime(CopyBytes | FillBytes) => AliasSet::ALL,
             Op::Call(_) | Op::Initialize(_) | Op::Atomic(..) | Op::Fence => AliasSet::ALL,
             // A handler comes after the first pass of its exception, which may have run filters.
             Op::TakeException | Op::SuspendUnwind(_) => AliasSet::ALL,

@@ -12,11 +12,13 @@
 //!       v8 = load I32 v7
 //! ```
 //!
-//! An operation that throws normally leaves the method. Inside a `try` it is the last of its block and the only one that throws, and the block's
-//! [`ExitKind::Try`] has a second edge for the exception. So handlers are ordinary control flow to every pass.
+//! An operation that throws normally leaves the method. Inside a `try` it is the last of its block and the only one
+//! that throws, and the block's [`ExitKind::Try`] has a second edge for the exception. So handlers are ordinary control
+//! flow to every pass.
 
 mod cfg;
 mod duplicate;
+mod flow;
 mod loops;
 mod memory;
 mod op;
@@ -30,8 +32,9 @@ use rclr_vm::types::{Method, Ty};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-pub use cfg::{Cfg, EdgeId};
+pub use cfg::Cfg;
 pub use duplicate::{Duplication, duplicate};
+pub use flow::{EdgeId, Flow};
 pub use loops::{Loop, Loops};
 pub use memory::{Access, AliasSet, Place, Storage};
 pub use op::{ByAddress, Constant, Op, Routine};
@@ -87,19 +90,7 @@ pub struct Graph {
     pub frames: Vec<Frame>,
     /// For a method with filters, the slot that points to the variables that they share with it.
     pub filter_variables: Option<SlotId>,
-    pub history: History,
     floating: FxHashMap<(Op, Number), Value>,
-}
-
-/// How much the interpreter has seen of the method, which says how far to trust what it has not seen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum History {
-    #[default]
-    NeverRun,
-    /// It is in a hot loop, and the code after that may be yet to run for the first time.
-    InLoop,
-    /// It has run from end to end.
-    Completed,
 }
 
 #[derive(Clone, Debug)]
@@ -120,6 +111,9 @@ pub struct Block {
     pub exit: Exit,
     /// Expected to run rarely: nothing large is inlined here, and the code goes out of line.
     pub cold: bool,
+    /// How often the interpreter saw it run, scaled for an inlined method to the calls from this site. Only ratios
+    /// mean anything, and 0: it has not run so far. All blocks of a method that has no profile have the same.
+    pub frequency: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -219,9 +213,22 @@ impl Graph {
         self.frames[0].method.owner.vm
     }
 
-    pub fn add_block(&mut self, cold: bool) -> BlockId {
-        self.blocks.push(Block { cold, ..Block::default() });
+    pub fn add_block(&mut self, frequency: f32) -> BlockId {
+        self.blocks.push(Block { frequency, ..Block::default() });
         BlockId(self.blocks.len() as u32 - 1)
+    }
+
+    pub fn add_cold_block(&mut self) -> BlockId {
+        let block = self.add_block(0.0);
+        self[block].cold = true;
+        block
+    }
+
+    /// Adds a block that runs as often as `other`.
+    pub fn add_block_like(&mut self, other: BlockId) -> BlockId {
+        let block = self.add_block(self[other].frequency);
+        self[block].cold = self[other].cold;
+        block
     }
 
     pub fn add_slot(&mut self, size: u32) -> SlotId {
@@ -319,29 +326,38 @@ impl Graph {
     }
 
     /// What `value` stands for, after any replacements.
-    pub fn resolve(&self, mut value: Value) -> Value {
-        while self[value].op == Op::Alias {
-            value = self[value].inputs[0];
-        }
-        value
+    pub fn resolve(&self, value: Value) -> Value {
+        resolved(&self.nodes, value)
     }
 
-    /// Rewrites the uses in a block through `map`.
-    pub fn map_uses(&mut self, block: BlockId, map: impl Fn(&Graph, Value) -> Value) {
-        for position in 0..self[block].nodes.len() {
-            let node = self[block].nodes[position];
-            for input in 0..self[node].inputs.len() {
-                self[node].inputs[input] = map(self, self[node].inputs[input]);
+    /// Rewrites the uses in a block through `map`, which may look at nodes but not at blocks.
+    pub fn map_uses(&mut self, block: BlockId, map: impl Fn(&[Node], Value) -> Value) {
+        let (Block { nodes: members, exit, .. }, nodes) = (&mut self.blocks[block.index()], &mut self.nodes);
+        for member in members {
+            for position in 0..nodes[member.index()].inputs.len() {
+                let input = nodes[member.index()].inputs[position];
+                let mapped = map(nodes, input);
+                if mapped != input {
+                    nodes[member.index()].inputs[position] = mapped;
+                }
             }
         }
-        let mut exit = std::mem::take(&mut self[block].exit);
-        exit.uses_mut().for_each(|value| *value = map(self, *value));
-        self[block].exit = exit;
+        exit.uses_mut().for_each(|value| *value = map(nodes, *value));
+    }
+
+    /// Makes a block use what its values stand for.
+    pub fn resolve_uses(&mut self, block: BlockId) {
+        self.map_uses(block, resolved);
     }
 
     /// All that a block's nodes and its exit use.
     pub fn uses(&self, block: BlockId) -> impl Iterator<Item = Value> {
         self[block].nodes.iter().flat_map(|&node| &self[node].inputs).copied().chain(self[block].exit.uses())
+    }
+
+    /// Whether a block that is not cold has a call, which most registers do not survive.
+    pub fn makes_calls(&self, block: BlockId) -> bool {
+        !self[block].cold && self[block].nodes.iter().any(|&node| self[node].op.clobbers_registers())
     }
 
     /// A block's parameters and nodes.
@@ -350,9 +366,9 @@ impl Graph {
     }
 
     /// The block that defines each value; `None` for one that floats.
-    pub fn homes(&self, cfg: &Cfg) -> Vec<Option<BlockId>> {
+    pub fn homes(&self, flow: &Flow) -> Vec<Option<BlockId>> {
         let mut homes = vec![None; self.nodes.len()];
-        for &block in cfg.order() {
+        for &block in flow.order() {
             self.definitions(block).for_each(|value| homes[value.index()] = Some(block));
         }
         homes
@@ -368,7 +384,9 @@ impl Graph {
 
     /// Puts a new, empty block on an edge.
     pub fn split_edge(&mut self, id: EdgeId) -> BlockId {
-        let middle = self.add_block(self[id.from].cold || self[self.edge(id).target].cold);
+        let (from, to) = (&self[id.from], &self[self.edge(id).target]);
+        let middle =
+            if from.cold || to.cold { self.add_cold_block() } else { self.add_block(from.frequency.min(to.frequency)) };
         let edge = std::mem::replace(self.edge_mut(id), Edge::to(middle));
         self[middle].exit = Exit::jump(edge);
         middle
@@ -379,4 +397,11 @@ impl Graph {
         let frame = |site: SiteId| &self[self[site].frame];
         std::iter::successors(Some(frame(site)), move |inner| inner.caller.map(frame))
     }
+}
+
+fn resolved(nodes: &[Node], mut value: Value) -> Value {
+    while let Node { op: Op::Alias, inputs, .. } = &nodes[value.index()] {
+        value = inputs[0];
+    }
+    value
 }

@@ -60,13 +60,11 @@ pub enum Op {
     },
     /// `destination, source`: copies a large struct.
     Copy {
-        size: u32,
-        has_references: bool,
+        ty: Ty,
+        barrier: bool,
     },
     /// `address`
-    Zero {
-        size: u32,
-    },
+    Zero(Ty),
     /// `address, operands…`
     Atomic(AtomicOp, Storage),
     Fence,
@@ -200,6 +198,11 @@ impl Routine {
     pub fn never_returns(self) -> bool {
         matches!(self, Routine::Throw | Routine::Rethrow | Routine::Fail)
     }
+
+    /// Whether the VM is called only from cold code. A thread asks for the address of each of its statics just once.
+    pub fn is_rare(self) -> bool {
+        self.never_returns() || self == Routine::ThreadStaticAddress
+    }
 }
 
 impl Op {
@@ -268,7 +271,7 @@ impl Op {
 
     /// Whether a collection can happen here, after which the next node still runs.
     pub fn is_safepoint(self) -> bool {
-        self == Op::Poll || (self.can_throw() && !self.is_check())
+        matches!(self, Op::Poll) || (self.can_throw() && !self.is_check())
     }
 
     /// Whether it either throws or does nothing.
@@ -278,8 +281,7 @@ impl Op {
 
     /// Whether it is an ordinary call in machine code, which most registers do not survive.
     pub fn clobbers_registers(self) -> bool {
-        matches!(self, Op::Call(_) | Op::AllocateArray(_))
-            || matches!(self, Op::Runtime(routine) if !routine.never_returns())
+        matches!(self, Op::Call(_)) || matches!(self, Op::Runtime(routine) if !routine.is_rare())
     }
 
     /// Whether its result is a condition.

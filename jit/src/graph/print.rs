@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use rclr_vm::analysis::Number;
 
-use super::{Access, BlockId, Cfg, Constant, Graph, Op, Storage, Value};
+use super::{Access, BlockId, Constant, Flow, Graph, Op, Storage, Value};
 
 impl Display for Value {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -45,6 +45,8 @@ impl Display for Op {
             Op::CheckCast(ty) => write!(f, "CheckCast({ty})"),
             Op::CheckUnbox(ty) => write!(f, "CheckUnbox({ty})"),
             Op::CheckStore(_) => write!(f, "CheckStore"),
+            Op::Copy { ty, barrier } => write!(f, "Copy({ty}{})", if *barrier { ", barrier" } else { "" }),
+            Op::Zero(ty) => write!(f, "Zero({ty})"),
             Op::Literal(_) => write!(f, "Literal"),
             Op::Allocate(ty) => write!(f, "Allocate({ty})"),
             Op::AllocateArray(ty) => write!(f, "AllocateArray({ty})"),
@@ -97,6 +99,6 @@ impl Graph {
 
 impl Display for Graph {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        Cfg::new(self).order().iter().try_for_each(|&block| self.print_block(f, block))
+        Flow::new(self).order().iter().try_for_each(|&block| self.print_block(f, block))
     }
 }

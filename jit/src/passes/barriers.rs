@@ -3,14 +3,14 @@
 //! The barrier is there to find old objects that point to young ones. An object is young from its allocation until the
 //! next safepoint, so until then stores into it need none. Nor does a store of null.
 
-use crate::graph::{Cfg, Graph, Op, Value};
+use crate::graph::{Flow, Graph, Op, Value};
 
 pub fn remove_needless_barriers(graph: &mut Graph) {
-    let cfg = Cfg::new(graph);
+    let flow = Flow::new(graph);
     // The object that is certainly still young at the end of each block.
     let mut young_after: Vec<Option<Value>> = vec![None; graph.blocks.len()];
-    for &block in cfg.order() {
-        let mut from_predecessors = cfg.predecessors(block).map(|from| young_after[from.index()]);
+    for &block in flow.order() {
+        let mut from_predecessors = flow.predecessors(block).map(|from| young_after[from.index()]);
         let mut young =
             from_predecessors.next().flatten().filter(|&first| from_predecessors.all(|other| other == Some(first)));
         for position in 0..graph[block].nodes.len() {

@@ -1,6 +1,20 @@
-//! Spreads coldness: a block is cold if it can only end in a throw, or can only be reached through cold blocks.
+//! Finds the cold blocks.
+//!
+//! A block is certainly cold if it can only end in a throw, or can only be reached through cold blocks. One that the
+//! interpreter seldom saw run may yet turn out busy, so it is optimised like any other, and counts as cold only at the
+//! end, for the choice of registers and the order of the code.
 
-use crate::graph::{Cfg, ExitKind, Graph};
+use crate::graph::{Cfg, ExitKind, Graph, Loops};
+
+const SELDOM: f32 = 0.02;
+
+pub fn mark_seldom_run(graph: &mut Graph) {
+    let cfg = Cfg::new(graph);
+    let loops = Loops::new(graph, &cfg);
+    for &block in cfg.order() {
+        graph[block].cold |= loops.runs_in_less_than(SELDOM, graph, block);
+    }
+}
 
 pub fn spread_coldness(graph: &mut Graph, cfg: &Cfg) {
     let mut doomed = vec![false; graph.blocks.len()];

@@ -8,17 +8,17 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::graph::{Access, Cfg, Graph, Op, Place, Value};
+use crate::graph::{Access, Flow, Graph, Op, Place, Value};
 use crate::layout;
 
 /// Returns whether anything changed; the graph then needs promotion.
 pub fn replace_allocations(graph: &mut Graph) -> bool {
-    let cfg = Cfg::new(graph);
-    let confined = find_confined(graph, &cfg);
+    let flow = Flow::new(graph);
+    let confined = find_confined(graph, &flow);
     if confined.is_empty() {
         return false;
     }
-    for &block in cfg.order() {
+    for &block in flow.order() {
         for node in std::mem::take(&mut graph[block].nodes) {
             let (Op::Allocate(ty), Some(fields)) = (graph[node].op, confined.get(&node)) else {
                 graph[block].nodes.push(node);
@@ -37,9 +37,9 @@ pub fn replace_allocations(graph: &mut Graph) -> bool {
 }
 
 /// The allocations that do not escape, each with the fields that are read from it.
-fn find_confined(graph: &Graph, cfg: &Cfg) -> FxHashMap<Value, Vec<Access>> {
+fn find_confined(graph: &Graph, flow: &Flow) -> FxHashMap<Value, Vec<Access>> {
     let mut confined: FxHashMap<Value, Vec<Access>> = FxHashMap::default();
-    for &block in cfg.order() {
+    for &block in flow.order() {
         for &node in &graph[block].nodes {
             let mut inputs = &graph[node].inputs[..];
             match graph[node].op {

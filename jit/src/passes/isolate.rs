@@ -10,7 +10,7 @@ use crate::graph::{BlockId, Cfg, EdgeId, ExitKind, Graph, Loop, Loops, Op, Value
 pub fn isolate_loops(graph: &mut Graph) {
     let cfg = Cfg::new(graph);
     let loops = Loops::new(graph, &cfg).loops;
-    if loops.is_empty() || !cfg.order().iter().any(|&block| has_call(graph, block)) {
+    if loops.is_empty() || !cfg.order().iter().any(|&block| graph.makes_calls(block)) {
         return;
     }
     loops.iter().for_each(|each| each.add_preheader(graph));
@@ -42,17 +42,13 @@ pub fn isolate_loops(graph: &mut Graph) {
     }
 }
 
-fn has_call(graph: &Graph, block: BlockId) -> bool {
-    !graph[block].cold && graph[block].nodes.iter().any(|&node| graph[node].op.clobbers_registers())
-}
-
 fn outermost_without_calls(graph: &Graph, cfg: &Cfg) -> Vec<Loop> {
     let mut is_taken = vec![false; graph.blocks.len()];
     let outer_first = Loops::new(graph, cfg).loops.into_iter().rev();
     let take = |each: &Loop| {
         let is_wanted = !is_taken[each.header.index()]
             && !graph[each.header].cold
-            && !each.blocks.iter().any(|&block| has_call(graph, block));
+            && !each.blocks.iter().any(|&block| graph.makes_calls(block));
         each.blocks.iter().for_each(|block| is_taken[block.index()] |= is_wanted);
         is_wanted
     };
@@ -102,7 +98,7 @@ fn surviving_calls(graph: &Graph, cfg: &Cfg) -> Vec<bool> {
 /// The values that are defined in one block and used in another, with a call somewhere from the one to the other.
 fn live_in_calling_blocks(graph: &Graph, cfg: &Cfg) -> Vec<Value> {
     let homes = graph.homes(cfg);
-    let calls: Vec<bool> = (0..graph.blocks.len() as u32).map(|block| has_call(graph, BlockId(block))).collect();
+    let calls: Vec<bool> = (0..graph.blocks.len() as u32).map(|block| graph.makes_calls(BlockId(block))).collect();
     let mut uses: Vec<(Value, BlockId)> =
         cfg.order().iter().flat_map(|&block| graph.uses(block).map(move |value| (value, block))).collect();
     uses.retain(|&(value, block)| homes[value.index()].is_some_and(|home| home != block));

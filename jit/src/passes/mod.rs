@@ -14,8 +14,10 @@ mod ranges;
 mod rotate;
 mod select;
 mod simplify;
+mod split_copies;
 mod thread_jumps;
 mod tidy;
+mod unroll;
 
 use crate::graph::{Cfg, Graph, verify};
 
@@ -40,6 +42,9 @@ pub fn optimize(graph: &mut Graph, observe: &mut dyn FnMut(&str, &Graph)) {
     }
     pipeline.run("coldness", mark_cold_blocks);
     pipeline.reshape("rotate loops", rotate::rotate_loops);
+    if pipeline.reshape("unroll loops", unroll::unroll_loops) {
+        pipeline.reshape("unroll loops", unroll::unroll_loops);
+    }
     pipeline.run("hoist", hoist::hoist_invariants);
     if pipeline.reshape("peel loops", peel::peel_loops) {
         pipeline.run("hoist", hoist::hoist_invariants);
@@ -47,8 +52,9 @@ pub fn optimize(graph: &mut Graph, observe: &mut dyn FnMut(&str, &Graph)) {
     pipeline.run("ranges", ranges::decide_comparisons);
     pipeline.settle();
     pipeline.run("coldness", mark_cold_blocks);
-    pipeline.run("selects", select::convert_to_selects);
     pipeline.run("polls", polls::add_polls);
+    pipeline.run("seldom run", cold::mark_seldom_run);
+    pipeline.run("selects", select::convert_to_selects);
     pipeline.run("barriers", barriers::remove_needless_barriers);
     pipeline.run("isolate loops", isolate::isolate_loops);
 }
@@ -83,6 +89,7 @@ impl Pipeline<'_> {
     fn settle(&mut self) {
         let mut decided_branch = true;
         for _ in 0..MOST_SETTLING_ROUNDS {
+            split_copies::split_copies(self.graph);
             let promoted = promote::promote(self.graph);
             if promoted {
                 self.finish_pass("promote");

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::hoist::is_invariant;
-use crate::graph::{Cfg, Duplication, Graph, Loop, Loops, Op, Value, duplicate};
+use crate::graph::{Cfg, Duplication, Graph, Loop, Loops, Value, duplicate};
 
 const LARGEST_LOOP: usize = 160;
 
@@ -21,10 +21,7 @@ pub fn peel_loops(graph: &mut Graph) -> bool {
         .filter(|candidate| {
             candidate.innermost && !graph[candidate.header].cold && is_worth_peeling(graph, &cfg, candidate)
         })
-        .map(|Loop { header, mut blocks, entries, .. }| {
-            blocks.sort_by_key(|&block| block != header);
-            Duplication { blocks, entries: vec![entries] }
-        })
+        .map(|candidate| candidate.first_turns(1))
         .collect();
     let changed = !duplications.is_empty();
     duplicate(graph, &cfg, duplications);
@@ -34,9 +31,7 @@ pub fn peel_loops(graph: &mut Graph) -> bool {
 fn is_worth_peeling(graph: &Graph, cfg: &Cfg, candidate: &Loop) -> bool {
     let size = candidate.node_count(graph);
     let mut varying: FxHashSet<Value> = candidate.blocks.iter().flat_map(|&block| graph.definitions(block)).collect();
-    if size > LARGEST_LOOP
-        || varying.iter().any(|&node| matches!(graph[node].op, Op::Call(shape) if shape.result_numbers().count() > 1))
-    {
+    if size > LARGEST_LOOP || !candidate.can_be_copied(graph) {
         return false;
     }
     let writes = candidate.writes(graph);

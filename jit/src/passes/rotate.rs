@@ -16,7 +16,7 @@ pub fn rotate_loops(graph: &mut Graph) -> bool {
     let cfg = Cfg::new(graph);
     let duplications: Vec<Duplication> = (Loops::new(graph, &cfg).loops.into_iter())
         .filter(|candidate| is_tested_at_top(graph, candidate))
-        .map(|Loop { header, entries, .. }| Duplication { blocks: vec![header], entries: vec![entries] })
+        .map(|Loop { header, entries, .. }| Duplication { blocks: vec![header], entries: vec![entries], turns: 1 })
         .collect();
     let changed = !duplications.is_empty();
     duplicate(graph, &cfg, duplications);

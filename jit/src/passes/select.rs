@@ -7,18 +7,18 @@
 
 use rclr_vm::analysis::BinaryOp;
 
-use crate::graph::{BlockId, Cfg, Edge, Exit, ExitKind, Graph, Op, Value};
+use crate::graph::{BlockId, Edge, Exit, ExitKind, Flow, Graph, Op, Value};
 
 const MOST_SELECTS: usize = 2;
 
 pub fn convert_to_selects(graph: &mut Graph) {
-    let cfg = Cfg::new(graph);
-    for &block in cfg.order() {
+    let flow = Flow::new(graph);
+    for &block in flow.order() {
         if graph[block].exit.kind != ExitKind::Branch {
             continue;
         }
         let [(then_work, then), (other_work, otherwise)] =
-            [0, 1].map(|index| arm(graph, &cfg, &graph[block].exit.edges[index]));
+            [0, 1].map(|index| arm(graph, &flow, &graph[block].exit.edges[index]));
         let differing = || then.arguments.iter().zip(&otherwise.arguments).filter(|(a, b)| a != b);
         if then.target != otherwise.target
             || differing().count() > MOST_SELECTS
@@ -40,14 +40,14 @@ pub fn convert_to_selects(graph: &mut Graph) {
 }
 
 /// Where one side of a branch ends up, and the block on the way if that does so little that it may as well always run.
-fn arm(graph: &Graph, cfg: &Cfg, edge: &Edge) -> (Option<BlockId>, Edge) {
+fn arm(graph: &Graph, flow: &Flow, edge: &Edge) -> (Option<BlockId>, Edge) {
     use BinaryOp::*;
     let block = &graph[edge.target];
     let is_cheap =
         |&node: &Value| matches!(graph[node].op, Op::Binary(Add | Subtract | And | Or | Xor) | Op::Compare(_));
     let is_slight =
         block.nodes.len() <= 1 && block.nodes.iter().all(is_cheap) && block.parameters.is_empty() && !block.cold;
-    if is_slight && block.exit.kind == ExitKind::Jump && cfg.only_incoming(edge.target).is_some() {
+    if is_slight && block.exit.kind == ExitKind::Jump && flow.only_incoming(edge.target).is_some() {
         (Some(edge.target), block.exit.edges[0].clone())
     } else {
         (None, edge.clone())

@@ -26,7 +26,7 @@ fn plan(graph: &Graph, cfg: &Cfg, block: BlockId) -> Option<Duplication> {
     let decides = |value: Value| graph[value].op.floats() || graph[value].op.is_condition() || graph.is_non_null(value);
     let deciding = cfg.incoming(block).iter().filter(|&&edge| decides(graph.edge(edge).arguments[position]));
     let entries: Vec<_> = deciding.take(MOST_COPIES).map(|&edge| vec![edge]).collect();
-    (!entries.is_empty()).then_some(Duplication { blocks: vec![block], entries })
+    (!entries.is_empty()).then_some(Duplication { blocks: vec![block], entries, turns: 1 })
 }
 
 /// The position of the parameter that alone decides where a small block goes next.

@@ -8,7 +8,7 @@ use rclr_loader::Primitive;
 use super::importer::Importer;
 use super::{AtomicOp, BinaryOp, Call, Condition, Constant, Op, Target, UnaryOp};
 use crate::runtime::Routine;
-use crate::types::{Fault, Kind, LoadError, LoadResult, Method, Signature, Ty, offsets};
+use crate::types::{Fault, Kind, LoadError, LoadResult, Method, Shape, Signature, Ty, offsets};
 
 /// `None` if the method turns out to be an ordinary one.
 type Expansion = Option<LoadResult<()>>;
@@ -41,6 +41,7 @@ impl Importer<'_> {
             ("Object", "GetType") => self.type_of().and_then(|()| self.routine(Routine::TypeObject)),
             ("Enum", "HasFlag") => return self.has_flag(),
             ("String" | "Array", "get_Length") => self.length(),
+            ("Array", "GetLength" | "GetLowerBound" | "GetUpperBound") => return self.bound(name, returns),
             ("String", "get_Chars") => self.emit(Op::Character, 2, Some(returns)),
             ("Span`1" | "ReadOnlySpan`1", "get_Item") => self.span_address(returns),
             ("Span`1" | "ReadOnlySpan`1", "get_Length") => {
@@ -50,6 +51,25 @@ impl Importer<'_> {
                 self.interior(offsets::ELEMENTS, returns)
             }
             _ => return None,
+        })
+    }
+
+    /// `grid.GetLength(1)` and its like are loads, if the array is known to have that dimension.
+    fn bound(&mut self, name: &str, integer: Ty) -> Expansion {
+        let [Op::Constant(Constant::I32(dimension))] = self.recent()? else { return None };
+        let Shape::Grid { rank, .. } = self.peek(1).ok()?.shape else { return None };
+        let length = offsets::BOUNDS + 8 * u32::try_from(dimension).ok().filter(|&dimension| dimension < rank)?;
+        let read = |this: &mut Self, offset| this.emit(Op::LoadAt(this.access(integer, offset)), 1, Some(integer));
+        self.retract(None);
+        Some(match name {
+            "GetLength" => read(self, length),
+            "GetLowerBound" => read(self, length + 4),
+            _ => self.spill().and_then(|array| {
+                [length, length + 4].into_iter().try_for_each(|at| self.load(array).and_then(|()| read(self, at)))?;
+                self.binary(BinaryOp::Add)?;
+                self.integer(1)?;
+                self.binary(BinaryOp::Subtract)
+            }),
         })
     }
 

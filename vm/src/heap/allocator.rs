@@ -10,6 +10,7 @@
 //! and only when that is used up does it lock the heap for another.
 
 use std::mem::offset_of;
+use std::sync::LazyLock;
 
 use super::Heap;
 use super::collection::CollectionKind;
@@ -46,12 +47,18 @@ pub struct Allocator {
     bytes_taken: u64,
 }
 
-/// How compiled code allocates an object of a known size. The offsets are from the start of the [`Allocator`].
+/// How compiled code allocates an object of some size.
 #[derive(Clone, Copy, Debug)]
 pub struct InlineAllocation {
-    pub cursor_offset: usize,
-    pub limit_offset: usize,
-    pub cell_size: usize,
+    /// From the start of the [`Allocator`].
+    pub buffer_offset: u16,
+    pub cell_size: u16,
+}
+
+impl InlineAllocation {
+    /// Where a buffer has its two words.
+    pub const CURSOR: usize = offset_of!(Buffer, cursor);
+    pub const LIMIT: usize = offset_of!(Buffer, limit);
 }
 
 impl Default for Allocator {
@@ -69,12 +76,15 @@ impl Allocator {
     /// Where to bump for an object of `size` bytes, unless it is a large object.
     pub fn inline_allocation(size: usize) -> Option<InlineAllocation> {
         let class = SizeClass::of(size)?;
-        let buffer = offset_of!(Allocator, buffers) + class.index() * size_of::<Buffer>();
-        Some(InlineAllocation {
-            cursor_offset: buffer + offset_of!(Buffer, cursor),
-            limit_offset: buffer + offset_of!(Buffer, limit),
-            cell_size: class.cell_size(),
-        })
+        let buffer_offset = offset_of!(Allocator, buffers) + class.index() * size_of::<Buffer>();
+        Some(InlineAllocation { buffer_offset: buffer_offset as u16, cell_size: class.cell_size() as u16 })
+    }
+
+    /// The same for every size in words, up to that of a large object.
+    pub fn inline_allocations() -> &'static [InlineAllocation] {
+        static BY_WORDS: LazyLock<Vec<InlineAllocation>> =
+            LazyLock::new(|| (0..).map_while(|words| Allocator::inline_allocation(8 * words)).collect());
+        &BY_WORDS
     }
 
     /// The bytes in all the objects that this thread has allocated.

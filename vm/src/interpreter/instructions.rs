@@ -7,7 +7,8 @@
 //! operand from the immediate, and not from the frame.
 
 use std::cmp::Ordering;
-use std::sync::atomic;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{self, AtomicU32};
 
 use super::code::Instruction;
 use super::dispatch::{Handler, handler};
@@ -430,6 +431,8 @@ instruction_set! {
         TypeOf => m.set(i.a, m.object(i.b)?.ty().address());
         Initialize => if i.operand::<Ty>().initializer.is_done.load(atomic::Ordering::Acquire) { Ok(()) } else { Err(Trouble::Slow) };
 
+        /// Adds one to the counter of a block.
+        Count => { let counter: &AtomicU32 = i.operand(); counter.store(counter.load(Relaxed).wrapping_add(1), Relaxed); Ok(()) };
         Jump => m.jump(i);
         Switch => m.switch(i);
         Call => m.call(i, i.operand());

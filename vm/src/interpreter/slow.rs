@@ -14,7 +14,7 @@ use super::registers::{CallSite, Registers, Step, Trouble};
 use crate::analysis::{AtomicOp, BlockId, ClauseKind, Conversion, Op};
 use crate::observer::{self, Watchpoint};
 use crate::runtime::{self, Crossing};
-use crate::tiering::{CompiledCode, Engine};
+use crate::tiering::{self, CompiledCode, Engine};
 use crate::types::{Kind, LoadError, Method, MethodTable, Ty};
 use crate::{Fault, Obj, Result, Thrown};
 
@@ -225,7 +225,7 @@ impl Registers<'_> {
         let target = self.next.wrapping_byte_offset(branch.a as i32 as isize);
         let header = code.block_at(target);
         if let Some(compiled) = thread.sample_loop(code.method, code.body, header) {
-            return self.replace_frame(code, compiled);
+            return self.replace_frame(code, header, compiled);
         }
         self.next = self.switch_to_hot_code(code, header)?.unwrap_or(target);
         self.save();
@@ -246,11 +246,19 @@ impl Registers<'_> {
         Ok(Some(hot.start_of(header)))
     }
 
-    fn replace_frame(&mut self, code: &Code, compiled: CompiledCode) -> Result<()> {
+    fn replace_frame(&mut self, code: &Code, header: BlockId, compiled: CompiledCode) -> Result<()> {
         let (thread, frame) = (self.thread, self.base);
         let scratch_mark = code.layout.scratch_mark.map(|mark| self.get(mark));
+        let hand_back = 8 * tiering::hand_back_slot(code.method, code.body);
+        self.throwing(self.set(hand_back, 0u64))?;
         // SAFETY: the code was compiled for this method's frame, at the loop where it stands.
         let outcome = unsafe { thread.enter_compiled(compiled, frame.cast(), Crossing::Replacement) };
+        if let (Ok(()), block @ 1..) = (&outcome, self.get::<u32>(hand_back)) {
+            code.method.state.note_hand_back(header);
+            self.next = code.start_of(BlockId(block));
+            self.save();
+            return Ok(());
+        }
         scratch_mark.into_iter().for_each(|mark| thread.scratch_top.set(mark));
         let place = self.leave();
         self.save();

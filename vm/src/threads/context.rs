@@ -27,8 +27,6 @@ pub struct Thread {
     pub(crate) catcher: Cell<u64>,
     /// The frame pointer with which compiled code last called into Rust.
     pub(crate) exit_frame: Cell<usize>,
-    /// For the JIT to use as it likes.
-    jit_word: Cell<usize>,
     /// Not 0 when another thread wants this one to call [`Thread::safepoint`].
     must_stop: AtomicU32,
     /// How many more back edges the interpreter takes before it looks up from its work.
@@ -37,6 +35,8 @@ pub struct Thread {
     stack_limit: AtomicUsize,
     pub(crate) scratch_top: Cell<usize>,
     scratch_end: usize,
+    /// For the JIT to use as it likes.
+    jit_words: [Cell<usize>; Thread::JIT_WORD_COUNT],
     allocator: UnsafeCell<Allocator>,
 
     pub(crate) frames: FrameStack,
@@ -60,8 +60,9 @@ impl Thread {
     pub const CATCHER: usize = offset_of!(Thread, catcher);
     /// A word.
     pub const EXIT_FRAME: usize = offset_of!(Thread, exit_frame);
-    /// A word.
-    pub const JIT_WORD: usize = offset_of!(Thread, jit_word);
+    /// Words that start as 0, and that the collector does not see.
+    pub const JIT_WORDS: usize = offset_of!(Thread, jit_words);
+    pub const JIT_WORD_COUNT: usize = 32;
     /// 32 bits.
     pub const MUST_STOP: usize = offset_of!(Thread, must_stop);
     /// A word: a stack pointer below this calls for [`Thread::reach_stack_limit`]. A megabyte is left beyond it.
@@ -91,7 +92,7 @@ impl Thread {
             exception: Cell::new(None),
             catcher: Cell::new(0),
             exit_frame: Cell::new(0),
-            jit_word: Cell::new(0),
+            jit_words: [const { Cell::new(0) }; Thread::JIT_WORD_COUNT],
             must_stop: AtomicU32::new(0),
             budget: Cell::new(vm.tiering.tick_period()),
             stack_limit: AtomicUsize::new(stack_floor),

@@ -6,7 +6,7 @@ use rclr_vm::analysis::{BinaryOp, Condition, Number, Scalar, UnaryOp};
 
 use super::Lowering;
 use crate::backend::{WORD, machine_type, signature, slots};
-use crate::graph::{Op, Storage, Value};
+use crate::graph::{Node, Op, Storage, Value};
 
 extern "C" fn remainder_f32(a: f32, b: f32) -> f32 {
     a % b
@@ -32,12 +32,33 @@ impl Lowering<'_, '_> {
             (Multiply | MultiplyChecked | MultiplyCheckedUnsigned, _) => self.ins().imul(a, b),
             (Divide | Remainder | DivideUnsigned | RemainderUnsigned, _) => self.division(op, inputs),
             (And, _) => self.ins().band(a, b),
+            (Or, _) if let Some((value, count)) = self.as_rotation(inputs) => {
+                let (value, count) = (self.value(value), self.value(count));
+                self.ins().rotl(value, count)
+            }
             (Or, _) => self.ins().bor(a, b),
             (Xor, _) => self.ins().bxor(a, b),
             (ShiftLeft, _) => self.ins().ishl(a, b),
             (ShiftRight, _) => self.ins().sshr(a, b),
             (ShiftRightUnsigned, _) => self.ins().ushr(a, b),
         }
+    }
+
+    /// `x` and `n`, if these are `x << n` and `x >>> (width - n)` in either order.
+    fn as_rotation(&self, halves: &[Value]) -> Option<(Value, Value)> {
+        let graph = self.graph;
+        let shift = |op| halves.iter().map(|&half| &graph[half]).find(|half| half.op == Op::Binary(op));
+        let (left, right) = (&shift(BinaryOp::ShiftLeft)?.inputs, &shift(BinaryOp::ShiftRightUnsigned)?.inputs);
+        let width = 8 * i64::from(Storage::of(graph.number(left[0])).size());
+        let is_rest_of = |rest: Value, count: Value| {
+            let Node { op, inputs, .. } = &graph[rest];
+            *op == Op::Binary(BinaryOp::Subtract) && graph.constant_bits(inputs[0]) == Some(width) && inputs[1] == count
+        };
+        let counts_add_up = match (graph.constant_bits(left[1]), graph.constant_bits(right[1])) {
+            (Some(a), Some(b)) => a + b == width,
+            _ => is_rest_of(left[1], right[1]) || is_rest_of(right[1], left[1]),
+        };
+        (left[0] == right[0] && counts_add_up).then_some((left[0], left[1]))
     }
 
     pub(super) fn multiply_by(&mut self, value: ir::Value, factor: i64) -> ir::Value {

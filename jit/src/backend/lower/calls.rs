@@ -49,6 +49,24 @@ impl Lowering<'_, '_> {
         result
     }
 
+    pub(super) fn thread_static_address(&mut self, field: Value) -> ir::Value {
+        let (numbers, key) = (&mut self.backend.thread_statics, self.graph.constant_bits(field));
+        let next_number = numbers.len();
+        let word = key.and_then(|key| thread::static_address(*numbers.entry(key).or_insert(next_number)));
+        let Some(word) = word else { return self.routine(Routine::ThreadStaticAddress, &[field]) };
+        let known = |this: &mut Self, slow| {
+            let address = this.load_from_thread(WORD, word);
+            this.continue_if(address, slow);
+            [address]
+        };
+        let ask = |this: &mut Self| {
+            let address = this.routine(Routine::ThreadStaticAddress, &[field]);
+            this.store_to_thread(word, address);
+            [address]
+        };
+        self.fast_or_slow(known, ask)[0]
+    }
+
     pub(super) fn routine(&mut self, routine: Routine, inputs: &[Value]) -> ir::Value {
         let mut arguments = self.values(inputs);
         if routine == Routine::FillBytes {
@@ -125,7 +143,7 @@ impl Lowering<'_, '_> {
         *size = shape.slot_bytes.max(*size);
         let shim = self.word(native.shim as usize);
         if native.can_throw {
-            let thunk = self.bridge(Bridge::Thunk(Helper::Native));
+            let thunk = self.bridge(Bridge::Native);
             return slots::call_with_slots(self.builder, shape, buffer, arguments, |builder, base| {
                 _ = builder.ins().call(thunk, &[shim, base])
             });

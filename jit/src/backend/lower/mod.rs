@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Backend, WORD, machine_type, slots};
 use crate::abi::Shape;
-use crate::graph::{BlockId, Cfg, Edge, Exit, ExitKind, Graph, Op, SiteId, SlotId, Value};
+use crate::graph::{BlockId, Edge, Exit, ExitKind, Flow, Graph, Op, Routine, SiteId, SlotId, Value};
 
 const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
 
@@ -32,7 +32,7 @@ pub struct Lowered {
 }
 
 pub fn lower(backend: &mut Backend, builder: &mut FunctionBuilder, graph: &Graph, shape: &'static Shape) -> Lowered {
-    let cfg = Cfg::new(graph);
+    let flow = Flow::new(graph);
     let mut lowering = Lowering {
         backend,
         builder,
@@ -50,10 +50,10 @@ pub fn lower(backend: &mut Backend, builder: &mut FunctionBuilder, graph: &Graph
         is_cold: false,
         lowered: Lowered::default(),
     };
-    cfg.order().iter().for_each(|&block| lowering.declare_block(block));
+    flow.order().iter().for_each(|&block| lowering.declare_block(block));
     lowering.builder.switch_to_block(lowering.block(Graph::ENTRY));
-    lowering.prologue(&cfg);
-    cfg.order().iter().for_each(|&block| lowering.lower_block(block));
+    lowering.prologue(&flow);
+    flow.order().iter().for_each(|&block| lowering.lower_block(block));
     lowering.finish_unwind_block();
     Lowered { filter_variables: graph.filter_variables.map(|slot| lowering.slot(slot)), ..lowering.lowered }
 }
@@ -237,8 +237,8 @@ impl<'f> Lowering<'_, 'f> {
 
             Load(access) => return Some(self.load(access, inputs[0])),
             Store { access, barrier } => self.store(access, inputs, barrier),
-            Copy { size, has_references } => self.copy(inputs, size, has_references),
-            Zero { size } => self.copy(inputs, size, false),
+            Copy { ty, barrier } => self.copy(inputs, ty.size(), barrier),
+            Zero(ty) => self.copy(inputs, ty.size(), false),
             Atomic(op, storage) => return Some(self.atomic(op, storage, inputs)),
             Fence => _ = self.ins().fence(),
             Isolate => return Some(self.isolate(inputs[0])),
@@ -254,6 +254,7 @@ impl<'f> Lowering<'_, 'f> {
             Dispatch { method, slot } => return Some(self.dispatch(inputs[0], method, slot)),
             Call(shape) => return self.call(node, shape),
             Result(index) => return Some(self.call_results[&inputs[0]][index as usize]),
+            Runtime(Routine::ThreadStaticAddress) => return Some(self.thread_static_address(inputs[0])),
             Runtime(routine) => return Some(self.routine(routine, inputs)),
             Poll => self.poll(),
 

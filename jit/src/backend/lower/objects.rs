@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder, types};
-use rclr_vm::heap::{Allocator, InlineAllocation, LENGTH_OFFSET};
+use rclr_vm::heap::{Allocator, GcDescriptor, InlineAllocation, LENGTH_OFFSET};
 use rclr_vm::types::{CacheEntry, Method, MethodTable, Ty};
 
 use super::Lowering;
@@ -14,6 +14,13 @@ use crate::graph::Value;
 use crate::layout;
 use crate::runtime::{Helper, thread};
 
+/// An allocation buffer, which lies at `base + offset`.
+struct Buffer {
+    base: ir::Value,
+    offset: i32,
+    cell_size: ir::Value,
+}
+
 impl Lowering<'_, '_> {
     pub(super) fn allocate(&mut self, ty: Ty) -> ir::Value {
         let table = layout::method_table(ty);
@@ -21,42 +28,65 @@ impl Lowering<'_, '_> {
             let table = this.word(table.address());
             [this.call_throwing(Helper::Allocate, &[table])]
         };
-        match Allocator::inline_allocation(table.gc.size(0)) {
-            Some(inline) => self.fast_or_slow(|this, slow| [this.bump(inline, table, slow)], in_vm)[0],
-            None => in_vm(self)[0],
-        }
+        let Some(inline) = Allocator::inline_allocation(table.gc.size(0)) else { return in_vm(self)[0] };
+        let in_line = |this: &mut Self, slow| {
+            let buffer = this.fixed_buffer(inline);
+            [this.bump(buffer, table, slow)]
+        };
+        self.fast_or_slow(in_line, in_vm)[0]
     }
 
     pub(super) fn allocate_array(&mut self, ty: Ty, length: Value) -> ir::Value {
         let table = layout::method_table(ty);
-        let in_vm = |this: &mut Self| {
-            let operands = [this.word(table.address()), this.value(length)];
-            [this.call_throwing(Helper::AllocateArray, &operands)]
-        };
         let count = self.graph.constant_bits(length).and_then(|count| u32::try_from(count).ok());
-        let Some((count, inline)) =
-            count.and_then(|count| Some((count, Allocator::inline_allocation(table.gc.size(count))?)))
-        else {
-            return in_vm(self)[0];
+        let (fixed, length) =
+            (count.and_then(|count| Allocator::inline_allocation(table.gc.size(count))), self.value(length));
+        let in_vm = |this: &mut Self| {
+            let table = this.word(table.address());
+            [this.call_throwing(Helper::AllocateArray, &[table, length])]
         };
         let in_line = |this: &mut Self, slow| {
-            let (array, count) = (this.bump(inline, table, slow), this.ins().iconst(types::I32, i64::from(count)));
-            this.ins().store(FLAGS, count, array, LENGTH_OFFSET as i32);
+            let buffer = match fixed {
+                Some(inline) => this.fixed_buffer(inline),
+                None => this.buffer_for(&table.gc, length, slow),
+            };
+            let array = this.bump(buffer, table, slow);
+            this.ins().istore32(FLAGS, length, array, LENGTH_OFFSET as i32);
             [array]
         };
         self.fast_or_slow(in_line, in_vm)[0]
     }
 
-    /// Takes a cell from the thread's buffer, which is already zeroed.
-    fn bump(&mut self, inline: InlineAllocation, table: &MethodTable, slow: ir::Block) -> ir::Value {
-        let (cursor, limit) =
-            (thread::ALLOCATOR + inline.cursor_offset as i32, thread::ALLOCATOR + inline.limit_offset as i32);
-        let thread = self.ins().get_pinned_reg(WORD);
-        let (object, end) = (self.ins().load(WORD, FLAGS, thread, cursor), self.ins().load(WORD, FLAGS, thread, limit));
+    fn fixed_buffer(&mut self, inline: InlineAllocation) -> Buffer {
+        let (base, cell_size) = (self.ins().get_pinned_reg(WORD), self.word(inline.cell_size.into()));
+        Buffer { base, offset: thread::ALLOCATOR + i32::from(inline.buffer_offset), cell_size }
+    }
+
+    /// Looks up the buffer for an array of this length. If there is none, goes to `slow`.
+    fn buffer_for(&mut self, array: &GcDescriptor, length: ir::Value, slow: ir::Block) -> Buffer {
+        let (by_words, element_size) = (Allocator::inline_allocations(), array.element_size as usize);
+        let too_long = (8 * (by_words.len() - 1)).saturating_sub(array.size(0)) / element_size;
+        let is_small = self.ins().icmp_imm_u(IntCC::UnsignedLessThan, length, too_long as i64);
+        self.continue_if(is_small, slow);
+        let elements = self.multiply_by(length, element_size as i64);
+        let bytes = self.ins().iadd_imm_u(elements, array.size(0) as i64 + 7);
+        let (words, first) = (self.ins().ushr_imm_u(bytes, 3), self.word(by_words.as_ptr() as usize));
+        let distance = self.multiply_by(words, size_of::<InlineAllocation>() as i64);
+        let (entry, thread) = (self.ins().iadd(first, distance), self.ins().get_pinned_reg(WORD));
+        let [buffer_offset, cell_size] =
+            [offset_of!(InlineAllocation, buffer_offset), offset_of!(InlineAllocation, cell_size)]
+                .map(|field| self.ins().uload16(WORD, FLAGS, entry, field as i32));
+        Buffer { base: self.ins().iadd(thread, buffer_offset), offset: thread::ALLOCATOR, cell_size }
+    }
+
+    /// Takes a cell from one of the thread's buffers, which is already zeroed.
+    fn bump(&mut self, Buffer { base, offset, cell_size }: Buffer, table: &MethodTable, slow: ir::Block) -> ir::Value {
+        let (cursor, limit) = (offset + InlineAllocation::CURSOR as i32, offset + InlineAllocation::LIMIT as i32);
+        let (object, end) = (self.ins().load(WORD, FLAGS, base, cursor), self.ins().load(WORD, FLAGS, base, limit));
         let has_room = self.ins().icmp(IntCC::NotEqual, object, end);
         self.continue_if(has_room, slow);
-        let (next, table) = (self.ins().iadd_imm_u(object, inline.cell_size as i64), self.word(table.address()));
-        self.ins().store(FLAGS, next, thread, cursor);
+        let (next, table) = (self.ins().iadd(object, cell_size), self.word(table.address()));
+        self.ins().store(FLAGS, next, base, cursor);
         self.ins().store(FLAGS, table, object, 0);
         object
     }

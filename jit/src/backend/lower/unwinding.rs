@@ -9,7 +9,7 @@ use rclr_vm::Fault;
 
 use super::Lowering;
 use crate::backend::WORD;
-use crate::graph::{Cfg, Op, Routine, SlotId, Value};
+use crate::graph::{Flow, Op, Routine, SlotId, Value};
 use crate::runtime::{Helper, thread};
 
 /// A method that makes no call and has slots of no more than this fits in the stack's safety margin.
@@ -19,9 +19,9 @@ const SMALL_FRAME: u32 = 4096;
 const UNWIND_STATE: [i32; 2] = [thread::EXCEPTION, thread::CATCHER];
 
 impl Lowering<'_, '_> {
-    pub(super) fn prologue(&mut self, cfg: &Cfg) {
+    pub(super) fn prologue(&mut self, flow: &Flow) {
         let graph = self.graph;
-        let mut ops = cfg.order().iter().flat_map(|&block| &graph[block].nodes).map(|&node| graph[node].op);
+        let mut ops = flow.order().iter().flat_map(|&block| &graph[block].nodes).map(|&node| graph[node].op);
         if ops.clone().any(|op| matches!(op, Op::Call(_))) || graph.slots.iter().any(|slot| slot.size > SMALL_FRAME) {
             let (stack_pointer, limit) =
                 (self.ins().get_stack_pointer(WORD), self.load_from_thread(WORD, thread::STACK_LIMIT));

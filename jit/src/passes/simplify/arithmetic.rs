@@ -4,7 +4,7 @@
 use rclr_vm::analysis::{BinaryOp, Condition, Number, Scalar, UnaryOp};
 
 use super::{Folded, Simplifier, evaluate};
-use crate::graph::{Op, Storage, Value};
+use crate::graph::{Op, Storage, Value, Values};
 
 impl Simplifier<'_> {
     fn constant(&mut self, node: Value, bits: Option<i64>) -> Folded {
@@ -33,6 +33,9 @@ impl Simplifier<'_> {
         if matches!(op, Add | Multiply | And | Or | Xor) {
             self.put_constant_last(node, Op::Binary(op));
         }
+        if matches!(op, ShiftLeft | ShiftRight | ShiftRightUnsigned) {
+            self.graph[node].inputs[1] = self.unmasked_count(self.operands(node).1, number);
+        }
         let (left, right) = self.operands(node);
         let Some(b) = self.graph.constant_bits(right) else { return Folded::Kept };
         if let Some(a) = self.graph.constant_bits(left) {
@@ -54,6 +57,14 @@ impl Simplifier<'_> {
             }
             _ => Folded::Kept,
         }
+    }
+
+    /// C# masks the count of every shift, which the shift does anyway.
+    fn unmasked_count(&self, count: Value, shifted: Number) -> Value {
+        let mask = 8 * i64::from(Storage::of(shifted).size()) - 1;
+        let is_masked = matches!(self.graph[count].op, Op::Binary(BinaryOp::And))
+            && self.graph.constant_bits(self.operands(count).1) == Some(mask);
+        if is_masked { self.operands(count).0 } else { count }
     }
 
     fn add_constant(&mut self, value: Value, addend: i64) -> Folded {
@@ -95,7 +106,7 @@ impl Simplifier<'_> {
         let condition = if is_nonzero { Condition::NeUn } else { Condition::Eq };
         self.graph[node].op = Op::Compare(condition);
         let value = self.operands(node).0;
-        let inputs = self.graph[value].inputs.clone();
+        let inputs = Values::from_slice(&self.graph[value].inputs);
         Folded::Replaced(match self.graph[value].op {
             _ if self.graph.is_non_null(value) => self.graph.boolean(is_nonzero),
             op if op.is_condition() && is_nonzero => value,
@@ -131,7 +142,7 @@ impl Simplifier<'_> {
     }
 
     pub(super) fn fold_other_arithmetic(&mut self, node: Value) -> Folded {
-        let inputs = self.graph[node].inputs.clone();
+        let inputs = Values::from_slice(&self.graph[node].inputs);
         let from = self.graph.number(inputs[0]);
         match (self.graph[node].op, self.graph.constant_bits(inputs[0])) {
             (Op::Check(_), Some(1)) => Folded::Removed,

@@ -6,12 +6,12 @@ use rclr_vm::heap::ObjectRef;
 use rclr_vm::types::{Method, MethodTable, Ty};
 
 use super::{Folded, Simplifier};
-use crate::graph::{Access, Constant, Op, Place, Value};
+use crate::graph::{Access, Constant, Op, Place, Value, Values};
 use crate::layout;
 
 impl Simplifier<'_> {
     pub(super) fn fold_object_operation(&mut self, node: Value) -> Folded {
-        let inputs = self.graph[node].inputs.clone();
+        let inputs = Values::from_slice(&self.graph[node].inputs);
         let removed_if = |needless: bool| if needless { Folded::Removed } else { Folded::Kept };
         let constant = match self.graph[node].op {
             Op::Interior { .. } => return self.fold_interior(node),

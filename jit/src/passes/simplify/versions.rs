@@ -14,7 +14,8 @@ struct Versions {
 
 pub struct Memory {
     current: Versions,
-    at_end: Vec<Option<Box<Versions>>>,
+    /// Those at the end of each block that dominates the current one.
+    at_ends: Vec<(BlockId, Versions)>,
     writes: Vec<AliasSet>,
     last_searched_for: Vec<Option<BlockId>>,
     writes_so_far: u32,
@@ -26,7 +27,7 @@ impl Memory {
         cfg.order().iter().for_each(|&block| writes[block.index()] = graph.writes_of(&graph[block].nodes));
         Memory {
             current: Versions { by_class: [0; 64], newest: 0 },
-            at_end: vec![None; writes.len()],
+            at_ends: Vec::new(),
             last_searched_for: vec![None; writes.len()],
             writes,
             writes_so_far: 0,
@@ -36,8 +37,9 @@ impl Memory {
     /// Starts from the end of the block's dominator, and allows for all that may be written on the way from there.
     pub fn enter(&mut self, cfg: &Cfg, block: BlockId) {
         let dominator = cfg.dominator(block);
-        if let Some(versions) = &self.at_end[dominator.index()] {
-            self.current = **versions;
+        while self.at_ends.pop_if(|(earlier, _)| *earlier != dominator).is_some() {}
+        if let Some((_, versions)) = self.at_ends.last() {
+            self.current = *versions;
         }
         let (mut written, mut searched) = (AliasSet::NONE, 0);
         let mut pending: Vec<BlockId> = cfg.predecessors(block).filter(|&from| from != dominator).collect();
@@ -51,12 +53,17 @@ impl Memory {
         self.write(written);
     }
 
-    pub fn leave(&mut self, block: BlockId) {
-        self.at_end[block.index()] = Some(Box::new(self.current));
+    pub fn leave(&mut self, cfg: &Cfg, block: BlockId) {
+        if cfg.dominated_by(block).len() > 1 {
+            self.at_ends.push((block, self.current));
+        }
     }
 
     pub fn write(&mut self, classes: AliasSet) {
-        if classes != AliasSet::NONE {
+        if classes == AliasSet::ALL {
+            self.writes_so_far += 1;
+            self.current = Versions { by_class: [self.writes_so_far; 64], newest: self.writes_so_far };
+        } else if classes != AliasSet::NONE {
             self.writes_so_far += 1;
             self.current.newest = self.writes_so_far;
             classes.classes().for_each(|class| self.current.by_class[class] = self.writes_so_far);

@@ -15,6 +15,7 @@ mod stack;
 mod values;
 
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicU32;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -46,6 +47,8 @@ struct Translator {
     /// Nothing is folded, and the observer is called after each IL instruction.
     is_observed: bool,
     is_hot: bool,
+    /// One for each block, if the JIT may want to know how often they run. Such code inlines nothing.
+    counters: &'static [AtomicU32],
 
     instructions: Vec<Instruction>,
     sites: Vec<Site>,
@@ -86,6 +89,11 @@ impl Translator {
             layout,
             is_observed: method.owner.vm.observes(method),
             is_hot: false,
+            counters: if method.owner.vm.tiering.wants_profiles() {
+                method.data().state.block_counters(body)
+            } else {
+                &[]
+            },
             instructions: Vec::with_capacity(likely_length),
             sites: Vec::with_capacity(likely_length),
             labels: vec![0; body.blocks.len()],
@@ -168,6 +176,9 @@ impl Translator {
         self.begin(block.offset);
         if id == BlockId(0) && self.scope.nesting.is_none() {
             self.prologue();
+        }
+        if let Some(counter) = self.counters.get(id.0 as usize) {
+            self.emit(Opcode::Count, 0, 0, 0, address_of(counter));
         }
         let starts_here = |clause: &analysis::Clause| {
             clause.handler == id || matches!(clause.kind, ClauseKind::Filter(it) if it == id)

@@ -1,6 +1,6 @@
 //! Tiering: which engine runs a method, and when that changes.
 //!
-//! A method starts in the interpreter, which counts its calls and samples its loops. Once it is hot, a background
+//! A method starts in the interpreter, which counts its calls and blocks and samples its loops. Once it is hot, a background
 //! thread compiles it, and later calls go to the new code. A call that is stuck in a hot loop cannot wait for that, so
 //! it gets code of its own that starts at the loop and takes over the frame: *on-stack replacement*.
 //!
@@ -9,7 +9,10 @@
 //!        └────────a hot loop────► queued ──► compiled from that loop on, for any call that comes round to it
 //! ```
 
-use std::collections::VecDeque;
+mod loops;
+mod profile;
+mod queue;
+
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -17,9 +20,12 @@ use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize};
 use std::sync::{Once, OnceLock};
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 
-use crate::analysis::{BlockId, Body, Exit};
+use self::loops::Loop;
+pub use self::loops::{can_change_engine_at, hand_back_slot};
+use self::queue::Queue;
+use crate::analysis::BlockId;
 use crate::interpreter::{self, Code};
 use crate::runtime::ActiveFrame;
 use crate::types::Method;
@@ -32,7 +38,6 @@ const HOT_CALLS: u32 = CALL_PERIOD;
 /// The interpreter looks up from its loops once in this many back edges. It is prime, so that the samples do not keep
 /// falling on the same one of several nested loops.
 const TICK_PERIOD: u32 = 251;
-const HOT_TICKS: u32 = 8;
 const COMPILER_STACK_SIZE: usize = 64 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,7 +51,7 @@ pub enum Tier {
 }
 
 /// How the VM enters compiled code. The slots hold the arguments or, at a loop, all the variables of the interpreter's
-/// frame. The result is written over the first of them.
+/// frame. The result is written over the first of them, unless code for a loop [hands back](hand_back_slot).
 pub type CompiledCode = unsafe extern "C" fn(&Thread, *mut Slot);
 
 #[derive(Clone, Copy, Debug)]
@@ -124,20 +129,8 @@ pub struct MethodState {
     is_requested: AtomicBool,
     is_refused: AtomicBool,
     loops: Mutex<Vec<Loop>>,
-}
-
-struct Loop {
-    header: BlockId,
-    ticks: u32,
-    stage: Stage,
-}
-
-#[derive(Clone, Copy)]
-enum Stage {
-    Warming,
-    Requested,
-    Ready(CompiledCode),
-    Refused,
+    /// How often the interpreter has entered each block, if it counts them.
+    block_counts: OnceLock<Box<[AtomicU32]>>,
 }
 
 impl MethodState {
@@ -167,8 +160,7 @@ pub(crate) struct Tiering {
     tier: Tier,
     stress: bool,
     started: Instant,
-    queue: Mutex<VecDeque<Request>>,
-    queued: Condvar,
+    queue: Queue,
     compiler: Once,
     history: Mutex<Vec<Compilation>>,
     translations: AtomicUsize,
@@ -189,8 +181,7 @@ impl Tiering {
             jit,
             stress,
             started: Instant::now(),
-            queue: Mutex::default(),
-            queued: Condvar::new(),
+            queue: Queue::default(),
             compiler: Once::new(),
             history: Mutex::default(),
             translations: AtomicUsize::new(0),
@@ -206,7 +197,7 @@ impl Tiering {
         self.tier == Tier::Interpreter
     }
 
-    /// Whether call sites should note what they call.
+    /// Whether call sites should note what they call, and blocks how often they run.
     pub fn wants_profiles(&self) -> bool {
         self.tier == Tier::Auto
     }
@@ -240,10 +231,7 @@ impl Tiering {
                 state.quick.store(std::ptr::null_mut(), Release);
             }
             (Err(_), None) => state.is_refused.store(true, Relaxed),
-            (_, Some(header)) => {
-                let stage = compiled.as_ref().map_or(Stage::Refused, |compiled| Stage::Ready(compiled.code));
-                state.loops.lock().iter_mut().filter(|each| each.header == header).for_each(|each| each.stage = stage);
-            }
+            (_, Some(header)) => state.finish_loop(header, compiled.as_ref().ok().map(|compiled| compiled.code)),
         }
         let outcome = compiled.map(|compiled| compiled.size).map_err(|refusal| refusal.to_string());
         let (at, duration) = (start - self.started, start.elapsed());
@@ -251,12 +239,7 @@ impl Tiering {
     }
 
     fn enqueue(&'static self, vm: &'static Vm, request: Request) {
-        // A loop goes first, since it is being interpreted at this very moment.
-        match request.from_loop {
-            Some(_) => self.queue.lock().push_front(request),
-            None => self.queue.lock().push_back(request),
-        }
-        self.queued.notify_one();
+        self.queue.push(request);
         self.compiler.call_once(|| {
             let serve = move || {
                 let _panic = catch_unwind(AssertUnwindSafe(|| self.serve()));
@@ -269,11 +252,7 @@ impl Tiering {
 
     fn serve(&self) {
         loop {
-            let mut queue = self.queue.lock();
-            self.queued.wait_while(&mut queue, |queue| queue.is_empty());
-            let request = queue.pop_front();
-            drop(queue);
-            request.into_iter().for_each(|request| self.compile(request));
+            self.compile(self.queue.take_most_pressing());
         }
     }
 }
@@ -354,46 +333,4 @@ impl Thread {
             vm.tiering.enqueue(vm, request);
         }
     }
-
-    /// Notes that the interpreter was caught going round a loop. Gives code that takes over there, once it is ready.
-    pub(crate) fn sample_loop(&self, method: Method, body: &Body, header: BlockId) -> Option<CompiledCode> {
-        let (tiering, state) = (&self.vm().tiering, &method.data().state);
-        if tiering.tier != Tier::Auto {
-            return None;
-        }
-        let mut loops = state.loops.lock();
-        let is_busy = loops.iter().any(|each| matches!(each.stage, Stage::Requested));
-        let index = loops.iter().position(|each| each.header == header).unwrap_or_else(|| {
-            let stage = if can_resume_at(body, header) { Stage::Warming } else { Stage::Refused };
-            loops.push(Loop { header, ticks: 0, stage });
-            loops.len() - 1
-        });
-        let this = &mut loops[index];
-        this.ticks = this.ticks.saturating_add(1);
-        let (ticks, stage) = (this.ticks, this.stage);
-        if ticks < tiering.vary(method, HOT_TICKS, 4) {
-            return None;
-        }
-        let is_due = matches!(stage, Stage::Warming) && !is_busy;
-        if is_due {
-            this.stage = Stage::Requested;
-        }
-        drop(loops);
-        if is_due {
-            let (offset, iterations) = (body.block(header).offset, ticks.saturating_mul(tiering.tick_period()));
-            self.request(Request { method, from_loop: Some(header), reason: Reason::Loop { offset, iterations } });
-        }
-        // A method that is called again should not have to start in the interpreter each time.
-        if state.calls() > 1 {
-            self.request_method(method);
-        }
-        if let Stage::Ready(code) = stage { Some(code) } else { None }
-    }
-}
-
-/// A method with a tail call stays put, because the replaced frame would outlast the call.
-fn can_resume_at(body: &Body, header: BlockId) -> bool {
-    let block = body.block(header);
-    let has_tail_call = body.blocks.iter().any(|block| matches!(block.exit, Exit::TailCall(_)));
-    body.stacks.depth(block.stack) == 0 && !block.in_handler && !has_tail_call
 }
