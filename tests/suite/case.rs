@@ -2,14 +2,12 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
-use std::time::Duration;
 
-use assert_cmd::Command;
 use libtest_mimic::Failed;
 use walkdir::WalkDir;
 
-/// Only a hang takes this long.
-const TIMEOUT: Duration = Duration::from_secs(600);
+pub use crate::process::{command, step};
+
 /// What a shell reports for a process that aborted.
 const ABORTED: i32 = 134;
 
@@ -77,20 +75,4 @@ fn exit_status(output: &Output) -> i32 {
         return 128 + signal;
     }
     output.status.code().unwrap_or(ABORTED)
-}
-
-/// A command in the surroundings in which the cases were recorded.
-pub fn command(program: impl AsRef<OsStr>) -> Command {
-    let mut command = Command::new(program);
-    command.timeout(TIMEOUT).env("TZ", "UTC").env("LC_ALL", "C.UTF-8").env("NO_COLOR", "1");
-    command
-}
-
-/// Runs a step that must succeed, and gives its standard output.
-pub fn step(command: &mut Command) -> Result<Vec<u8>, Failed> {
-    let output = command.output()?;
-    if output.status.success() {
-        return Ok(output.stdout);
-    }
-    Err(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into())
 }

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use libtest_mimic::Failed;
 
-use crate::case::{command, step};
+use crate::process::{command, step};
 
 pub struct Sdk {
     root: PathBuf,

@@ -13,6 +13,7 @@ mod limits;
 mod mangled;
 mod modes;
 mod page;
+mod process;
 mod stepper;
 mod views;
 
