@@ -107,6 +107,7 @@ impl Compilation {
         let types = self.source_types();
         let bodies: Vec<_> = types.iter().flat_map(|&def| self.bind_bodies(def)).collect();
         self.check_waiting_declarations();
+        types.iter().for_each(|&def| self.check_captured_parameters(def));
         if self.has_errors() {
             return None;
         }

@@ -26,6 +26,15 @@ impl Binder<'_> {
             let diagnostic = Diagnostic::error(4008, span, "there is nothing to await, because this gives no value");
             return self.fail_with(diagnostic.with_hint("make the method return `Task` instead of `void`"));
         }
+        if cx.is_well_known(operand.ty, WellKnownType::IAsyncEnumerable)
+            && self.try_call_member(operand.clone(), Name::new("GetAwaiter"), &[], Vec::new(), span).is_none()
+        {
+            return self.fail(
+                9353,
+                span,
+                "an async stream is not awaited as a whole; go through it with `await foreach`",
+            );
+        }
         let get_awaiter = self.call_template(operand.ty, "GetAwaiter", span);
         let awaiter = get_awaiter.expr.ty;
         if awaiter.is_error() {
@@ -70,6 +79,7 @@ impl Binder<'_> {
             _ if self.initialized.is_some() && self.function.kind == FunctionKind::Method => {
                 error(1992, "in an initializer")
             }
+            _ if self.context.in_query => error(1995, "in this clause of a query, which becomes a lambda"),
             FunctionKind::Lambda if !self.function.is_async => needs_async(4034, "write `async` before the lambda"),
             _ if !self.function.is_async && is_void => needs_async(4033, "mark it `async`, and make it return `Task`"),
             _ if !self.function.is_async => needs_async(4032, "mark it `async`, and make it return `Task<...>`"),

@@ -24,6 +24,7 @@ pub(crate) fn bind_body(cx: &Compilation, method: MethodId) -> Body {
     let span = header.span;
     let function =
         Function { method: Some(method), parameters, return_type, return_ref, is_async, is_static, yields, code, span };
+    binder.check_pointers_to_captured_locals();
     cx.report_all(binder.diagnostics);
     Body { tables: binder.tables, function }
 }
@@ -37,7 +38,10 @@ pub(crate) fn bind_constant(
     target: TypeId,
 ) -> Option<(TypeId, Constant)> {
     with_binder(cx, scope, user, |binder| {
-        let operand = binder.bind_operand(syntax);
+        let operand = match syntax.kind {
+            ast::ExprKind::ArrayInitializer(_) => binder.bind_array_initializer(syntax, target).into(),
+            _ => binder.bind_operand(syntax),
+        };
         let was_constant = operand.constant().is_some();
         let value = binder.convert(operand, target);
         match value.constant {
@@ -66,7 +70,7 @@ impl Binder<'_> {
     /// Binds the default values of a local function or a lambda here, where the local constants are in scope.
     pub(super) fn bind_local_defaults(&mut self, params: &[crate::Param]) {
         for param in params {
-            if let Some(syntax) = self.cx.unbound_default_value(param.id) {
+            if let Some(syntax) = self.cx.take_unbound_default(param.id) {
                 self.cx.set_default_value(param.id, self.default_value(syntax, param.ty));
             }
         }

@@ -23,8 +23,16 @@ impl Binder<'_> {
             );
         }
         let access = Template::new(cx.strip_nullable(receiver.ty), receiver.span, |present| {
+            self.present_receivers.extend(if let ExprKind::Placeholder(id) = present.kind { Some(id) } else { None });
             self.conditional_receiver = Some(present);
-            match self.bind_operand(access) {
+            let value = self.bind_operand(access);
+            self.present_receivers.pop();
+            match value {
+                Operand::Typed(value)
+                    if matches!(access.kind, ast::ExprKind::Increment { .. }) && !value.ty.is_error() =>
+                {
+                    self.fail(1059, span, "`++` and `--` cannot follow `?.`; `+= 1` and `-= 1` can")
+                }
                 Operand::MethodGroup(group) => {
                     self.fail(8978, group.span, "a method cannot be null, so `?.` must call it")
                 }
@@ -43,5 +51,21 @@ impl Binder<'_> {
             cx.void()
         };
         Expr::new(ExprKind::ConditionalAccess { receiver: Box::new(receiver), access: Box::new(access) }, ty, span)
+    }
+
+    /// Reports `value` if it is an `a?.b` that is used as a value, though the type of `b` has no nullable form.
+    pub(super) fn report_unliftable(&mut self, value: &Operand) -> bool {
+        let Operand::Typed(Expr { kind: ExprKind::ConditionalAccess { access, .. }, ty, span, .. }) = value else {
+            return false;
+        };
+        let is_unliftable = self.cx.is_void(*ty) && !self.cx.is_void(access.expr.ty);
+        if is_unliftable {
+            self.error(
+                8978,
+                *span,
+                format!("`?.` may give null, which a `{}` may not be able to hold", self.cx.display(access.expr.ty)),
+            );
+        }
+        is_unliftable
     }
 }

@@ -4,7 +4,7 @@ use rclr_syntax::{Span, ast};
 
 use super::{Argument, Binder, Context, ScopeId, This};
 use crate::bound::{Expr, ExprKind, LocalId, Stmt};
-use crate::{InitialValue, Initializer, MethodId, TypeId};
+use crate::{Compilation, InitialValue, Initializer, MethodId, SpecialType, TypeId};
 
 impl Binder<'_> {
     pub(super) fn bind_constructor(
@@ -23,6 +23,9 @@ impl Binder<'_> {
             && arguments.is_empty()
             && cx.is_struct(own_type)
             && !self.has_parameterless_constructor(own_type);
+        if clears && cx.primary_constructor(cx.owner(method)).is_some() {
+            self.error(8982, span, "this must call the primary constructor, or another that the struct declares");
+        }
         let (statements, locals) = self.in_scope(|binder| {
             let mut statements = Vec::from_iter(clears.then(|| binder.clear_this(own_type, span)));
             if (!is_chained || clears) && !cx.is_copy_constructor(method) {
@@ -71,8 +74,8 @@ impl Binder<'_> {
                 let arguments: Vec<Argument> = binder.bind_arguments(arguments);
                 (!cx.has_error(target)).then(|| binder.resolve_constructor_through(target, None, arguments, span))?
             })?;
-        if constructor.def == caller {
-            self.error(516, span, "a constructor cannot call itself");
+        if let Some((code, message)) = chaining_violation(cx, caller, constructor.def) {
+            self.error(code, span, message);
         }
         if cx.sets_required_members(constructor.def) && !cx.sets_required_members(caller) {
             self.error(9039, span, "this calls a constructor that has `[SetsRequiredMembers]`, so it needs that too");
@@ -123,4 +126,19 @@ impl Binder<'_> {
     fn clear_this(&self, ty: TypeId, span: Span) -> Stmt {
         Expr::new(ExprKind::This, ty, span).assign(Expr::new(ExprKind::Default, ty, span)).into_stmt()
     }
+}
+
+/// What is wrong with `caller` starting with a call of `callee`. Notes the call, so as to find a circle once it closes.
+fn chaining_violation(cx: &Compilation, caller: MethodId, callee: MethodId) -> Option<(u16, &'static str)> {
+    let mut chains = cx.declarations.chained_constructors.borrow_mut();
+    if caller == callee {
+        return Some((516, "a constructor cannot call itself"));
+    } else if std::iter::successors(Some(callee), |next| chains.get(next).copied()).any(|next| next == caller) {
+        return Some((768, "a constructor cannot call itself, even by way of others"));
+    }
+    chains.insert(caller, callee);
+    let is_root = cx.def_is_special(cx.owner(callee), SpecialType::Object);
+    let copies_base = cx.owner(callee) != cx.owner(caller) && (is_root || cx.is_copy_constructor(callee));
+    (cx.is_copy_constructor(caller) && !copies_base)
+        .then_some((8868, "a record's copy constructor must call that of its base record"))
 }

@@ -24,6 +24,7 @@ impl Binder<'_> {
             value @ (Operand::MethodGroup(_) | Operand::Null(_) | Operand::Lambda(_)) => {
                 self.fail(21, span, format!("{} cannot be indexed", self.describe(&value)))
             }
+            Operand::Typed(buffer) if self.is_movable_buffer(&buffer) => buffer,
             value => self.receiver_value(value, "[]"),
         };
         let arguments = self.bind_arguments(arguments);

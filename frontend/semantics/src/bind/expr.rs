@@ -81,6 +81,9 @@ impl Binder<'_> {
     fn bind_untyped(&mut self, syntax: &'static ast::Expr) -> Operand {
         let span = syntax.span;
         match &syntax.kind {
+            Syntax::NullForgiving(inner) if matches!(inner.without_parentheses().kind, Syntax::NullForgiving(_)) => {
+                self.fail(8715, span, "one `!` is enough").into()
+            }
             Syntax::Parenthesized(inner) | Syntax::NullForgiving(inner) => self.bind_unchecked(inner),
             Syntax::Checked { is_checked, operand } => self.bind_checked(*is_checked, operand),
             Syntax::Default(None) => Operand::Default(span),
@@ -158,6 +161,7 @@ impl Binder<'_> {
         if ty == TypeId::DYNAMIC {
             return self.fail(1962, span, "`typeof` cannot be applied to `dynamic`");
         }
+        self.forbid_annotation(syntax, ty, 8639);
         let ty = cx.def_of(ty).filter(|_| is_unbound).map_or(ty, |def| cx.named_type(def, &[]));
         Expr::new(ExprKind::TypeOf(ty), cx.well_known_type(WellKnownType::Type, &[], span), span)
     }

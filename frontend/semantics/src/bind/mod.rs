@@ -42,12 +42,13 @@ pub(crate) use operand::{Argument, EventAccess, LambdaResult, Meaning, Operand, 
 use operators::UnboundConditional;
 use patterns::UnboundSwitch;
 pub(crate) use pointers::pointer_signature;
-use rclr_syntax::{Diagnostic, Span, ast};
+use rclr_syntax::{Code, Diagnostic, Span, ast};
+use rustc_hash::FxHashSet;
 use scope::{Boundary, LocalScope, ScopeId};
 use tuples::UnboundTuple;
 use value_checks::Use;
 
-use crate::bound::{Expr, ExprKind, LabelId, LocalId, Tables};
+use crate::bound::{Expr, ExprKind, LabelId, LocalId, PlaceholderId, Tables};
 use crate::conversions::Conversions;
 use crate::overloads::Best;
 use crate::{Compilation, Member, RefKind, Scope, Symbol, TypeId};
@@ -70,6 +71,13 @@ pub(crate) struct Binder<'c> {
     conditional_receiver: Option<Expr>,
     /// The `out var`s of the argument lists that are being bound, which have no types yet.
     pending_out_variables: Vec<LocalId>,
+    /// The stand-ins for the receivers of the `?.` that are being bound.
+    present_receivers: Vec<PlaceholderId>,
+    /// The collection types whose construction is being worked out, since that may call for another of the same.
+    open_collections: creation::OpenCollections,
+    /// The locals that a lambda or a local function uses from outside, and those whose address is taken, with where.
+    captured: FxHashSet<LocalId>,
+    addressed: Vec<(LocalId, Span)>,
     /// How many bodies have been bound since the outermost lambda was met.
     lambda_trials: u32,
 }
@@ -88,6 +96,9 @@ struct Context {
     in_try_with_catch: bool,
     in_filter: bool,
     in_lock: bool,
+    in_query: bool,
+    /// A loop or a switch is around this place, but outside the lambda that it is in.
+    in_lambda_in_loop: bool,
     break_label: Option<LabelId>,
     continue_label: Option<LabelId>,
 }
@@ -144,14 +155,22 @@ impl Context {
             in_try_with_catch: false,
             in_filter: false,
             in_lock: false,
+            in_query: false,
+            in_lambda_in_loop: false,
             break_label: None,
             continue_label: None,
         }
     }
 
     /// What still holds inside a lambda or a local function.
-    fn inside_function(self) -> Self {
-        Self { overflow: self.overflow, is_unsafe: self.is_unsafe, ..Self::new(self.names, self.this) }
+    fn inside_function(self, is_lambda: bool) -> Self {
+        let in_lambda_in_loop = is_lambda && (self.break_label.is_some() || self.in_lambda_in_loop);
+        Self {
+            overflow: self.overflow,
+            is_unsafe: self.is_unsafe,
+            in_lambda_in_loop,
+            ..Self::new(self.names, self.this)
+        }
     }
 }
 
@@ -177,6 +196,10 @@ impl<'c> Binder<'c> {
             diagnostics: Vec::new(),
             conditional_receiver: None,
             pending_out_variables: Vec::new(),
+            present_receivers: Vec::new(),
+            open_collections: creation::OpenCollections::default(),
+            captured: FxHashSet::default(),
+            addressed: Vec::new(),
             lambda_trials: 0,
         }
     }
@@ -198,7 +221,7 @@ impl<'c> Binder<'c> {
         let outer = std::mem::replace(&mut self.function, function);
         let (result, _) = self.in_scope(|binder| {
             binder.mark_function(boundary);
-            binder.with_context(binder.context.inside_function(), bind)
+            binder.with_context(binder.context.inside_function(boundary.is_lambda), bind)
         });
         (result, std::mem::replace(&mut self.function, outer))
     }
@@ -224,7 +247,16 @@ impl<'c> Binder<'c> {
         if syntax.is_void() {
             return self.fail(1547, syntax.span, "`void` is not a type that anything can have").ty;
         }
-        self.cx.bind_type(self.type_scope(), syntax, &mut self.diagnostics)
+        let ty = self.cx.bind_type(self.type_scope(), syntax, &mut self.diagnostics);
+        if ty.is_error()
+            && let Some(name) = syntax.as_ident().filter(|it| self.find_local(it.name).is_some())
+            && let Some(error) =
+                self.diagnostics.last_mut().filter(|it| it.code == Code::Cs(246) && it.span == name.span)
+        {
+            *error =
+                Diagnostic::error(118, name.span, format!("`{}` is a variable, but a type is needed here", name.name));
+        }
+        ty
     }
 
     fn is_var(&self, syntax: &ast::Type) -> bool {

@@ -42,6 +42,7 @@ impl Binder<'_> {
             let diagnostic = Diagnostic::error(212, span, "this variable can move, so its address would not last");
             return self.fail_with(diagnostic.with_hint("take the address in a `fixed` statement")).into();
         }
+        self.note_address(&variable, span);
         self.warn_if_managed(variable.ty, span);
         let ty = self.cx.pointer_to(variable.ty);
         Expr::new(ExprKind::AddressOf(Box::new(variable)), ty, span).into()
@@ -59,7 +60,10 @@ impl Binder<'_> {
                 let (value, _) =
                     self.speculate(|binder| binder.in_scope(|binder| binder.bind_unchecked(initializer)).0);
                 matches!(value, Operand::Typed(Expr { kind: ExprKind::AddressOf(_), .. })).then_some(())?;
-                let ExprKind::AddressOf(buffer) = self.bind_value(initializer).kind else { return None };
+                let Operand::Typed(Expr { kind: ExprKind::AddressOf(buffer), .. }) = self.bind_unchecked(initializer)
+                else {
+                    return None;
+                };
                 *buffer
             }
             _ => return None,
@@ -84,8 +88,45 @@ impl Binder<'_> {
     }
 
     fn points_into_movable_buffer(&self, pointer: &Expr) -> bool {
-        let ExprKind::Binary { left, .. } = &pointer.kind else { return false };
-        matches!(&left.kind, ExprKind::AddressOf(buffer) if self.is_movable(buffer))
+        matches!(&pointer.kind, ExprKind::Binary { left, .. } if self.is_movable_buffer(left))
+    }
+
+    /// Whether `pointer` stands for a fixed-size buffer that can move. Such a one can only be indexed or pinned.
+    pub(super) fn is_movable_buffer(&self, pointer: &Expr) -> bool {
+        matches!(&pointer.kind, ExprKind::AddressOf(buffer) if self.is_movable(buffer))
+    }
+
+    /// Notes that the address of `variable` is taken, if that is a local or a part of one.
+    fn note_address(&mut self, mut variable: &Expr, span: Span) {
+        while let ExprKind::Field { receiver: Some(whole), .. } = &variable.kind
+            && self.cx.is_value_type(whole.ty)
+        {
+            variable = whole;
+        }
+        if let ExprKind::Local(local) = variable.kind {
+            self.addressed.push((local, span));
+            if self.function.is_iterator {
+                self.error(
+                    9239,
+                    span,
+                    "an iterator's variables live in an object that can move, so they have no address",
+                );
+            }
+        }
+    }
+
+    /// A captured local moves to the heap, where a pointer could not follow it.
+    pub(super) fn check_pointers_to_captured_locals(&mut self) {
+        for (local, span) in std::mem::take(&mut self.addressed) {
+            if self.captured.contains(&local) {
+                let name = self.tables[local].name;
+                self.error(
+                    1686,
+                    span,
+                    format!("`{name}` has no lasting address, because a lambda or a local function uses it"),
+                );
+            }
+        }
     }
 
     fn warn_if_managed(&mut self, ty: TypeId, span: Span) {
@@ -141,6 +182,9 @@ impl Binder<'_> {
         let span = buffer.span;
         if !self.context.in_nameof && !self.allows(&buffer, Use::AddressOf) {
             return self.fail(1708, span, "a fixed-size buffer can only be reached through a variable");
+        }
+        if !self.context.in_nameof {
+            self.note_address(&buffer, span);
         }
         self.require_unsafe_for(Expr::new(ExprKind::AddressOf(Box::new(buffer)), self.cx.pointer_to(element), span))
     }

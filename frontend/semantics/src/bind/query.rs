@@ -13,7 +13,7 @@ use std::rc::Rc;
 use rclr_syntax::ast::{self, QueryClauseKind as Clause};
 use rclr_syntax::{Code, Diagnostic, Name, Span};
 
-use super::{Argument, Binder, Meaning, Operand};
+use super::{Argument, Binder, Context, Meaning, Operand};
 use crate::TypeId;
 use crate::bound::*;
 
@@ -154,7 +154,7 @@ impl Binder<'_> {
     }
 
     fn cast_source(&mut self, source: Source, ty: &ast::Type, span: Span) -> Expr {
-        let ty = self.bind_type(ty);
+        let ty = self.recoding(&[825], 1949, ty.span, |binder| binder.bind_type(ty));
         self.call_on_source(source, "Cast", &[ty], Vec::new(), span)
     }
 
@@ -254,6 +254,8 @@ impl Binder<'_> {
     fn check_range_variable(&mut self, ast::Ident { name, span }: ast::Ident, row: Option<&Row>) {
         if row.is_some_and(|row| row.variables.iter().any(|(variable, _)| variable.name == name)) {
             self.error(1930, span, format!("the query already has a variable `{name}`"));
+        } else if self.context.names.type_params.iter().any(|&param| name == self.cx.display(param).as_str()) {
+            self.error(1948, span, format!("`{name}` is already the name of a type parameter"));
         } else if self.find_local(name).is_some_and(|(_, crossing)| !crossing.is_captured) {
             self.error(1931, span, format!("`{name}` is already the name of a variable around this query"));
         }
@@ -276,7 +278,7 @@ impl Binder<'_> {
                     binder.declare_range_variable(variable.name, variable.span, value);
                 }
             }
-            body(binder, parameters)
+            binder.with_context(Context { in_query: true, ..binder.context }, |binder| body(binder, parameters))
         };
         self.synthetic_lambda(parameters, span, Rc::new(bind))
     }

@@ -3,7 +3,7 @@
 //! Scopes form a tree, and lookup walks from the current one towards the root. They are never removed, because a
 //! lambda is bound later than it is met, and perhaps several times, in the scope where it was written.
 
-use rclr_syntax::{Diagnostic, Name, Span};
+use rclr_syntax::{Diagnostic, Name, Span, ast};
 use rustc_hash::FxHashMap;
 
 use super::Binder;
@@ -27,6 +27,8 @@ pub(super) struct LocalScope {
     boundary: Option<Boundary>,
     names: FxHashMap<Name, (LocalName, Span)>,
     labels: FxHashMap<Name, LabelId>,
+    /// The `const` statements of a block, which a local function's default values may need before their turn.
+    constants: Vec<&'static ast::LocalDeclaration>,
     locals: Vec<LocalId>,
 }
 
@@ -127,6 +129,25 @@ impl Binder<'_> {
         self.current_scope().names.entry(name).or_insert((LocalName::Reserved, span));
     }
 
+    pub(super) fn note_constants(&mut self, declaration: &'static ast::LocalDeclaration) {
+        self.current_scope().constants.push(declaration);
+    }
+
+    /// Runs `bind` as if at `place` in the block that declares `name`, with the constants that come before that place.
+    pub(super) fn ahead_in_block(&mut self, name: Name, place: Span, bind: impl FnOnce(&mut Self)) {
+        let mut scopes = std::iter::successors(Some(self.scope), |scope| self.scopes[scope.0].parent);
+        let block = scopes.find(|scope| self.scopes[scope.0].names.contains_key(&name)).unwrap_or(self.scope);
+        let constants = self.scopes[block.0].constants.clone();
+        let outer = std::mem::replace(&mut self.scope, block);
+        self.in_scope(|binder| {
+            for declaration in constants.into_iter().filter(|it| it.span < place) {
+                binder.speculate(|binder| binder.bind_constant_declaration(declaration));
+            }
+            bind(binder);
+        });
+        self.scope = outer;
+    }
+
     pub(super) fn declare_local(&mut self, name: Name, span: Span, ty: TypeId, kind: LocalKind) -> LocalId {
         let local = self.tables.add_local(Local::new(name, ty, kind, span));
         self.declare(name, span, LocalName::Variable(local));
@@ -166,6 +187,9 @@ impl Binder<'_> {
         if name.is_empty() {
             return;
         }
+        if name == "field" && self.cx.sources.text(span) == "field" && self.is_in_property() {
+            self.error(9273, span, "in a property, `field` is its backing field; call this `@field` or something else");
+        }
         let was_reserved = match self.current_scope().names.get(&name) {
             Some(&(LocalName::Reserved, reserved)) if reserved == span => true,
             Some((_, other)) => {
@@ -200,6 +224,12 @@ impl Binder<'_> {
     fn report_shadowing(&mut self, name: Name, span: Span) {
         let message = format!("`{name}` cannot be declared here, because a scope around this one also declares it");
         self.report(Diagnostic::error(136, span, message).with_hint("rename one of the two"));
+    }
+
+    fn is_in_property(&self) -> bool {
+        let property =
+            self.member.and_then(|member| self.cx.method(member.as_method()?).associated.get()?.as_property());
+        property.is_some_and(|property| !self.cx.property(property).is_indexer())
     }
 
     pub(super) fn local(&self, local: LocalId) -> &Local {

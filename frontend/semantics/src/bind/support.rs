@@ -66,14 +66,39 @@ impl Binder<'_> {
         span: Span,
         bind: impl FnOnce(&mut Self) -> R,
     ) -> R {
-        let (result, mut diagnostics) = self.speculate(bind);
-        for diagnostic in &mut diagnostics {
-            if diagnostic.span == span && general.iter().any(|&code| diagnostic.code == Code::Cs(code)) {
-                diagnostic.code = Code::Cs(specific);
+        self.recode(|code| general.contains(&code).then_some(specific), span, bind)
+    }
+
+    /// As [`Self::recoding`], with a specific code for each general one.
+    pub(super) fn recoding_each<R>(
+        &mut self,
+        codes: &[(u16, u16)],
+        span: Span,
+        bind: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        self.recode(|code| Some(codes.iter().find(|pair| pair.0 == code)?.1), span, bind)
+    }
+
+    fn recode<R>(&mut self, specific: impl Fn(u16) -> Option<u16>, span: Span, bind: impl FnOnce(&mut Self) -> R) -> R {
+        let earlier = self.diagnostics.len();
+        let result = bind(self);
+        for diagnostic in self.diagnostics[earlier..].iter_mut().filter(|it| it.span == span) {
+            if let Code::Cs(code) = &mut diagnostic.code {
+                *code = specific(*code).unwrap_or(*code);
             }
         }
-        self.report_all(diagnostics);
         result
+    }
+
+    /// Reports `code` if `syntax` is `T?` over a reference type, which is only a note for the reader and no type.
+    pub(super) fn forbid_annotation(&mut self, syntax: &ast::Type, ty: TypeId, code: u16) {
+        if matches!(syntax.kind, ast::TypeKind::Nullable(_)) && self.cx.is_reference_type(ty) {
+            self.error(
+                code,
+                syntax.span,
+                format!("write `{}` without the `?`, which means nothing at run time", self.cx.display(ty)),
+            );
+        }
     }
 
     /// An error node that keeps the parts which could be bound, so that flow analysis sees what they use and assign.

@@ -60,6 +60,9 @@ impl Binder<'_> {
         match operand {
             Operand::Event(event) => self.event_storage(*event).into(),
             Operand::Discard(span) => self.fail(103, span, "nothing called `_` is in scope here").into(),
+            Operand::Typed(expr) if self.is_movable_buffer(&expr) => {
+                self.fail(1666, expr.span, "this buffer can move, so a pointer to it needs a `fixed` statement").into()
+            }
             Operand::Typed(expr) if !self.check_use(&expr, Use::Read) => self.bad(expr.span).into(),
             other => other,
         }
@@ -184,6 +187,8 @@ impl Binder<'_> {
             ExprKind::Conditional { then, otherwise, is_ref: true, .. } => {
                 return self.storage(if self.allows(then, Use::Ref) { otherwise } else { then });
             }
+            // The `a` of `a?.b` is a copy of what a `T?` holds.
+            ExprKind::Placeholder(id) if self.present_receivers.contains(id) && cx.is_struct(expr.ty) => Storage::Value,
             ExprKind::RefAssign { target: value, .. } | ExprKind::Aliased { value, .. } => return self.storage(value),
             ExprKind::This
             | ExprKind::Indirection(_)
@@ -214,6 +219,12 @@ impl Binder<'_> {
             return Ok(reference(ref_kind, name));
         }
         if self.is_frozen(receiver, field) {
+            if let Some(parameter) = cx.header(field.def).name.strip_prefix('<').and_then(|it| it.strip_suffix(">P")) {
+                return Ok(Storage::Readonly(
+                    [9114, 9116, 9117, 9119],
+                    format!("`{parameter}` is a parameter of a `readonly` struct"),
+                ));
+            }
             let codes = if receiver.is_some() { [191, 192, 1648, 1649] } else { [198, 199, 1650, 1651] };
             return Ok(Storage::Readonly(codes, format!("{} is `readonly` outside the constructors", name())));
         }
@@ -237,6 +248,11 @@ impl Binder<'_> {
             (Some(ExprKind::This), kind) => kind == MethodKind::Constructor || self.cx.is_init_only(method),
             _ => false,
         }
+    }
+
+    /// Whether `receiver` is the object of an initializer or a `with`.
+    fn is_under_construction(&self, receiver: &Expr) -> bool {
+        matches!(receiver.kind, ExprKind::Placeholder(id) if !self.present_receivers.contains(&id))
     }
 
     fn this_is_readonly(&self) -> bool {
@@ -311,12 +327,22 @@ impl Binder<'_> {
             None => problem(200, "has no `set`, so it cannot be assigned"),
             Some(setter) if is_hidden(setter) => problem(272, "has a `set` that is not accessible from here"),
             Some(setter)
-                if cx.is_init_only(setter.def) && !is_initializing && !receiver.is_some_and(is_under_construction) =>
+                if cx.is_init_only(setter.def)
+                    && !is_initializing
+                    && !receiver.is_some_and(|it| self.is_under_construction(it)) =>
             {
                 problem(8852, "is `init` only, so it can be assigned only while its object is being created")
             }
             Some(setter) if cx.is_readonly_method(setter.def) => None,
-            Some(_) => self.obstacle_to_variable(receiver.filter(|it| cx.is_value_type(it.ty))?, purpose, true),
+            // An extension property has its receiver for an argument.
+            Some(_) => {
+                let extended = || access.arguments.first().map(|it| &it.value);
+                self.obstacle_to_variable(
+                    receiver.or_else(extended).filter(|it| cx.is_value_type(it.ty))?,
+                    purpose,
+                    true,
+                )
+            }
         }
     }
 }
@@ -326,9 +352,4 @@ fn reference(kind: RefKind, name: impl FnOnce() -> String) -> Storage {
         true => Storage::Readonly([8331, 8329, 8332, 8330], format!("{} is a read-only reference", name())),
         false => Storage::Writable,
     }
-}
-
-/// Whether `receiver` is the object of an initializer or a `with`.
-fn is_under_construction(receiver: &Expr) -> bool {
-    matches!(receiver.kind, ExprKind::Placeholder(_))
 }

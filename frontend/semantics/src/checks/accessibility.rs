@@ -50,7 +50,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_exposed(&self, ty: TypeId, member: Member, code: u16, role: &str) {
+    pub(super) fn check_exposed(&self, ty: TypeId, member: Member, code: u16, role: &str) {
         let cx = self.cx;
         let is_file_local = |def| cx.enclosing_types(def).any(|outer| cx.header(outer).has(SymbolFlags::FILE));
         let mentions_file_local = cx.type_contains(ty, &mut |part| cx.def_of(part).is_some_and(is_file_local));

@@ -25,6 +25,9 @@ const TARGETS: [&str; 15] = [
     "type parameter",
 ];
 
+/// `MethodImplOptions.Synchronized`
+const SYNCHRONIZED: i128 = 0x20;
+
 /// The attributes by which metadata records what C# says in other ways, so that source may not use them.
 const RESERVED: [(Known, u16); 12] = [
     (Known::ExtensionAttribute, 1112),
@@ -140,6 +143,10 @@ fn known_attribute_violation(cx: &Compilation, symbol: Symbol, attribute: &Attri
         is(Known::UnscopedRefAttribute) && member.is_some_and(|member| !has_struct_receiver(member)) =>
             9101, "`[UnscopedRef]` is only for the instance members of a struct or an interface";
         is(Known::ObsoleteAttribute) && is_event_accessor => 8423, "mark the event obsolete, not its accessor";
+        is(Known::MethodImplAttribute) && number.is_some_and(|bits| bits & 3 != 0) => 591,
+            "these are no `MethodImplOptions`";
+        is(Known::MethodImplAttribute) && has(SymbolFlags::ASYNC) && number.is_some_and(|bits| bits & SYNCHRONIZED != 0)
+            => 4015, "an async method cannot be synchronized";
         is(Known::OverloadResolutionPriorityAttribute) && has(SymbolFlags::OVERRIDE) =>
             9261, "an override has the priority of what it overrides";
     };

@@ -50,6 +50,13 @@ impl Compilation {
         self.check_waiting_declarations();
     }
 
+    /// Checks what only the bodies can tell: which parameters of its primary constructor a struct has to store.
+    pub(crate) fn check_captured_parameters(&self, def: TypeDefId) {
+        if self.type_def(def).kind == TypeDefKind::Struct && self.primary_constructor(def).is_some() {
+            Checker::new(self, def).check_layout();
+        }
+    }
+
     /// Checks the local functions, type parameters, attributes and uses of types declared since the last call.
     pub(crate) fn check_waiting_declarations(&self) {
         for function in self.declarations.local_functions.take() {

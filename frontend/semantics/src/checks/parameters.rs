@@ -11,6 +11,9 @@ impl Checker<'_> {
         let cx = self.cx;
         let type_params = method.map_or(&[][..], |method| &cx.method(method).type_params);
         let receiver = self.is(TypeDefKind::Extension).then(|| cx.extension_receiver(self.def).name);
+        let block_type_params = if receiver.is_some() { self.definition.type_params() } else { &[] };
+        let is_cancellation =
+            |param: &Param| cx.has_attribute(param.id, WellKnownType::EnumeratorCancellationAttribute);
         for (index, (param, written)) in params.iter().zip(syntax).enumerate() {
             let (name, ty, has_default) = (param.name, param.ty, written.default.is_some());
             let is_by_ref = param.ref_kind.is_by_ref();
@@ -19,6 +22,10 @@ impl Checker<'_> {
                 params[..index].iter().any(|earlier| earlier.name == name) =>
                     100, "there is already a parameter `{name}`";
                 receiver == Some(name) => 9290, "`{name}` is already the name of the receiver";
+                block_type_params.iter().any(|&param| cx.type_param(param).name == name) => 9288,
+                    "`{name}` is already the name of a type parameter of the extension block";
+                is_cancellation(param) && params[..index].iter().any(is_cancellation) => 8426,
+                    "only one parameter can be marked `[EnumeratorCancellation]`";
                 type_params.iter().any(|&param| cx.type_param(param).name == name) =>
                     412, "`{name}` is already the name of a type parameter";
                 written.is_this && index > 0 => 1100, "only the first parameter can be `this`";
@@ -107,7 +114,7 @@ impl Checker<'_> {
         let violation = given.and_then(|given| match given {
             AttributeValue::Constant(_, Constant::Null) if cx.is_reference_type(param.ty) => None,
             AttributeValue::Constant(ty, value)
-                if value != Constant::Null && conversions.standard_implicit(ty, param.ty).is_some() =>
+                if value != Constant::Null && conversions.implicit(ty, param.ty).is_some() =>
             {
                 None
             }
@@ -115,9 +122,17 @@ impl Checker<'_> {
             _ => Some((1910, "a default value cannot be a type or an array".to_owned())),
         });
         self.report(span_of(WellKnownType::DefaultParameterValueAttribute).unwrap_or_default(), violation);
-        if let Some(span) = span_of(WellKnownType::InAttribute).filter(|_| param.ref_kind == RefKind::Out) {
-            cx.error(36, span, "an `out` parameter cannot be marked `[In]`");
-        }
+        let (marked_in, marked_out) = (span_of(WellKnownType::InAttribute), span_of(WellKnownType::OutAttribute));
+        let violation = match (param.ref_kind, marked_in, marked_out) {
+            (RefKind::Out, Some(_), _) => Some((36, "an `out` parameter cannot be marked `[In]`")),
+            (RefKind::Ref, None, Some(_)) => {
+                Some((662, "a `ref` parameter that is marked `[Out]` must be marked `[In]` too"))
+            }
+            (RefKind::In, _, Some(_)) => Some((8355, "an `in` parameter cannot be marked `[Out]`")),
+            (RefKind::RefReadonly, _, Some(_)) => Some((9199, "a `ref readonly` parameter cannot be marked `[Out]`")),
+            _ => None,
+        };
+        violation.into_iter().for_each(|(code, message)| cx.error(code, written.name.span, message));
         let handler = span_of(WellKnownType::InterpolatedStringHandlerArgumentAttribute);
         if let Some(span) = handler.filter(|_| !cx.is_interpolated_string_handler(param.ty)) {
             cx.error(8946, span, "this attribute is for a parameter that is an interpolated string handler");

@@ -114,6 +114,8 @@ impl Checker<'_> {
             has_access && self.is(TypeDefKind::Struct)
                 && !matches!(header.access, Private | Internal) && !owner.is_override() =>
                 666, "nothing derives from a struct, so an accessor cannot be protected";
+            has_access && self.definition.header.is_static() && !matches!(header.access, Private | Internal) => 1057,
+                "nothing derives from a static class, so an accessor cannot be protected";
             is_setter && is_automatic && cx.accessors(member)[0].is_none() =>
                 8051, "an automatic property needs a getter";
             is_setter && cx.result_like((member, self.ty), member).0.is_by_ref() =>

@@ -146,34 +146,43 @@ impl Checker<'_> {
     }
 
     fn check_struct(&self) {
-        let cx = self.cx;
-        let header = &self.definition.header;
-        let fields: Vec<_> = cx.instance_fields(self.ty).collect();
-        // A primitive type is the one struct that may hold a field of its own type.
-        for &field in fields.iter().filter(|_| !self.definition.special.is_some_and(SpecialType::is_primitive)) {
-            if self.contains_self(field, &mut FxHashMap::default()) {
-                let member = cx.field(field.def).associated.get().unwrap_or(field.def.into());
-                let message = format!(
-                    "`{}` makes the struct contain itself, so it would have no size",
-                    cx.display_member(member)
-                );
-                cx.error(523, cx.header(member).span, message);
-            }
-        }
+        let (cx, header) = (self.cx, &self.definition.header);
+        self.check_layout();
         if cx.constructors(self.ty).next().is_none() && !cx.initializers(self.def, false).is_empty() {
             cx.error(8983, header.span, "a struct with field initializers must declare a constructor");
         }
         if let Some(length) =
             cx.attribute_argument(self.def, WellKnownType::InlineArrayAttribute).and_then(|value| value.as_integer())
         {
+            let fields: Vec<_> = cx.instance_fields(self.ty).collect();
             let violation = first_violation! {
-                length <= 0 => 9167, "an inline array needs at least one element";
-                fields.len() != 1 => 9169, "an inline array declares exactly one instance field";
-                fields.iter().any(|field| cx.header(field.def).has(SymbolFlags::READONLY | SymbolFlags::VOLATILE)) =>
-                    9180, "an inline array's element cannot be readonly or volatile";
-                header.has(SymbolFlags::RECORD) => 9259, "a record cannot be an inline array";
+                            length <= 0 => 9167, "an inline array needs at least one element";
+                            fields.len() != 1 => 9169, "an inline array declares exactly one instance field";
+                            fields.iter().any(|field| cx.header(field.def).has(SymbolFlags::READONLY | SymbolFlags::VOLATILE))
+                                => 9180, "an inline array's element cannot be readonly or volatile";
+                            header.has(SymbolFlags::RECORD) => 9259, "a record cannot be an inline array";
             };
             self.report(header.span, violation);
+        }
+    }
+
+    pub(super) fn check_layout(&self) {
+        let cx = self.cx;
+        // A primitive type is the one struct that may hold a field of its own type.
+        let is_primitive = self.definition.special.is_some_and(SpecialType::is_primitive);
+        for field in
+            cx.instance_fields(self.ty).filter(|&it| !is_primitive && self.contains_self(it, &mut Default::default()))
+        {
+            let member = cx.field(field.def).associated.get().unwrap_or(field.def.into());
+            let (code, culprit) = match cx.header(member).name.starts_with('<') {
+                true => (9121, "keeping this parameter".to_owned()),
+                false => (523, format!("`{}`", cx.display_member(member))),
+            };
+            cx.error(
+                code,
+                cx.header(member).span,
+                format!("{culprit} makes the struct contain itself, so it would have no size"),
+            );
         }
     }
 

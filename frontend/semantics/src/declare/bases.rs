@@ -11,7 +11,7 @@ use crate::{Bases, Compilation, SpecialType, SymbolFlags, TypeDefId, TypeDefKind
 
 impl Compilation {
     /// `None` while it is being bound.
-    fn written_bases(&self, def: TypeDefId) -> Option<&Bases> {
+    pub(super) fn written_bases(&self, def: TypeDefId) -> Option<&Bases> {
         match self.source_type(def) {
             Some(source) => source.written_bases.force(|| self.bind_base_lists(def, &source.parts)),
             None => self.bases(def),

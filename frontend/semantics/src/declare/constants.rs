@@ -65,9 +65,9 @@ impl Compilation {
         given.as_ref().and_then(AttributeValue::as_constant).cloned().or_else(|| self.decimal_constant(param.into()))
     }
 
-    /// The declaration of `param`, if that gives a default value which has not been bound yet.
-    pub(crate) fn unbound_default_value(&self, param: ParamId) -> Option<&'static ast::Parameter> {
-        let written = self.declarations.default_values.borrow().get(&param).map(|written| written.syntax);
+    /// The declaration of `param`, if that gives a default value which nobody has begun to bind.
+    pub(crate) fn take_unbound_default(&self, param: ParamId) -> Option<&'static ast::Parameter> {
+        let written = self.declarations.default_values.borrow_mut().remove(&param).map(|written| written.syntax);
         written.filter(|_| self.param(param).default_value.get().is_none())
     }
 

@@ -122,12 +122,26 @@ impl Compilation {
             Some(MethodRef { def: member.as_method()?, owner: interface, type_args: own.type_args })
         })?;
         let counterpart = *self.method(original.def).type_params.get(self.type_param(param).index)?;
-        Some(self.substitute_constraints(self.constraints(counterpart), &self.method_map(original)))
+        let mut inherited = self.substitute_constraints(self.constraints(counterpart), &self.method_map(original));
+        let says_nothing =
+            |bound| bound == self.object() || inherited.value_type && self.is_special(bound, SpecialType::ValueType);
+        inherited.types.retain(|&bound| !says_nothing(bound));
+        Some(inherited)
     }
 
     fn check_restated_constraints(&self, clause: &ast::ConstraintClause, inherited: &Constraints) {
         for ast::Constraint { kind, span } in &clause.constraints {
-            let is_reference = inherited.reference_type || inherited.types.iter().any(|&bound| self.is_class(bound));
+            let admits_values = |class| {
+                matches!(
+                    self.special_type(class),
+                    Some(SpecialType::Object | SpecialType::ValueType | SpecialType::Enum)
+                )
+            };
+            let classes = inherited.types.iter().map(|&bound| self.effective_base_class(bound));
+            let is_reference = inherited.reference_type
+                || classes
+                    .filter(|&ty| self.is_reference_type(ty))
+                    .any(|ty| !self.is_interface(ty) && !admits_values(ty));
             let (code, message) = match kind {
                 ConstraintKind::Class if !is_reference => (8665, "the original type parameter is not a reference type"),
                 ConstraintKind::Struct if !inherited.value_type => {

@@ -70,6 +70,7 @@ impl Compilation {
         let own = (member, self.self_type(self.owner(member)));
         let matches = |&candidate: &Member| {
             std::mem::discriminant(&candidate) == std::mem::discriminant(&member)
+                && candidate.as_method().is_none_or(|method| !self.method(method).kind.is_accessor())
                 && self.header(candidate).is_dispatched()
                 && self.header(candidate).is_static() == header.is_static()
                 && self.same_parameters(own, (candidate, explicit.interface))

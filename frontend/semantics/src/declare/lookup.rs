@@ -212,6 +212,16 @@ impl Compilation {
             || self.sources.file_of(header.span).is_some_and(|file| file.span().contains(span))
     }
 
+    /// How many namespaces out from `scope` a type or namespace `name` is found, and whether only a using brings it there.
+    pub(crate) fn level_of_type(&self, scope: Scope, name: &ast::SimpleName) -> Option<(usize, bool)> {
+        let mut lookup = Lookup::new(self, scope, name);
+        if lookup.among_type_params(&scope.type_params).is_some() {
+            return Some((0, false));
+        }
+        let (index, level) = self.levels(scope).enumerate().find(|(_, level)| lookup.at_level(level).is_some())?;
+        Some((index, lookup.in_namespace(level.namespace).is_none() && self.find_alias(level, lookup.name).is_none()))
+    }
+
     /// If `name` is not in scope only because of its arity, its accessibility or a gap in the class library,
     /// the error that says so.
     pub fn explain_unusable_type(&self, scope: Scope, name: &ast::SimpleName) -> Option<Diagnostic> {

@@ -65,6 +65,8 @@ pub(crate) struct Declarations {
     pub state_machines: Table<MethodId, (crate::WellKnownType, TypeDefId)>,
     /// The methods that implement an interface's by having its name and signature.
     pub implicit_implementations: RefCell<FxHashSet<MethodId>>,
+    /// The constructor that each one bound so far calls first.
+    pub chained_constructors: Table<MethodId, MethodId>,
     imports: FrozenVec<Box<scope::Imports>>,
     types: FrozenMap<TypeDefId, Box<SourceType>, FxBuildHasher>,
     members: Table<Member, members::SourceMember>,
@@ -121,6 +123,12 @@ impl Compilation {
 
     pub(crate) fn accessor_syntax(&self, method: MethodId) -> Option<&'static ast::Accessor> {
         self.declarations.accessors.borrow().get(&method).copied()
+    }
+
+    /// The member of an extension block that the static method `implementation` stands behind.
+    pub(crate) fn extension_face(&self, implementation: MethodId) -> Option<MethodId> {
+        let implementations = self.declarations.extension_implementations.borrow();
+        implementations.iter().find(|&(_, &method)| method == implementation).map(|(&face, _)| face)
     }
 
     /// The declaration of a source member. Accessors and implied members have none of their own.

@@ -3,6 +3,7 @@
 //! The two halves become one symbol: the implementation, with the parameter names, default values and attributes of
 //! the definition.
 
+use rclr_syntax::Span;
 use rclr_syntax::ast::{self, MemberKind, Modifiers};
 
 use super::Scope;
@@ -10,7 +11,7 @@ use super::members::MemberBuilder;
 use super::modifiers::ACCESS;
 use crate::{
     Compilation, Member, MethodCode, MethodId, MethodKind, Param, ParamFlags, Signature, Symbol, SymbolFlags,
-    Synthesized, TypeMap, WellKnownType,
+    Synthesized, TypeId, TypeMap, WellKnownType,
 };
 
 pub(super) struct PartialDefinition {
@@ -43,9 +44,29 @@ fn pairing_codes(member: &ast::Member) -> [u16; 4] {
     }
 }
 
+fn same_tuple_names(cx: &Compilation, a: &Signature, b: &Signature) -> bool {
+    let types = |it: &Signature| it.params.iter().map(|param| param.ty).chain([it.return_type]).collect::<Vec<_>>();
+    let has_dynamic = |ty| cx.type_contains(ty, &mut |part| part == TypeId::DYNAMIC);
+    types(a).into_iter().zip(types(b)).all(|(a, b)| a == b || has_dynamic(a) || has_dynamic(b))
+}
+
+/// What a definition may not have, because that belongs to the code: the error's code, and where it is.
+fn misplaced_initializer(definition: &ast::Member) -> Option<(u16, Span)> {
+    match &definition.kind {
+        MemberKind::Constructor(constructor) => Some((9280, constructor.initializer.as_ref()?.span)),
+        MemberKind::EventField(events) => {
+            Some((9279, events.declarators.iter().find(|it| it.initializer.is_some())?.span))
+        }
+        _ => None,
+    }
+}
+
 impl MemberBuilder<'_> {
     pub fn partial_definition(&mut self, scope: Scope, syntax: &'static ast::Member) {
         let cx = self.cx;
+        if let Some((code, span)) = misplaced_initializer(syntax) {
+            cx.error(code, span, "the definition of a partial member takes no initializer");
+        }
         let start = self.members.len();
         self.member(scope, syntax);
         let symbols = self.members.split_off(start);
@@ -129,6 +150,8 @@ impl MemberBuilder<'_> {
         let differing = definition.syntax.modifiers ^ syntax.modifiers;
         let declared = self.definition_signature(definition.member, member);
         let is_method = member.as_method().is_some();
+        let is_initialized =
+            |it: &ast::Member| matches!(&it.kind, MemberKind::Property(it) if it.initializer.is_some());
         let accessors = cx.accessors(definition.member).into_iter().zip(cx.accessors(member));
         let is_init = |method: Option<MethodId>| method.map(|method| cx.header(method).has(SymbolFlags::INIT));
         let unpaired = accessors.map(|(a, b)| (is_init(a), is_init(b))).find(|(a, b)| a != b);
@@ -136,6 +159,9 @@ impl MemberBuilder<'_> {
             _ if matches!(unpaired, Some((_, None))) => (9252, "their accessors"),
             _ if matches!(unpaired, Some((None, _))) => (9253, "their accessors"),
             _ if unpaired.is_some() => (9254, "`set` and `init`"),
+            _ if is_initialized(definition.syntax) && is_initialized(syntax) => {
+                (9263, "which of them has the initializer")
+            }
             _ if differing.contains(Modifiers::STATIC) => (763, "being static"),
             _ if differing.intersects(ACCESS) => (8799, "their accessibility"),
             _ if differing
@@ -152,6 +178,7 @@ impl MemberBuilder<'_> {
             Some(declared) if declared.return_ref != signature.return_ref => (8818, "returning by reference"),
             Some(declared) if declared.has_params() != signature.has_params() => (758, "`params`"),
             Some(declared) if declared.has_receiver() != signature.has_receiver() => (755, "`this`"),
+            Some(declared) if !same_tuple_names(cx, declared, signature) => (8142, "the names in their tuples"),
             _ if !cx.same_method_constraints(definition.member, member) => (761, "their constraints"),
             _ => return,
         };

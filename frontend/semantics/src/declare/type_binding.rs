@@ -148,7 +148,10 @@ impl Compilation {
                 if !params.is_empty() && ty != self.self_type(def) {
                     self.check_constraints(params, &self.type_map(ty), &|| self.display_member(def), span, errors);
                 }
-                self.check_obsolete(def.into(), scope.member.or(scope.ty.map(Into::into)), span, errors);
+                // A `using` alias may name what is obsolete.
+                if let Some(user) = scope.member.or(scope.ty.map(Into::into)) {
+                    self.check_obsolete(def.into(), Some(user), span, errors);
+                }
             }
             TypeKind::Array { element, .. } if self.may_be_ref_struct(element) => {
                 let message =
@@ -329,6 +332,10 @@ impl TypeBinder<'_> {
                 format!("the type parameter `{}` has no nested types", cx.display(ty)),
             )),
             NamespaceOrType::Type(ty) => lookup.in_type(ty).ok_or_else(|| {
+                if cx.def_of(ty).is_some_and(|def| cx.written_bases(def).is_none()) {
+                    let message = format!("the base of `{}` cannot depend on what it inherits", cx.display(ty));
+                    return Diagnostic::error(146, name.span, message);
+                }
                 let message = format!("`{}` has no nested type `{}`", cx.display(ty), name.ident.name);
                 let unsupported = cx.lacks_member(ty, name.ident.name, name.span);
                 unsupported
@@ -366,6 +373,16 @@ impl TypeBinder<'_> {
         };
         let is_omitted = |arg: &ast::Type| matches!(arg.kind, ast::TypeKind::Omitted);
         if self.allows_unbound && (self.is_unbound || name.type_args.iter().any(is_omitted)) {
+            if !self.is_unbound
+                && outer.is_some_and(|outer| outer != cx.def_of(outer).map_or(outer, |def| cx.self_type(def)))
+                && self.uses.last().is_some_and(|it| Some(it.ty) == outer)
+            {
+                return NamespaceOrType::Type(self.fail(
+                    7003,
+                    name.span,
+                    "either every type argument is left out, or none is",
+                ));
+            }
             self.is_unbound = true;
             return NamespaceOrType::Type(cx.self_type(def));
         }

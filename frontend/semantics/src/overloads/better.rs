@@ -56,7 +56,8 @@ fn break_tie(cx: &Compilation, arguments: &[Argument], a: &Applicable, b: &Appli
     if defaults_used(a) != defaults_used(b) {
         return is_normal().then_with(|| prefer(&|it| defaults_used(it) == 0)).then_with(by_value);
     }
-    if !(0..arguments.len()).all(|at| cx.is_identical(a.target(at), b.target(at))) {
+    let is_same = |a, b| a == b || cx.is_identical(cx.with_plain_tasks(a), cx.with_plain_tasks(b));
+    if !(0..arguments.len()).all(|at| is_same(a.target(at), b.target(at))) {
         return by_value();
     }
     prefer(&|it| it.candidate.type_params(cx).is_empty())
@@ -140,7 +141,8 @@ fn lambda_matches_exactly<'c>(oracle: &mut dyn Oracle<'c>, lambda: &UnboundLambd
     let cx = oracle.compilation();
     let Some(signature) = target_signature(cx, target).filter(|it| !cx.is_void(it.return_type)) else { return false };
     let result = oracle.lambda_result(lambda, &signature.params);
-    if result.ty.is_some_and(|ty| cx.is_identical(ty, signature.return_type)) {
+    let inferred = result.ty.map(|ty| lambda.adapt_result(cx, ty, signature.return_type));
+    if inferred.is_some_and(|ty| cx.is_identical(ty, signature.return_type)) {
         return true;
     }
     let wanted = if lambda.is_async() { cx.task_result(signature.return_type) } else { Some(signature.return_type) };
@@ -228,15 +230,5 @@ fn compare_collection_types(cx: &Compilation, a: TypeId, b: TypeId, elements: Op
             }
         }
         (a, b) => a.cmp(&b),
-    }
-}
-
-impl Compilation {
-    /// The `T` of `Task<T>`, or of another generic type that an async function may return.
-    pub(crate) fn task_result(&self, ty: TypeId) -> Option<TypeId> {
-        let def = self.def_of(ty).filter(|&def| self.type_def(def).arity == 1)?;
-        let is_task = self.is_well_known(ty, WellKnownType::TaskT)
-            || self.has_attribute(def, WellKnownType::AsyncMethodBuilderAttribute);
-        self.type_args(ty).last().copied().filter(|_| is_task)
     }
 }

@@ -21,6 +21,7 @@ mod signature;
 mod special;
 mod substitution;
 mod synthesis;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod tuples;

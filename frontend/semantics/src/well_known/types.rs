@@ -173,6 +173,7 @@ well_known_types! {
         PreserveBaseOverridesAttribute = "PreserveBaseOverridesAttribute",
         RequiredMemberAttribute = "RequiredMemberAttribute",
         RequiresLocationAttribute = "RequiresLocationAttribute",
+        RuntimeCompatibilityAttribute = "RuntimeCompatibilityAttribute",
         ScopedRefAttribute = "ScopedRefAttribute",
         SpecialNameAttribute = "SpecialNameAttribute",
         TupleElementNamesAttribute = "TupleElementNamesAttribute",
@@ -188,6 +189,7 @@ well_known_types! {
         ExceptionDispatchInfo = "ExceptionDispatchInfo",
     }
     "System.Runtime.InteropServices" {
+        CoClassAttribute = "CoClassAttribute",
         DefaultParameterValueAttribute = "DefaultParameterValueAttribute",
         DllImportAttribute = "DllImportAttribute",
         FieldOffsetAttribute = "FieldOffsetAttribute",

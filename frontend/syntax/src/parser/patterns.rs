@@ -23,6 +23,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn switch_arm(&mut self) -> Parsed<SwitchArm> {
+        if self.at(Tok::Case) {
+            return Err(
+                self.unexpected(9134, "is for a switch statement; an arm of a switch expression is `pattern => value`")
+            );
+        }
         let pattern = self.pattern(Precedence::Coalescing)?;
         let guard = self.guard(Precedence::Conditional)?;
         self.expect(Tok::Arrow)?;
@@ -100,7 +105,11 @@ impl Parser<'_> {
     fn relational_pattern(&mut self) -> Parsed<PatternKind> {
         use BinaryOp::{Greater, GreaterOrEqual, Less, LessOrEqual};
         let Some((Infix::Binary(op @ (Less | LessOrEqual | Greater | GreaterOrEqual)), length)) = self.infix() else {
-            return Err(self.unexpected(1525, "cannot start a pattern"));
+            return Err(match self.kind() {
+                Tok::EqualsEquals => self.unexpected(9344, "cannot start a pattern; write the value alone"),
+                Tok::BangEquals => self.unexpected(9345, "cannot start a pattern; write `not`"),
+                _ => self.unexpected(1525, "cannot start a pattern"),
+            });
         };
         self.position += length;
         Ok(PatternKind::Relational { op, value: self.expression_at(Precedence::Shift)? })

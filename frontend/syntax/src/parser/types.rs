@@ -181,7 +181,9 @@ impl Parser<'_> {
         let type_args = self.attempt(|parser| {
             let arguments = parser.type_arguments().ok()?;
             let has_keyword = arguments.iter().any(|each| matches!(each.kind, TypeKind::Predefined(_)));
-            (has_keyword || parser.follows_type_arguments()).then_some(arguments)
+            // A comparison's operand cannot end in `?`, so `F<T?>` is no pair of comparisons, whatever follows.
+            let ends_in_question = arguments.last().is_some_and(|last| matches!(last.kind, TypeKind::Nullable(_)));
+            (has_keyword || ends_in_question || parser.follows_type_arguments()).then_some(arguments)
         });
         Ok(SimpleName { ident, type_args: type_args.unwrap_or_default(), span: self.since(ident.span) })
     }

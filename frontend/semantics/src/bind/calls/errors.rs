@@ -84,8 +84,11 @@ impl Binder<'_> {
     /// Keeps the extension methods that suit the receiver; or failing those, the ones that plainly want another type.
     fn keep_relevant_extensions(&mut self, rejected: &mut Vec<(Candidate, Rejection)>, receiver: &Operand) -> bool {
         let suitable: Vec<_> = rejected.iter().filter(|it| self.may_extend(it.0, receiver)).cloned().collect();
-        match suitable.is_empty() {
-            true => rejected.retain(|it| matches!(it.1, Rejection::Arguments(_))),
+        let wants_other_type = |it: &(Candidate, Rejection)| matches!(it.1, Rejection::Arguments(_));
+        let has_other_shape =
+            |it: &(Candidate, Rejection)| matches!(it.1, Rejection::Missing(_) | Rejection::TooManyArguments);
+        match suitable.is_empty() || suitable.iter().all(has_other_shape) && rejected.iter().any(wants_other_type) {
+            true => rejected.retain(wants_other_type),
             false => *rejected = suitable,
         }
         !rejected.is_empty()

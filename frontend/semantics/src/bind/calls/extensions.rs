@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use rclr_syntax::Span;
+use rclr_syntax::{Diagnostic, Span};
 
 use super::{MethodGroup, Receiver};
 use crate::TypeId;
@@ -83,6 +83,28 @@ impl Binder<'_> {
         exists.then(|| Operand::MethodGroup(Rc::clone(group)))
     }
 
+    /// The error for a member of an extension block that has the group's name, but does not go with its receiver.
+    pub(in crate::bind) fn explain_unsuited_extension(&mut self, group: &MethodGroup) -> Option<Diagnostic> {
+        let cx = self.cx;
+        let receiver = group.receiver.as_argument(group.span)?.value;
+        let members = cx.extension_members(self.type_scope(), group.name).into_iter().flatten();
+        let candidates = members.map(|member| Candidate::new(member, cx.self_type(cx.owner(member))));
+        let in_blocks: Vec<_> =
+            candidates.filter(|&it| it.is_in_extension_block(cx) && self.can_access(it, None)).collect();
+        let (name, suited) = (group.name, in_blocks.iter().copied().find(|&it| self.may_extend(it, &receiver)));
+        let (code, message) = match suited {
+            Some(member) if self.takes_receiver(member) => {
+                (120, format!("`{name}` is not static, so it needs an object"))
+            }
+            Some(_) => (176, format!("`{name}` is static, so it cannot be reached through an object")),
+            None => {
+                let extended = in_blocks.iter().find(|it| it.property().is_some())?.params(cx)[0].ty;
+                (1929, format!("`{name}` extends `{}`, not {}", cx.display(extended), self.describe(&receiver)))
+            }
+        };
+        Some(Diagnostic::error(code, group.span, message))
+    }
+
     /// The type arguments of an extension member, as far as its receiver tells them.
     pub(in crate::bind) fn infer_from_receiver(
         &mut self,
@@ -121,6 +143,9 @@ impl Binder<'_> {
         let (Some(property), Some(mut receiver)) = (form.candidate.property(), group.receiver.as_argument(span)) else {
             return self.bad(span);
         };
+        if self.context.in_nameof {
+            return self.fail(9316, span, "`nameof` cannot take an extension member");
+        }
         self.check_obsolete(form.candidate.member, span);
         self.settle_extension_receiver(group.receiver.clone(), &mut receiver);
         let site = super::arguments::Site { receiver: &mut None, is_extension: true, span };

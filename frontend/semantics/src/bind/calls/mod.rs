@@ -12,7 +12,7 @@ use rclr_syntax::{Name, Span, ast};
 
 use super::names::MemberName;
 use super::{Argument, Binder, Operand, pointer_signature};
-use crate::bound::{self, Call, Dispatch, Expr, ExprKind};
+use crate::bound::{self, Call, Conversion, Dispatch, Expr, ExprKind};
 use crate::overloads::{self, Applicable, Best, Candidate, Failure, Request};
 use crate::{Compilation, MethodId, MethodKind, MethodRef, TypeId, TypeKind};
 
@@ -117,6 +117,7 @@ impl<'c> Binder<'c> {
                 None => return self.abandon(arguments, span),
             },
         };
+        receiver.iter().for_each(|value| self.check_needs_no_box(value, method));
         let site = arguments::Site {
             receiver: &mut receiver,
             is_extension: selection.is_extension,
@@ -125,6 +126,29 @@ impl<'c> Binder<'c> {
         let arguments = self.pass_arguments(&selection.form, arguments, site);
         let call = Call { receiver, method, arguments, dispatch };
         self.require_unsafe_for(Expr::new(ExprKind::Call(Box::new(call)), self.cx.signature(method).return_type, span))
+    }
+
+    /// A method that a struct only inherits runs on a box, and a ref struct cannot be put in one.
+    fn check_needs_no_box(&mut self, receiver: &Expr, method: MethodRef) {
+        let cx = self.cx;
+        let ty = if let ExprKind::Convert { operand, conversion: Conversion::Box, .. } = &receiver.kind {
+            operand.ty
+        } else {
+            receiver.ty
+        };
+        let code = match cx.is_interface(method.owner) {
+            true if !cx.header(method.def).is_dispatched() => 9246,
+            false if cx.is_class(method.owner) => 29,
+            _ => return,
+        };
+        if cx.may_be_ref_struct(ty) {
+            let message = format!(
+                "`{}` would need a `{}` to be boxed, which a ref struct cannot be",
+                cx.display_method(method),
+                cx.display(ty)
+            );
+            self.error(code, receiver.span, message);
+        }
     }
 
     /// Resolves among the group's own methods, and failing that among extension methods (§12.8.10.3). If the outcome
@@ -191,7 +215,8 @@ impl<'c> Binder<'c> {
         if method.type_args.iter().any(|&ty| !cx.is_type_accessible(ty, self.context.names.ty)) {
             self.report_inaccessible(candidate, span);
         }
-        if !self.context.is_unsafe && cx.signature(method).params.iter().any(|param| cx.is_pointer(param.ty)) {
+        let takes_pointers = |ty| cx.is_pointer(cx.array_element(ty).unwrap_or(ty));
+        if !self.context.is_unsafe && cx.signature(method).params.iter().any(|param| takes_pointers(param.ty)) {
             self.require_unsafe(span);
         }
         self.check_obsolete(candidate.member, span);

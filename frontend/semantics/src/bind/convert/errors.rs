@@ -79,7 +79,7 @@ impl Binder<'_> {
     /// Reports the failures that have more to say than that two types do not match. Gives back any other operand.
     fn unless_explained(&mut self, value: Operand, to: TypeId, is_explicit: bool) -> Option<Operand> {
         let (cx, span) = (self.cx, value.span());
-        if value.is_error(cx) || cx.has_error(to) {
+        if value.is_error(cx) || cx.has_error(to) || self.report_unliftable(&value) {
             return None;
         }
         let target = cx.display(to);

@@ -16,7 +16,10 @@ struct Flattened {
 
 impl Binder<'_> {
     pub(crate) fn bind_array_creation(&mut self, syntax: &'static ast::ArrayCreation, span: Span) -> Expr {
-        let declared = syntax.element.as_ref().map(|element| self.bind_array_element_type(element));
+        let declared = syntax.element.as_ref().map(|element| {
+            let ty = self.bind_type(element);
+            self.check_element_type(ty, element.span)
+        });
         let sizes: Vec<_> = syntax.sizes.iter().map(|size| self.bind_array_size(size)).collect();
         let Some(initializer) = &syntax.initializer else {
             let Some(element) = declared.filter(|element| !element.is_error()) else { return self.bad(span) };
@@ -29,7 +32,10 @@ impl Binder<'_> {
         let mut lengths: Vec<_> = sizes.iter().map(|size| self.constant_length(size)).collect();
         lengths.resize(syntax.rank as usize, None);
         let flattened = self.flatten(initializer, lengths);
-        let element = declared.unwrap_or_else(|| self.infer_element_type(&flattened.elements, span));
+        let element = declared.unwrap_or_else(|| {
+            let inferred = self.infer_element_type(&flattened.elements, span);
+            self.check_element_type(inferred, span)
+        });
         self.filled_array(element, flattened, span)
     }
 
@@ -58,15 +64,15 @@ impl Binder<'_> {
         Expr::new(ExprKind::NewArray { sizes, elements: Some(elements) }, self.cx.array_of(element), span)
     }
 
-    fn bind_array_element_type(&mut self, syntax: &'static ast::Type) -> TypeId {
-        let (cx, ty) = (self.cx, self.bind_type(syntax));
+    fn check_element_type(&mut self, ty: TypeId, span: Span) -> TypeId {
+        let cx = self.cx;
         let code = match () {
             _ if cx.is_void(ty) => 1547,
             _ if cx.is_static_class(ty) => 719,
             _ if cx.may_be_ref_struct(ty) => 611,
             _ => return ty,
         };
-        self.fail(code, syntax.span, format!("there are no arrays of `{}`", cx.display(ty))).ty
+        self.fail(code, span, format!("there are no arrays of `{}`", cx.display(ty))).ty
     }
 
     fn bind_array_size(&mut self, syntax: &'static ast::Expr) -> Expr {

@@ -8,7 +8,7 @@ use rclr_syntax::{Span, ast};
 use crate::bind::statements::Iteration;
 use crate::bind::{Argument, Binder, Operand};
 use crate::bound::{self, *};
-use crate::{MethodRef, TypeId, WellKnownType};
+use crate::{MethodRef, TypeDefId, TypeId, WellKnownType};
 
 #[derive(Clone)]
 pub(crate) struct UnboundCollection {
@@ -20,6 +20,15 @@ pub(crate) struct UnboundCollection {
 pub(crate) enum CollectionElement {
     Value(Operand),
     Spread { element_type: TypeId, collection: Expr, enumeration: Enumeration },
+}
+
+/// A collection's constructor or its `Add` may have a `params` parameter of the collection's own type.
+#[derive(Default)]
+pub(crate) struct OpenCollections {
+    /// Those for which a constructor is being looked for.
+    probed: Vec<Option<TypeDefId>>,
+    /// Those that are being built for a `params` parameter.
+    gathered: Vec<Option<TypeDefId>>,
 }
 
 /// The ways of building, before any method has been looked for.
@@ -67,25 +76,55 @@ impl Binder<'_> {
         if cx.collection_builder(ty).is_some() {
             return Some((Recipe::Builder, self.iteration_type(ty)?));
         }
-        let can_be_created = (cx.is_class(ty) || cx.is_struct(ty) || cx.is_type_param(ty))
-            && self.is_enumerable(ty)
-            && self
-                .speculate(|binder| {
-                    !binder.construct(ty, Vec::new(), rclr_syntax::Span::NONE, rclr_syntax::Span::NONE).ty.is_error()
-                })
-                .0;
+        let can_be_created = self.is_filled_by_adding(ty) && self.can_construct_empty(ty);
         if can_be_created { Some((Recipe::Add, self.iteration_type(ty).unwrap_or(cx.object()))) } else { None }
     }
 
+    fn is_filled_by_adding(&self, ty: TypeId) -> bool {
+        (self.cx.is_class(ty) || self.cx.is_struct(ty) || self.cx.is_type_param(ty)) && self.is_enumerable(ty)
+    }
+
+    fn can_construct_empty(&mut self, ty: TypeId) -> bool {
+        let def = self.cx.def_of(ty);
+        if self.open_collections.probed.contains(&def) {
+            return true;
+        }
+        self.open_collections.probed.push(def);
+        let (object, _) = self.speculate(|binder| binder.construct(ty, Vec::new(), Span::NONE, Span::NONE));
+        self.open_collections.probed.pop();
+        !object.ty.is_error()
+    }
+
     pub(crate) fn create_params_collection(&mut self, ty: TypeId, elements: Vec<Expr>, span: Span) -> Expr {
+        let def = self.cx.def_of(ty);
+        if self.open_collections.gathered.contains(&def) {
+            let code = if elements.is_empty() { 9223 } else { 9222 };
+            return self.fail(
+                code,
+                span,
+                format!("making a `{}` for `params` needs another one, without end", self.cx.display(ty)),
+            );
+        }
+        self.open_collections.gathered.push(def);
         let elements = elements.into_iter().map(|element| CollectionElement::Value(element.into())).collect();
-        self.convert_collection(UnboundCollection { elements, span }, ty)
+        let collection = self.convert_collection(UnboundCollection { elements, span }, ty);
+        self.open_collections.gathered.pop();
+        collection
     }
 
     pub(crate) fn convert_collection(&mut self, unbound: UnboundCollection, target_type: TypeId) -> Expr {
         let (span, ty) = (unbound.span, self.cx.strip_nullable(target_type));
         let Some((recipe, element_type)) = self.recipe(ty) else {
-            return self.fail(9174, span, format!("a collection expression cannot make a `{}`", self.cx.display(ty)));
+            let (code, reason) = if self.is_filled_by_adding(ty) {
+                (9214, ", since it has no constructor without arguments")
+            } else {
+                (9174, "")
+            };
+            return self.fail(
+                code,
+                span,
+                format!("a collection expression cannot make a `{}`{reason}", self.cx.display(ty)),
+            );
         };
         let target = match recipe {
             Recipe::Direct(target) => target,
@@ -154,6 +193,9 @@ impl Binder<'_> {
     fn stored_element(&mut self, value: Operand, target: &CollectionTarget, ty: TypeId) -> Expr {
         let CollectionTarget::Add { create, placeholder } = target else { return self.convert(value, ty) };
         let span = value.span();
-        self.call_add(&Expr::placeholder(*placeholder, create.ty, span), vec![Argument::value(value)], span)
+        let collection = Expr::placeholder(*placeholder, create.ty, span);
+        self.recoding(&[7036, 1501], 9215, span, |binder| {
+            binder.call_add(&collection, vec![Argument::value(value)], span)
+        })
     }
 }

@@ -6,13 +6,13 @@ mod collections;
 mod initializers;
 mod stackalloc;
 
-pub(crate) use collections::{CollectionElement, UnboundCollection};
-use rclr_syntax::{Span, ast};
+pub(crate) use collections::{CollectionElement, OpenCollections, UnboundCollection};
+use rclr_syntax::{Diagnostic, Span, ast};
 pub(crate) use stackalloc::UnboundStackAlloc;
 
 use super::{Argument, Binder, Operand};
 use crate::bound::*;
-use crate::{Constant, MethodRef, RefKind, TypeId, TypeKind};
+use crate::{Constant, MethodRef, RefKind, TypeId, TypeKind, WellKnownType};
 
 /// `new(arguments) { initializer }`, waiting for its type.
 #[derive(Clone)]
@@ -27,6 +27,7 @@ pub(crate) struct UnboundNew {
 impl Binder<'_> {
     pub(crate) fn bind_object_creation(&mut self, syntax: &'static ast::ObjectCreation, span: Span) -> Operand {
         let ty = syntax.ty.as_ref().map(|ty| (self.bind_type(ty), ty));
+        ty.iter().for_each(|&(ty, syntax)| self.forbid_annotation(syntax, ty, 8628));
         let arguments = self.bind_arguments(&syntax.arguments);
         let initializer = syntax.initializer.as_ref();
         match ty {
@@ -89,6 +90,11 @@ impl Binder<'_> {
             TypeKind::Named { .. } if cx.is_delegate(ty) => return self.construct_delegate(ty, arguments, span),
             TypeKind::Named { .. } if cx.is_static_class(ty) => {
                 (712, format!("`{}` is a static class, so it has no instances", name()))
+            }
+            TypeKind::Named { def, .. }
+                if cx.is_interface(ty) && cx.has_attribute(def, WellKnownType::CoClassAttribute) =>
+            {
+                return self.fail_with(Diagnostic::unsupported(span, "COM classes"));
             }
             TypeKind::Named { .. } if cx.is_abstract(ty) => {
                 let what = if cx.is_interface(ty) { "an interface" } else { "abstract" };

@@ -15,7 +15,8 @@ use super::{Binder, Context, Operand, ScopeId};
 use crate::bound::{Expr, ExprKind, Function};
 use crate::inference::target_signature;
 use crate::{
-    Accessibility, Header, MethodId, MethodKind, Param, RefKind, Signature, SymbolFlags, TypeId, WellKnownType,
+    Accessibility, Compilation, Header, MethodId, MethodKind, Param, RefKind, Signature, SymbolFlags, TypeId,
+    WellKnownType,
 };
 
 pub(crate) struct UnboundLambda {
@@ -58,6 +59,17 @@ impl UnboundLambda {
 
     pub fn is_async(&self) -> bool {
         self.has(ast::Modifiers::ASYNC)
+    }
+
+    /// The inferred return type `inferred`, for a delegate that returns `wanted`. An async lambda gives whichever kind
+    /// of task is wanted, so its `Task<int>` may stand for a `ValueTask<int>`.
+    pub fn adapt_result(&self, cx: &Compilation, inferred: TypeId, wanted: TypeId) -> TypeId {
+        let is_adaptable = self.is_async() && self.explicit_return.is_none();
+        match (cx.task_result(inferred), cx.awaited_type(wanted).filter(|_| is_adaptable), cx.def_of(wanted)) {
+            (None, Some(result), _) if cx.is_void(result) => wanted,
+            (Some(value), Some(result), Some(def)) if !cx.is_void(result) => cx.nested_type(wanted, def, &[value]),
+            _ => inferred,
+        }
     }
 
     fn has(&self, modifier: ast::Modifiers) -> bool {
@@ -173,6 +185,9 @@ impl Binder<'_> {
             None if target.params.iter().any(|it| it.ref_kind == RefKind::Out) => {
                 return error(1688, arrow, "has an `out` parameter, so the anonymous method must list its parameters");
             }
+            None if lambda.is_async() && target.params.iter().any(|it| it.ref_kind.is_by_ref()) => {
+                return error(1988, arrow, "takes a parameter by reference, which an async function cannot");
+            }
             Some(arity) if arity != target.params.len() => {
                 return error(1593, arrow, "has another number of parameters");
             }
@@ -197,25 +212,23 @@ impl Binder<'_> {
                 }
             }
         }
+        if let Some(unfit) = target.params.iter().find(|it| cx.is_pointer(it.ty) || cx.may_be_ref_struct(it.ty))
+            && lambda.is_async()
+        {
+            let code = if cx.is_pointer(unfit.ty) { 4005 } else { 4012 };
+            return error(code, arrow, &format!("takes a `{}`, which an async function cannot", cx.display(unfit.ty)));
+        }
         let result = target.return_type;
         if let Some((ref_kind, ty)) = lambda.explicit_return
             && (ref_kind != target.return_ref || !cx.is_identical(ty, result))
         {
             return error(8934, arrow, "does not have the lambda's return type");
         }
-        let may_be_async = cx.is_void(result) || result.is_error() || self.awaited_result(result).is_some();
+        let may_be_async = cx.is_void(result) || result.is_error() || cx.awaited_type(result).is_some();
         if lambda.is_async() && !may_be_async {
             return error(4010, arrow, "returns neither `void` nor a task, as an `async` lambda must");
         }
         None
-    }
-
-    /// What an async function that returns the task type `ty` gives to `return`: `void` for a plain task.
-    fn awaited_result(&self, ty: TypeId) -> Option<TypeId> {
-        let cx = self.cx;
-        let has_builder = |def| cx.has_attribute(def, WellKnownType::AsyncMethodBuilderAttribute);
-        let is_task = || cx.is_well_known(ty, WellKnownType::Task) || cx.def_of(ty).is_some_and(has_builder);
-        cx.task_result(ty).or_else(|| is_task().then(|| cx.void()))
     }
 
     /// The signature of the lambda's natural type, which needs the types of all parameters.

@@ -8,7 +8,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rclr_syntax::{Diagnostic, Name, ast};
+use rclr_syntax::{Code, Diagnostic, Name, ast};
 
 use super::{Source, UnboundLambda};
 use crate::bind::{Binder, Context, FunctionKind, FunctionState, LambdaResult, Operand, ScopeId};
@@ -157,7 +157,7 @@ impl Binder<'_> {
     /// The type that the returned values must convert to.
     fn value_type_for(&self, lambda: &UnboundLambda, target: &Signature) -> TypeId {
         let declared = target.return_type;
-        self.awaited_result(declared).filter(|_| lambda.is_async()).unwrap_or(declared)
+        self.cx.awaited_type(declared).filter(|_| lambda.is_async()).unwrap_or(declared)
     }
 
     /// Whether the body returns values if and only if the delegate wants them, and none by reference.
@@ -253,9 +253,12 @@ impl Binder<'_> {
         self.diagnostics.extend_from_slice(&open.diagnostics);
         if !has_errors(&open.diagnostics) {
             FillReturns(self.convert_returns(lambda, open, target)).visit_stmt(&mut code);
-            if !self.cx.is_void(self.value_type_for(lambda, target)) && self.reaches_end(lambda, open, target) {
-                self.error(1643, lambda.arrow(), "this lambda can end without returning a value");
-            }
+        }
+        // A misplaced `yield` is the one error that leaves the paths through the body as they were meant.
+        let has_known_paths = open.diagnostics.iter().all(|it| !it.is_error() || it.code == Code::Cs(1621));
+        let needs_value = !self.cx.is_void(self.value_type_for(lambda, target));
+        if has_known_paths && needs_value && self.reaches_end(lambda, open, target) {
+            self.error(1643, lambda.arrow(), "this lambda can end without returning a value");
         }
         lambda.function(open.parameters.clone(), target, code)
     }

@@ -159,6 +159,7 @@ impl Binder<'_> {
         }
         if found.members.is_empty()
             && let Some(index) = self.cx.tuple_element_index(ty, name.name)
+            && (!name.is_invoked || self.cx.tuple_elements(ty).is_some_and(|types| self.can_be_called(types[index])))
             && let Receiver::Value(tuple) = receiver
         {
             return self.tuple_field(*tuple, index, span).into();

@@ -7,7 +7,7 @@ use crate::bind::calls::Receiver;
 use crate::bind::{Binder, MethodGroup};
 use crate::bound::Expr;
 use crate::overloads::Candidate;
-use crate::{Member, TypeId};
+use crate::{Member, TypeDefId, TypeId};
 
 impl Binder<'_> {
     pub(super) fn fail_on_unknown_name(&mut self, syntax: &ast::SimpleName) -> Expr {
@@ -18,6 +18,9 @@ impl Binder<'_> {
                 span,
                 format!("`{name}` belongs to the top-level statements, and cannot be used here"),
             );
+        }
+        if self.extension_block().is_some_and(|block| cx.extension_receiver(block).name == name) {
+            return self.fail(9347, span, format!("a static extension member has no `{name}`"));
         }
         if let Some(diagnostic) = cx.explain_unusable_type(self.type_scope(), syntax) {
             return self.fail_with(diagnostic);
@@ -52,6 +55,11 @@ impl Binder<'_> {
         self.cx.units.iter().flat_map(|unit| &unit.statements).any(declares)
     }
 
+    /// The extension block in which the member that is being bound is written.
+    pub(super) fn extension_block(&self) -> Option<TypeDefId> {
+        Some(self.cx.owner(self.cx.extension_face(self.member?.as_method()?)?))
+    }
+
     fn member_names(&self, ty: TypeId) -> Vec<Name> {
         let cx = self.cx;
         let interfaces = cx.all_interfaces(ty);
@@ -75,6 +83,9 @@ impl Binder<'_> {
         }
         if cx.has_unknown_base(ty) {
             return self.bad(span);
+        }
+        if let Some(diagnostic) = self.explain_unsuited_extension(group) {
+            return self.fail_with(diagnostic);
         }
         let extension = || group.receiver.value().and_then(|_| cx.lacks_extension(self.type_scope(), ty, name, span));
         if let Some(unsupported) = cx.lacks_member(ty, name, span).or_else(extension) {

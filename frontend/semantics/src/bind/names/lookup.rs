@@ -139,10 +139,12 @@ impl Binder<'_> {
     }
 
     fn is_invocable(&self, candidate: Candidate) -> bool {
-        let cx = self.cx;
-        let is_callable =
-            |ty: TypeId| cx.is_delegate(ty) || cx.is_pointer(ty) || ty == TypeId::DYNAMIC || ty.is_error();
-        candidate.method().is_some() || cx.member_type(candidate.member, candidate.owner).is_some_and(is_callable)
+        let ty = || self.cx.member_type(candidate.member, candidate.owner);
+        candidate.method().is_some() || ty().is_some_and(|ty| self.can_be_called(ty))
+    }
+
+    pub(super) fn can_be_called(&self, ty: TypeId) -> bool {
+        self.cx.is_delegate(ty) || self.cx.is_pointer(ty) || ty == TypeId::DYNAMIC || ty.is_error()
     }
 
     /// Methods hide only what is not a method; which of them hide each other depends on the arguments.

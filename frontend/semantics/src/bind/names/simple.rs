@@ -1,6 +1,7 @@
 //! Simple names (§12.8.4), `this`, `base`, `field` and `nameof`.
 
 use rclr_syntax::{Diagnostic, Span, ast};
+use std::cmp::Ordering;
 
 use super::{Found, Query};
 use crate::bind::calls::Receiver;
@@ -16,6 +17,8 @@ pub(super) enum Named {
     /// A parameter of the primary constructor of this type.
     Parameter(TypeDefId, usize),
     Global(NamespaceOrType),
+    /// A type and a static member, which different usings import.
+    Ambiguous,
     /// Nothing, but perhaps a near miss.
     Nothing(Found),
 }
@@ -53,9 +56,17 @@ impl Binder<'_> {
         }
         let global =
             |binder: &mut Self| cx.lookup_namespace_or_type(scope, syntax, &mut binder.diagnostics).map(Named::Global);
-        let found = match is_invoked {
-            true => self.look_up_static_import(query).or_else(|| nothing.near_miss.is_none().then(|| global(self))?),
-            false => global(self).or_else(|| self.look_up_static_import(query)),
+        let found = match self.look_up_static_import(query) {
+            Some((_, imported)) if is_invoked => Some(imported),
+            // A type in a nearer namespace wins over an imported member; one that the same usings import is its rival.
+            Some((level, imported)) => match cx.level_of_type(scope, syntax).map(|other| other.cmp(&(level, true))) {
+                Some(Ordering::Less) => global(self),
+                Some(Ordering::Equal) if self.type_of_named(&imported).is_some() => Some(Named::Ambiguous),
+                Some(Ordering::Equal) => global(self),
+                _ => Some(imported),
+            },
+            None if is_invoked && nothing.near_miss.is_some() => None,
+            None => global(self),
         };
         found.unwrap_or(Named::Nothing(nothing))
     }
@@ -76,16 +87,19 @@ impl Binder<'_> {
         position.map_or(Named::Nothing(found), |position| Named::Parameter(def, position))
     }
 
-    fn look_up_static_import(&self, query: Query) -> Option<Named> {
+    /// The members that the nearest `using static` gives, and how many namespaces out that is.
+    fn look_up_static_import(&self, query: Query) -> Option<(usize, Named)> {
         let cx = self.cx;
-        cx.static_imports(self.type_scope()).into_iter().find_map(|types| {
+        cx.static_imports(self.type_scope()).into_iter().enumerate().find_map(|(level, types)| {
             let mut found = Found::default();
             types.into_iter().for_each(|ty| self.look_in(ty, query, &mut found));
             let is_extension = |member: Member| member.as_method().is_some_and(|it| cx.is_extension_method(it));
-            found.members.retain(|it| cx.header(it.member).is_static() && !is_extension(it.member));
+            found.members.retain(|it| {
+                cx.header(it.member).is_static() && it.member.as_type().is_none() && !is_extension(it.member)
+            });
             found.members.dedup();
             let owner = found.members.first()?.owner;
-            Some(Named::Members(found, Receiver::Type(owner)))
+            Some((level, Named::Members(found, Receiver::Type(owner))))
         })
     }
 
@@ -118,6 +132,11 @@ impl Binder<'_> {
             Named::Members(found, receiver) => self.meaning_of_members(found, receiver, syntax, span),
             Named::Parameter(def, position) => self.read_primary_parameter(def, position, span).into(),
             Named::Global(found) => Meaning::of(found, span),
+            Named::Ambiguous => {
+                let message =
+                    format!("`{}` could mean a type, or a member that `using static` imports", syntax.ident.name);
+                self.fail(229, span, message).into()
+            }
             Named::Nothing(_) if syntax.ident.name.is_empty() => self.bad(span).into(),
             Named::Nothing(_)
                 if self.context.in_nameof
@@ -145,9 +164,13 @@ impl Binder<'_> {
         if local.kind == LocalKind::Parameter
             && let Some(field) = self.captured_in_primary_constructor(id)
         {
+            if crossing.is_captured && self.is_in_struct() {
+                return self.fail(9112, span, "in a struct, a lambda cannot use a parameter that the members use too");
+            }
             return Expr { span, ..field };
         }
         if crossing.is_captured && local.kind != LocalKind::Const && !self.context.in_nameof {
+            self.captured.insert(id);
             self.check_capture(id, crossing, span);
         }
         read
@@ -201,7 +224,12 @@ impl Binder<'_> {
             self.fail(9110, span, format!("`{name}` is a ref struct, so it is gone once the constructor ends"))
         } else {
             let field = cx.field_ref(cx.capture_parameter(def, position));
-            Expr::field(Some(self.bind_this(span)), field, param.ty, span)
+            Expr::field(
+                Some(self.recoding(&[1673], 9111, span, |binder| binder.bind_this(span))),
+                field,
+                param.ty,
+                span,
+            )
         }
     }
 
@@ -219,6 +247,10 @@ impl Binder<'_> {
         Some(Expr::field(Some(this), field, param.ty, Span::NONE))
     }
 
+    fn is_in_struct(&self) -> bool {
+        self.context.names.ty.is_some_and(|def| self.cx.type_def(def).is_value_type())
+    }
+
     pub(in crate::bind) fn member_kind(&self) -> Option<MethodKind> {
         Some(self.cx.method(self.member?.as_method()?).kind)
     }
@@ -227,6 +259,9 @@ impl Binder<'_> {
         let (cx, context) = (self.cx, self.context);
         let ty = match (context.this, context.names.ty) {
             (This::Available, Some(def)) => cx.self_type(def),
+            _ if self.extension_block().is_some() => {
+                return self.fail(27, span, "an extension member has no `this`; use the name of its receiver");
+            }
             (This::Static, _) => return self.fail(26, span, "there is no `this` in a static member"),
             _ => return self.fail(27, span, "`this` is not available yet, while the object is being initialized"),
         };

@@ -15,6 +15,9 @@ impl Binder<'_> {
         value: &'static ast::Expr,
         span: Span,
     ) -> Expr {
+        if let ast::ExprKind::NullForgiving(_) = target.without_parentheses().kind {
+            return self.fail(8598, target.span, "what is assigned to takes no `!`; to compare, write `!=`");
+        }
         if op.is_none() && is_deconstruction(target) {
             return self.bind_deconstruction(target, value, span);
         }
@@ -103,7 +106,7 @@ impl Binder<'_> {
             ExprKind::Field { field, .. } => self.cx.field_signature(field.def).ref_kind,
             _ => RefKind::Ref,
         };
-        let variable = self.bind_reference(variable, ref_kind);
+        let variable = self.recoding(&[8329], 8331, variable.span, |binder| binder.bind_reference(variable, ref_kind));
         if !is_valid || !self.has_exact_type(&variable, target.ty, 8173) {
             return self.bad_with([variable.into()], span);
         }
@@ -121,7 +124,7 @@ impl Binder<'_> {
             return if is_valid { self.coalesce_assignment(target, value, span) } else { self.bad_with([value], span) };
         };
         let symbol = format!("{}=", written.as_str());
-        let value = self.settle(value);
+
         if matches!(value, Operand::Default(_) | Operand::New(_)) {
             return self.typeless_operand(&symbol, &value, span);
         }

@@ -42,7 +42,13 @@ impl Binder<'_> {
             pending.push((*op, &**right, leftmost.span));
             leftmost = left;
         }
-        let first = self.bind_operand(leftmost);
+        let first = match (&leftmost.kind, pending.last()) {
+            // `(T)-x` subtracts, so a cast of a negative value needs more parentheses.
+            (ast::ExprKind::Parenthesized(inner), Some((ast::BinaryOp::Subtract, ..))) => {
+                self.recoding(&[119], 75, inner.span, |binder| binder.bind_operand(leftmost))
+            }
+            _ => self.bind_operand(leftmost),
+        };
         pending.into_iter().rev().fold(first, |left, (op, right, span)| {
             let right = if op == ast::BinaryOp::Coalesce {
                 self.bind_operand_or_throw(right)
@@ -61,12 +67,15 @@ impl Binder<'_> {
     }
 
     pub(crate) fn binary(&mut self, written: ast::BinaryOp, left: Operand, right: Operand, span: Span) -> Expr {
-        let left = self.settle(left);
+        // Only a conditional or a switch without a type of its own takes that of the operator's parameter.
+        let has_type = |binder: &Self, operand: &Operand| operand.ty(binder.cx).is_some();
+        let left = if has_type(self, &left) || written == ast::BinaryOp::Coalesce { self.settle(left) } else { left };
         if left.is_error(self.cx) {
             return self.bad_with([left, right], span);
         }
         let Some(op) = overloadable(written) else { return self.coalesce(left, right, span) };
-        let right = self.settle(right);
+
+        let right = if has_type(self, &right) { self.settle(right) } else { right };
         if right.is_error(self.cx) {
             return self.bad_with([left, right], span);
         }

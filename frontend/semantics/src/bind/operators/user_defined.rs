@@ -67,6 +67,26 @@ fn candidate(cx: &Compilation, method: MethodRef, constrained_to: Option<TypeId>
     Candidate::new(&params, signature.return_type, Operands::UserDefined { method, constrained_to })
 }
 
+/// Whether `a` wins over `b` on other grounds than conversions: by its priority, or, where both take the same types,
+/// by naming those outright instead of through a type parameter, or by taking them by value instead of by `in`.
+fn outranks(cx: &Compilation, a: &Candidate, b: &Candidate) -> bool {
+    let (Operands::UserDefined { method: first, .. }, Operands::UserDefined { method: second, .. }) =
+        (a.operands, b.operands)
+    else {
+        return false;
+    };
+    let vagueness = |method: MethodRef| {
+        let params = &cx.method_signature(method.def).params;
+        (
+            params.iter().filter(|it| cx.is_type_param(it.ty)).count(),
+            params.iter().filter(|it| it.ref_kind.is_by_ref()).count(),
+        )
+    };
+    let by_priority = cx.overload_priority(first.def).cmp(&cx.overload_priority(second.def));
+    first.owner == second.owner
+        && (by_priority.is_gt() || by_priority.is_eq() && a.params == b.params && vagueness(first) < vagueness(second))
+}
+
 impl Binder<'_> {
     /// The applicable operators that the operands' types declare: their classes' first, or else their interfaces'.
     pub(super) fn declared_operators(&mut self, op: Op, operands: &[&Operand]) -> Vec<Candidate> {
@@ -104,6 +124,10 @@ impl Binder<'_> {
         let mut candidates: Vec<_> = found.into_iter().flat_map(|(_, candidates)| candidates).collect();
         let unlifted: Vec<_> = candidates.iter().filter(|it| !it.is_lifted).map(|it| it.params.clone()).collect();
         candidates.retain(|candidate| !candidate.is_lifted || !unlifted.contains(&candidate.params));
+        if candidates.len() > 1 {
+            let all = candidates.clone();
+            candidates.retain(|candidate| !all.iter().any(|other| outranks(cx, other, candidate)));
+        }
         candidates
     }
 

@@ -75,7 +75,7 @@ pub(super) fn find_gap(cx: &Compilation, cases: &[Case<'_>]) -> Option<Gap> {
 }
 
 fn translate<'c>(cx: &'c Compilation, cases: &[Case<'_>]) -> (Translator<'c>, Vec<Arm>) {
-    let mut translator = Translator::new(cx);
+    let mut translator = Translator::new(cx, cases.iter().map(|case| case.pattern));
     let arm = |(index, case): (usize, &Case<'_>)| Arm {
         index,
         formula: translator.translate(case.pattern, 0),

@@ -15,6 +15,9 @@ pub(super) type Slot = usize;
 /// A whole number, and the 28 decimal places that only a `decimal` uses.
 pub(super) type Key = (i128, i128);
 
+/// Each position that an element from the end may have makes the formula longer, so no more are told apart.
+const LONGEST_RELATED_PREFIX: usize = 8;
+
 /// The key of NaN, which is above that of every other floating-point number.
 const NAN: Key = (f64::INFINITY.to_bits() as i128 + 1, 0);
 
@@ -102,14 +105,17 @@ pub(super) struct Translator<'c> {
     pub slots: Vec<SlotInfo>,
     children: FxHashMap<(Slot, Step), Slot>,
     strings: FxHashMap<Vec<u16>, i128>,
+    /// How many elements the list patterns count from the start, at most.
+    longest_prefix: usize,
     /// Some pattern failed to bind, so nothing can be concluded.
     pub has_errors: bool,
 }
 
 impl<'c> Translator<'c> {
-    pub fn new(cx: &'c Compilation) -> Self {
+    pub fn new<'p>(cx: &'c Compilation, patterns: impl Iterator<Item = &'p Pattern>) -> Self {
         Self {
             cx,
+            longest_prefix: patterns.map(longest_prefix).max().unwrap_or(0).min(LONGEST_RELATED_PREFIX),
             slots: vec![SlotInfo::default()],
             children: FxHashMap::default(),
             strings: FxHashMap::default(),
@@ -217,11 +223,26 @@ impl<'c> Translator<'c> {
         let relation = if list.has_rest { BinaryOp::GreaterOrEqual } else { BinaryOp::Equal };
         let mut parts = vec![self.length_test(slot, relation, before + after)];
         parts.extend(list.before.iter().enumerate().map(|(index, it)| self.part(it, slot, Step::Element(index))));
-        parts.extend(
-            list.after.iter().rev().enumerate().map(|(index, it)| self.part(it, slot, Step::ElementFromEnd(index))),
-        );
+        parts.extend(list.after.iter().rev().enumerate().map(|(index, it)| self.element_from_end(it, slot, index)));
         parts.extend(list.slice.iter().map(|(_, it)| self.part(it, slot, Step::Slice(before, after))));
         Formula::all(parts)
+    }
+
+    /// In a short list, the element `index` from the end is also one that other patterns count from the start.
+    fn element_from_end(&mut self, pattern: &Pattern, list: Slot, index: usize) -> Formula {
+        let element = self.child(list, Step::ElementFromEnd(index));
+        let test = self.translate(pattern, element);
+        // Doing the same at each level of nested lists would multiply the formula.
+        if has_list(pattern) || matches!(test, Formula::Known(_)) {
+            return test;
+        }
+        let mut choices =
+            vec![Formula::all([self.length_test(list, BinaryOp::Greater, self.longest_prefix + index), test])];
+        for position in 0..self.longest_prefix {
+            let has_length = self.length_test(list, BinaryOp::Equal, position + index + 1);
+            choices.push(Formula::all([has_length, self.part(pattern, list, Step::Element(position))]));
+        }
+        Formula::any(choices)
     }
 
     fn length_test(&mut self, list: Slot, relation: BinaryOp, count: usize) -> Formula {
@@ -264,6 +285,15 @@ impl<'c> Translator<'c> {
 /// Whether every value of type `ty` is a `wider`.
 pub(super) fn is_subtype(cx: &Compilation, ty: TypeId, wider: TypeId) -> bool {
     cx.is_identical(ty, wider) || Conversions::new(cx).upcast(ty, wider).is_some()
+}
+
+fn longest_prefix(pattern: &Pattern) -> usize {
+    let own = if let PatternKind::List(list) = &pattern.kind { list.before.len() } else { 0 };
+    with_stack(|| pattern.parts().into_iter().map(longest_prefix).fold(own, usize::max))
+}
+
+fn has_list(pattern: &Pattern) -> bool {
+    matches!(pattern.kind, PatternKind::List(_)) || with_stack(|| pattern.parts().into_iter().any(has_list))
 }
 
 fn in_relation(slot: Slot, op: BinaryOp, (key, next): (Key, Key)) -> Formula {

@@ -147,7 +147,7 @@ impl Binder<'_> {
         match meaning {
             Meaning::Value(value) if ty.is_error() => {
                 self.report_all(diagnostics);
-                Err(value)
+                Err(self.readable(value))
             }
             _ => {
                 self.report_all(type_diagnostics);
@@ -201,6 +201,18 @@ impl Binder<'_> {
         if input.is_error() || value.is_error(cx) {
             return Pattern::bad(input, span);
         }
+        if value.constant() == Some(&Constant::Null) && cx.span_element(input).is_some() {
+            return self.bad_pattern(9013, input, span, "a span is never null; match it against `\"\"` instead");
+        } else if self.is_generic_number(input)
+            && value.ty(cx).and_then(|ty| cx.special_type(ty)).is_some_and(SpecialType::is_numeric)
+        {
+            return self.bad_pattern(
+                9060,
+                input,
+                span,
+                "this would match only one type of number; name that type first, as in `int and 1`",
+            );
+        }
         if matches!(value, Operand::Null(_)) || value.constant() == Some(&Constant::Null) {
             let is_valid =
                 cx.is_type_param(input) && !cx.is_value_type(input) || !self.convert(value, input).ty.is_error();
@@ -232,6 +244,15 @@ impl Binder<'_> {
         }
         let narrowed = if is_text { input } else { constant.ty };
         Pattern::new(PatternKind::Compare(BinaryOp::Equal, constant), input, narrowed, span)
+    }
+
+    /// Whether `ty` is known to be a number, but not of which type.
+    fn is_generic_number(&self, ty: TypeId) -> bool {
+        let cx = self.cx;
+        (cx.is_type_param(ty) || cx.is_interface(ty))
+            && cx
+                .find_library_type("System.Numerics", "INumberBase", 1)
+                .is_some_and(|def| cx.find_ancestor(ty, def).is_some())
     }
 
     fn bind_relational_pattern(

@@ -48,6 +48,7 @@ impl Binder<'_> {
             return self.bind_type_or_constant(syntax);
         }
         self.report_all(diagnostics);
+        self.forbid_annotation(syntax, ty, 8650);
         Ok(ty)
     }
 
@@ -87,6 +88,7 @@ impl Binder<'_> {
         let operand = self.bind_operand(operand);
         let operand = self.convert_to_tested_object(operand, span);
         let ty = self.bind_type(syntax);
+        self.forbid_annotation(syntax, ty, 8651);
         let name = || cx.display(ty);
         if cx.is_pointer(operand.ty) || cx.is_pointer(ty) {
             return self.fail(244, span, "the type of a pointer cannot be tested");

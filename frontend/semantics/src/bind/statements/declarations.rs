@@ -129,6 +129,7 @@ impl Binder<'_> {
             _ => operand.ty(self.cx).is_some_and(|ty| self.cx.is_void(ty)),
         };
         match operand {
+            _ if self.report_unliftable(&operand) => self.bad(span),
             _ if is_typeless && !operand.is_error(self.cx) => {
                 self.fail(815, span, format!("`var` cannot take a type from {}", self.describe(&operand)))
             }
@@ -141,7 +142,7 @@ impl Binder<'_> {
         }
     }
 
-    pub(super) fn bind_constant_declaration(&mut self, declaration: &'static ast::LocalDeclaration) {
+    pub(in crate::bind) fn bind_constant_declaration(&mut self, declaration: &'static ast::LocalDeclaration) {
         let declared = self.bind_variable_type(&declaration.ty);
         let mut ty = declared.unwrap_or(TypeId::ERROR);
         let is_simple =

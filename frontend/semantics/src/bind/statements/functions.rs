@@ -1,11 +1,11 @@
 //! The bodies of functions, and local functions (§13.6.4).
 
-use rclr_syntax::{Span, ast};
+use rclr_syntax::{Diagnostic, Span, ast};
 
 use crate::bind::scope::LocalName;
 use crate::bind::{Binder, Context, FunctionKind, FunctionState};
 use crate::bound::*;
-use crate::{MethodId, SymbolFlags, TypeId, WellKnownType};
+use crate::{MethodId, Param, SymbolFlags, TypeId, WellKnownType};
 
 impl Binder<'_> {
     /// Binds the body of the function that `self.function` describes, whose parameters are in scope.
@@ -14,7 +14,9 @@ impl Binder<'_> {
             ast::Body::Block(block) => {
                 self.function.is_iterator =
                     self.function.kind != FunctionKind::Lambda && block.statements.iter().any(yields);
-                self.bind_block(block)
+                // An iterator's body is safe code, wherever it is declared.
+                let is_unsafe = self.context.is_unsafe && !self.function.is_iterator;
+                self.with_context(Context { is_unsafe, ..self.context }, |binder| binder.bind_block(block))
             }
             ast::Body::Expr(value) => {
                 let (kind, locals) = self.in_scope(|binder| binder.bind_expression_body(value));
@@ -35,12 +37,15 @@ impl Binder<'_> {
     /// The element type, if the function is an iterator. `span` is its name.
     pub(crate) fn check_iterator(&mut self, parameters: &[LocalId], span: Span) -> Option<TypeId> {
         let cx = self.cx;
-        let declared = self.function.return_type.filter(|_| self.function.is_iterator)?;
+        let declared = self.function.return_type.filter(|_| self.function.is_iterator || self.is_async_stream())?;
         let element = self.yielded_type();
-        let is_stream = [WellKnownType::IAsyncEnumerable, WellKnownType::IAsyncEnumerator]
-            .into_iter()
-            .any(|known| cx.is_well_known(declared, known));
-        if self.function.return_ref.is_by_ref() {
+        if !self.function.is_iterator {
+            let message = format!("an async function that returns `{}` needs a `yield`", cx.display(declared));
+            let is_explained = self.diagnostics.iter().any(Diagnostic::is_error);
+            self.diagnostics.extend((!is_explained).then(|| Diagnostic::error(8419, span, message)));
+        } else if element.is_some_and(|ty| cx.may_be_ref_struct(ty)) {
+            self.error(9267, span, "an iterator cannot give ref structs");
+        } else if self.function.return_ref.is_by_ref() {
             self.error(8154, span, "an iterator cannot return by reference");
         } else if element.is_none() && !declared.is_error() {
             self.error(
@@ -51,7 +56,7 @@ impl Binder<'_> {
                     cx.display(declared)
                 ),
             );
-        } else if is_stream && !self.function.is_async {
+        } else if self.is_stream(declared) && !self.function.is_async {
             self.error(8403, span, format!("an iterator that returns `{}` must be `async`", cx.display(declared)));
         }
         for &parameter in parameters {
@@ -63,6 +68,16 @@ impl Binder<'_> {
             }
         }
         Some(element.unwrap_or(TypeId::ERROR))
+    }
+
+    fn is_stream(&self, ty: TypeId) -> bool {
+        [WellKnownType::IAsyncEnumerable, WellKnownType::IAsyncEnumerator]
+            .into_iter()
+            .any(|known| self.cx.is_well_known(ty, known))
+    }
+
+    pub(super) fn is_async_stream(&self) -> bool {
+        self.function.is_async && self.function.return_type.is_some_and(|ty| self.is_stream(ty))
     }
 
     pub(super) fn declare_function(&mut self, member: &'static ast::Member) {
@@ -81,11 +96,16 @@ impl Binder<'_> {
         Stmt::empty(member.span).kind
     }
 
-    /// A local function's default values may mention its own type parameters.
+    /// Binds a local function's default values where it is declared, which may be after its first call.
     pub(crate) fn bind_function_defaults(&mut self, method: MethodId) {
         let cx = self.cx;
-        let context = Context { names: cx.member_scope(method.into()), ..self.context };
-        self.with_context(context, |binder| binder.bind_local_defaults(&cx.method_signature(method).params));
+        let (header, params) = (cx.header(method), &cx.method_signature(method).params);
+        let unbound = |param: &Param| param.is_optional() && cx.param(param.id).default_value.get().is_none();
+        if params.iter().any(unbound) && !self.context.in_nameof {
+            let context = Context { names: cx.member_scope(method.into()), ..self.context };
+            let bind = |binder: &mut Self| binder.with_context(context, |binder| binder.bind_local_defaults(params));
+            cx.report_all(self.speculate(|binder| binder.ahead_in_block(header.name, header.span, bind)).1);
+        }
     }
 
     fn bind_local_function_body(&mut self, method: MethodId, body: &'static ast::Body, span: Span) -> Function {

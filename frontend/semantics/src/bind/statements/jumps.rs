@@ -8,7 +8,13 @@ use crate::{TypeId, WellKnownType};
 
 impl Binder<'_> {
     pub(super) fn bind_loop_exit(&mut self, target: Option<LabelId>, complaint: &str, span: Span) -> StmtKind {
-        target.map_or_else(|| StmtKind::Expr(self.fail(139, span, complaint)), StmtKind::Goto)
+        match target {
+            Some(label) => StmtKind::Goto(label),
+            None if self.context.in_lambda_in_loop => {
+                StmtKind::Expr(self.fail(1632, span, "control cannot jump out of a lambda; `return` ends it"))
+            }
+            None => StmtKind::Expr(self.fail(139, span, complaint)),
+        }
     }
 
     pub(super) fn bind_goto(&mut self, label: ast::Ident) -> StmtKind {
@@ -33,7 +39,7 @@ impl Binder<'_> {
     }
 
     pub(super) fn bind_return(&mut self, value: Option<&'static ast::Expr>, span: Span) -> StmtKind {
-        if self.function.is_iterator {
+        if self.function.is_iterator || self.is_async_stream() {
             return StmtKind::Return(Some(self.fail(
                 1622,
                 span,
@@ -84,7 +90,10 @@ impl Binder<'_> {
         let ref_kind = self.function.return_ref;
         match (&value.kind, ref_kind.is_by_ref()) {
             (ast::ExprKind::Ref(variable), true) => {
-                let variable = self.bind_reference(variable, ref_kind);
+                let codes =
+                    [(192, 8160), (199, 8161), (1649, 8162), (1651, 8163), (8329, 8333), (8330, 8334), (1605, 8354)];
+                let variable =
+                    self.recoding_each(&codes, variable.span, |binder| binder.bind_reference(variable, ref_kind));
                 self.has_exact_type(&variable, ty, 8151);
                 variable
             }
@@ -118,6 +127,8 @@ impl Binder<'_> {
         if self.check_yield_is_allowed(span) {
             if context.in_try_with_catch {
                 self.error(1626, span, "`yield return` cannot be in a `try` that has a `catch`");
+            } else if context.is_unsafe {
+                self.error(9238, span, "`yield return` cannot be in an `unsafe` block");
             } else if context.in_catch {
                 self.error(1631, span, "`yield return` cannot be in a `catch` clause");
             }

@@ -42,10 +42,12 @@ impl Binder<'_> {
                 statement = body;
             }
             match &statement.kind {
-                ast::StmtKind::Local(declaration)
-                | ast::StmtKind::Const(declaration)
-                | ast::StmtKind::UsingLocal { declaration, .. } => {
+                ast::StmtKind::Local(declaration) | ast::StmtKind::UsingLocal { declaration, .. } => {
+                    self.reserve_declarators(declaration)
+                }
+                ast::StmtKind::Const(declaration) => {
                     self.reserve_declarators(declaration);
+                    self.note_constants(declaration);
                 }
                 ast::StmtKind::LocalFunction(member) => self.declare_function(member),
                 _ => {}

@@ -88,6 +88,15 @@ impl Binder<'_> {
     /// What a section's labels declare belongs to that section, but what its statements declare belongs to them all.
     fn bind_sections(&mut self, syntax: &'static [ast::SwitchSection], input: TypeId) -> Vec<SwitchSection> {
         syntax.iter().for_each(|section| self.declare_ahead(&section.statements));
+        let statements = syntax.iter().flat_map(|section| &section.statements);
+        for using in statements.filter(|it| matches!(it.kind, ast::StmtKind::UsingLocal { .. })) {
+            self.error_with_hint(
+                8647,
+                using.span,
+                "a `using` declaration cannot stand directly in a case",
+                "put the case's statements in braces",
+            );
+        }
         self.function.switches.push(SwitchTargets { input, cases: Vec::new(), forward: Vec::new() });
         let bind = |section: &'static ast::SwitchSection| {
             let (cases, locals) =

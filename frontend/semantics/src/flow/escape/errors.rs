@@ -67,6 +67,22 @@ impl Checker<'_> {
         self.report(codes, assignment.span, message);
     }
 
+    pub(super) fn report_wider_value(&self, target: &Expr, assignment: &Expr) {
+        let message = format!(
+            "through `{}`, a short-lived value could then be stored in a variable that outlives it",
+            self.cx.sources.text(target.span)
+        );
+        self.report((9096, Some(9097)), assignment.span, message);
+    }
+
+    pub(super) fn report_unequal_arms(&self, conditional: &Expr) {
+        self.report(
+            (8351, Some(9086)),
+            conditional.span,
+            "the values in these two variables do not last equally long".into(),
+        );
+    }
+
     fn report(&self, (error, warning): Codes, span: Span, message: String) {
         let is_unsafe = self.cx.units.iter().flat_map(|unit| &unit.unsafe_regions).any(|region| region.contains(span));
         self.cx.report(match warning.filter(|_| is_unsafe) {

@@ -145,6 +145,8 @@ impl Checker<'_> {
             }
         } else if reference.reach > self.reference_reach(target).reach {
             self.report_narrower_reference(reference.reach, target, whole);
+        } else if value.reach < self.value_reach(target).reach {
+            self.report_wider_value(target, whole);
         } else {
             self.require(value, self.value_reach(target).reach);
         }
@@ -210,7 +212,12 @@ impl Visitor for Checker<'_> {
             ExprKind::MethodGroup { method, .. } | ExprKind::NewDelegate { method, .. } => {
                 self.check_method_group(expr, *method)
             }
-            ExprKind::Call(_) | ExprKind::New { .. } => {
+            ExprKind::Conditional { then, otherwise, is_ref: true, .. }
+                if self.value_reach(then).reach != self.value_reach(otherwise).reach =>
+            {
+                self.report_unequal_arms(expr)
+            }
+            ExprKind::Call(_) | ExprKind::New { .. } | ExprKind::Property(_) => {
                 Invocation::of(self.cx, expr).into_iter().for_each(|call| self.check_arguments(&call));
             }
             _ => {}
