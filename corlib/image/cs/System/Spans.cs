@@ -109,6 +109,26 @@ internal static class Spans
         return i;
     }
 
+    internal static int IndexOfAny<T>(ReadOnlySpan<T> items, T first, T second, T third, bool among)
+    {
+        for (int i = 0; i < items.Length; i++)
+        {
+            if (IsAny(items[i], first, second, third) == among) return i;
+        }
+        return -1;
+    }
+
+    internal static int LastIndexOfAny<T>(ReadOnlySpan<T> items, T first, T second, T third, bool among)
+    {
+        int i = items.Length - 1;
+        while (i >= 0 && IsAny(items[i], first, second, third) != among) i--;
+        return i;
+    }
+
+    private static bool IsAny<T>(T item, T first, T second, T third) =>
+        EqualityComparer<T>.AreEqual(first, item) || EqualityComparer<T>.AreEqual(second, item)
+        || EqualityComparer<T>.AreEqual(third, item);
+
     /// <summary>For a few values, where a loop costs less than a call to a native.</summary>
     internal static bool Holds<T>(ReadOnlySpan<T> values, T item, IEqualityComparer<T> comparer = null)
     {

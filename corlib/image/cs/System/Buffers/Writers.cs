@@ -53,16 +53,6 @@ public sealed class ArrayBufferWriter<T> : IBufferWriter<T>
     }
 }
 
-[HomeAssembly("System.Memory")]
-public static class BuffersExtensions
-{
-    public static void Write<T>(this IBufferWriter<T> writer, ReadOnlySpan<T> value)
-    {
-        value.CopyTo(writer.GetSpan(value.Length));
-        writer.Advance(value.Length);
-    }
-}
-
 public interface IMemoryOwner<T> : IDisposable
 {
     Memory<T> Memory { get; }

@@ -200,5 +200,5 @@ public abstract unsafe partial class Encoding : ICloneable
     [MethodImpl(InternalCall)] private static extern string Decode(ReadOnlySpan<byte> bytes, int codePage);
 
     [MethodImpl(InternalCall)]
-    private static extern int FindInvalid(ReadOnlySpan<byte> bytes, int codePage, out int length);
+    internal static extern int FindInvalid(ReadOnlySpan<byte> bytes, int codePage, out int length);
 }

@@ -36,21 +36,3 @@ public abstract class ArrayPool<T>
         }
     }
 }
-
-public static class SearchValues
-{
-    public static SearchValues<byte> Create(params ReadOnlySpan<byte> values) =>
-        new SearchValues<byte>(values.ToArray());
-
-    public static SearchValues<char> Create(params ReadOnlySpan<char> values) =>
-        new SearchValues<char>(values.ToArray());
-}
-
-public class SearchValues<T> where T : IEquatable<T>
-{
-    internal readonly T[] Values;
-
-    internal SearchValues(T[] values) { Values = values; }
-
-    public bool Contains(T value) => Array.IndexOf(Values, value) >= 0;
-}
