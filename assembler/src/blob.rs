@@ -169,6 +169,9 @@ pub fn number(primitive: Primitive, value: &AttributeValue<'_>) -> Vec<u8> {
     }
 }
 
+/// What [`attribute`] gives for one without arguments.
+pub const NO_ARGUMENTS: [u8; 4] = [1, 0, 0, 0];
+
 /// The arguments of an attribute. Each positional one comes with the type of its parameter.
 pub fn attribute(
     positional: &[(ArgumentType<'_>, AttributeValue<'_>)],

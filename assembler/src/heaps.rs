@@ -30,7 +30,8 @@ impl Heap {
 
     pub fn string_literal(&mut self, units: &[u16]) -> u32 {
         let is_unusual = |unit: &u16| matches!(unit, 0x01..=0x08 | 0x0E..=0x1F | 0x27 | 0x2D | 0x7F | 0x100..);
-        let mut blob: Vec<u8> = units.iter().flat_map(|unit| unit.to_le_bytes()).collect();
+        let mut blob = Vec::with_capacity(2 * units.len() + 1);
+        units.iter().for_each(|&unit| blob.put_u16(unit));
         blob.push(units.iter().any(is_unusual).into());
         self.blob(&blob)
     }

@@ -166,9 +166,11 @@ impl MetadataBuilder {
         present().for_each(|table| out.put_u32(own_rows[table as usize]));
         for table in present() {
             let columns: Vec<_> = table.columns().iter().map(|&column| (column, layout.is_wide(column))).collect();
-            for (&cell, &(column, is_wide)) in self.tables[table as usize].iter().zip(columns.iter().cycle()) {
-                let value = encode(column, cell);
-                if is_wide { out.put_u32(value) } else { out.put_u16(value as u16) }
+            for row in self.tables[table as usize].chunks(columns.len()) {
+                for (&cell, &(column, is_wide)) in row.iter().zip(&columns) {
+                    let value = encode(column, cell);
+                    if is_wide { out.put_u32(value) } else { out.put_u16(value as u16) }
+                }
             }
         }
         out
@@ -198,6 +200,7 @@ fn metadata_root(streams: &[(&str, &[u8])]) -> Vec<u8> {
     out.put_u16(streams.len() as u16);
     let headers_size: usize = streams.iter().map(|(name, _)| 8 + (name.len() + 1).next_multiple_of(4)).sum();
     let mut offset = out.len() + headers_size;
+    out.reserve(headers_size + streams.iter().map(|(_, bytes)| bytes.len().next_multiple_of(4)).sum::<usize>());
     for (name, bytes) in streams {
         let size = bytes.len().next_multiple_of(4);
         out.put_u32(offset as u32);

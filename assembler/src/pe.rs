@@ -29,6 +29,7 @@ pub(crate) struct Parts<'a> {
 pub(crate) fn write(parts: &Parts<'_>) -> Vec<u8> {
     let metadata_rva = CONTENT_RVA + parts.content.len().next_multiple_of(4) as u32;
     let mut text = cli_header(metadata_rva, parts);
+    text.reserve(parts.content.len() + parts.metadata.len() + parts.pdb_name.len() + FILE_ALIGNMENT as usize);
     text.put(parts.content);
     text.align(4);
     text.put(parts.metadata);
@@ -43,6 +44,7 @@ pub(crate) fn write(parts: &Parts<'_>) -> Vec<u8> {
     put_optional_header(&mut file, text.len() as u32, debug_rva);
     put_section_header(&mut file, text.len() as u32);
     file.align(FILE_ALIGNMENT as usize);
+    file.reserve(text.len() + FILE_ALIGNMENT as usize);
     file.put(text);
     file.align(FILE_ALIGNMENT as usize);
     file

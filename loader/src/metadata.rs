@@ -72,6 +72,8 @@ impl Cells<'_> {
 pub struct Metadata<'a> {
     tables: [TableData<'a>; MAX_TABLES],
     strings: &'a [u8],
+    /// The same heap if all of it is UTF-8. Checking that once is far quicker than checking each name.
+    text: Option<&'a str>,
     user_strings: &'a [u8],
     blobs: &'a [u8],
     guids: &'a [u8],
@@ -81,6 +83,8 @@ pub struct Metadata<'a> {
     pub(crate) stored_type_index: Option<&'a [[u8; 4]]>,
     pub(crate) built_type_index: OnceLock<Vec<[u8; 4]>>,
     pub(crate) nesting: OnceLock<Nesting>,
+    /// Whether `PropertyMap` and `EventMap` are in order of type.
+    pub(crate) sorted_maps: [OnceLock<bool>; 2],
 }
 
 impl<'a> Metadata<'a> {
@@ -89,9 +93,11 @@ impl<'a> Metadata<'a> {
     pub(crate) fn parse(root: &'a [u8]) -> Result<Self> {
         let streams = read_streams(root)?;
         let stream = |name: &str| streams.iter().find(|(each, _)| *each == name.as_bytes()).map(|(_, bytes)| *bytes);
+        let strings = stream("#Strings").unwrap_or(&[0]);
         let mut metadata = Self {
             tables: [TableData::default(); MAX_TABLES],
-            strings: stream("#Strings").unwrap_or(&[0]),
+            strings,
+            text: std::str::from_utf8(strings).ok(),
             user_strings: stream("#US").unwrap_or_default(),
             blobs: stream("#Blob").unwrap_or(&[0]),
             guids: stream("#GUID").unwrap_or_default(),
@@ -100,6 +106,7 @@ impl<'a> Metadata<'a> {
             stored_type_index: stream(TYPE_INDEX_STREAM).map(|bytes| bytes.as_chunks().0),
             built_type_index: OnceLock::new(),
             nesting: OnceLock::new(),
+            sorted_maps: Default::default(),
         };
         if let Some(pdb) = stream("#Pdb") {
             let mut reader = Reader::new(pdb, "PDB header");
@@ -186,14 +193,24 @@ impl<'a> Metadata<'a> {
     /// The bytes of a name, which are quicker to compare than to decode.
     pub(crate) fn string_bytes(&self, offset: u32) -> Option<&'a [u8]> {
         let rest = self.strings.get(offset as usize..)?;
-        // Names are too short for a vectorised search to pay for its setting up.
-        Some(&rest[..rest.iter().position(|&byte| byte == 0)?])
+        // Names are too short for a vectorised search to pay for its setting up, so this tests a word at a time.
+        let (words, tail) = rest.as_chunks();
+        for (index, &word) in words.iter().enumerate() {
+            let word = u64::from_le_bytes(word);
+            let zero_bytes = word.wrapping_sub(0x0101_0101_0101_0101) & !word & 0x8080_8080_8080_8080;
+            if zero_bytes != 0 {
+                return Some(&rest[..8 * index + zero_bytes.trailing_zeros() as usize / 8]);
+            }
+        }
+        Some(&rest[..8 * words.len() + tail.iter().position(|&byte| byte == 0)?])
     }
 
     #[inline]
     pub(crate) fn string_is(&self, offset: u32, text: &str) -> bool {
         let stored = self.strings.get(offset as usize..).unwrap_or_default();
-        stored.get(text.len()) == Some(&0) && stored.iter().copied().zip(text.bytes()).all(|(a, b)| a == b)
+        stored.get(text.len()) == Some(&0)
+            && text.as_bytes().first().is_none_or(|first| stored[0] == *first)
+            && stored.starts_with(text.as_bytes())
     }
 
     pub(crate) fn string_starts_with(&self, offset: u32, prefix: &[u8]) -> bool {
@@ -211,7 +228,11 @@ impl<'a> Metadata<'a> {
     }
 
     pub(crate) fn string(&self, offset: u32) -> Option<&'a str> {
-        std::str::from_utf8(self.string_bytes(offset)?).ok()
+        let bytes = self.string_bytes(offset)?;
+        match self.text {
+            Some(text) => text.get(offset as usize..offset as usize + bytes.len()),
+            None => std::str::from_utf8(bytes).ok(),
+        }
     }
 
     pub(crate) fn blob(&self, offset: u32) -> Option<&'a [u8]> {

@@ -1,10 +1,11 @@
 //! Questions that span tables: what belongs to a row, and what a row belongs to.
 
 use crate::schema::*;
-use crate::{Metadata, Primitive, Token, TokenRange, TypeSig};
+use crate::{Metadata, ParamFlags, Primitive, Reader, Token, TokenRange, TypeSig, element};
 
 const FIRST_FIELD_COLUMN: usize = 4;
 const FIRST_METHOD_COLUMN: usize = 5;
+const METHOD_SIGNATURE_COLUMN: usize = 4;
 const FIRST_PARAM_COLUMN: usize = 5;
 const PARAM_SEQUENCE_COLUMN: usize = 1;
 
@@ -30,6 +31,25 @@ impl<'a> Metadata<'a> {
     pub fn find_param(&self, method: Token, sequence: usize) -> Option<Token> {
         let sequences = self.cells(Table::Param, PARAM_SEQUENCE_COLUMN);
         self.params(method).find(|param| sequences.get(param.row()) as usize == sequence)
+    }
+
+    /// The flags of a `Param`, without reading the rest of its row.
+    pub fn param_flags(&self, param: Token) -> ParamFlags {
+        ParamFlags::from_bits_retain(self.raw_cell(Table::Param, param.row(), 0) as u16)
+    }
+
+    /// The signature of a `MethodDef`, without reading the rest of its row.
+    pub fn method_blob(&self, method: Token) -> &'a [u8] {
+        self.blob(self.raw_cell(Table::MethodDef, method.row(), METHOD_SIGNATURE_COLUMN)).unwrap_or_default()
+    }
+
+    /// How many parameters a `MethodDef` has, without decoding their types.
+    pub fn param_count(&self, method: Token) -> usize {
+        let mut reader = Reader::new(self.method_blob(method), "signature");
+        if reader.u8().is_ok_and(|first| first & element::IS_GENERIC != 0) {
+            let _arity = reader.compressed();
+        }
+        reader.compressed().unwrap_or(0) as usize
     }
 
     pub fn properties(&self, type_def: Token) -> TokenRange {
@@ -87,6 +107,10 @@ impl<'a> Metadata<'a> {
         self.rows_for(Table::CustomAttribute, parent).map(|row| self.custom_attribute(row))
     }
 
+    pub fn has_attributes(&self, parent: Token) -> bool {
+        self.rows_for(Table::CustomAttribute, parent).len() > 0
+    }
+
     /// The `TypeDef`, `TypeRef` or `TypeSpec` that an attribute constructs.
     pub fn attribute_type(&self, attribute: &CustomAttributeRow<'_>) -> Token {
         let constructor = attribute.constructor;
@@ -127,12 +151,14 @@ impl<'a> Metadata<'a> {
     /// A binary search, which gives one past the last row if the test never holds.
     fn first_row_where(&self, table: Table, column: usize, test: impl Fn(u32) -> bool) -> u32 {
         let cells = self.cells(table, column);
-        let (mut low, mut high) = (1, self.row_count(table) + 1);
-        while low < high {
-            let middle = low.midpoint(high);
-            if test(cells.get(middle)) { high = middle } else { low = middle + 1 }
+        let (mut first, mut count) = (1, self.row_count(table));
+        while count > 1 {
+            // Which half holds the row is a toss-up, so a branch would be guessed wrong half the time.
+            let half = count / 2;
+            first = std::hint::select_unpredictable(test(cells.get(first + half - 1)), first, first + half);
+            count -= half;
         }
-        low
+        first + u32::from(count == 1 && !test(cells.get(first)))
     }
 
     /// The rows of `target` from where this row's list starts to where the next row's does.
@@ -150,7 +176,10 @@ impl<'a> Metadata<'a> {
         let parents = self.cells(map, 0);
         let is_entry = |&row: &u32| parents.get(row) == type_def.row();
         let if_sorted = self.first_row_where(map, 0, |parent| parent >= type_def.row());
-        match Some(if_sorted).filter(is_entry).or_else(|| (1..self.row_count(map) + 1).find(is_entry)) {
+        let is_sorted = *self.sorted_maps[usize::from(map == Table::EventMap)]
+            .get_or_init(|| (1..self.row_count(map) + 1).map(|row| parents.get(row)).is_sorted());
+        let mut rows = if is_sorted { if_sorted..if_sorted + 1 } else { 1..self.row_count(map) + 1 };
+        match rows.find(is_entry) {
             Some(row) => self.run(map, row, 1, target),
             None => TokenRange::new(target, 1..1),
         }

@@ -154,7 +154,8 @@ impl CodedIndex {
         if token.is_nil() {
             return Some(0);
         }
-        let tag = self.tables().iter().position(|table| table.is_some_and(|table| token.is(table)))?;
+        let wanted = Some(token.table()?);
+        let tag = self.tables().iter().position(|&table| table == wanted)?;
         Some(token.row() << self.tag_bits() | tag as u32)
     }
 }

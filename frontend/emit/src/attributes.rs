@@ -17,9 +17,12 @@ impl Tokens<'_> {
 
     pub fn write_attributes(&mut self, attributes: &[Attribute], parent: Token) {
         for attribute in attributes {
-            let value = Encoder { cx: self.cx, enums: RefCell::default() }.encode(attribute);
+            let value = match attribute.args.is_empty() && attribute.named.is_empty() {
+                true => &blob::NO_ARGUMENTS[..],
+                false => &Encoder { cx: self.cx, enums: RefCell::default() }.encode(attribute),
+            };
             let constructor = self.method_token(attribute.constructor);
-            self.assembly.metadata.add(CustomAttributeRow { parent, constructor, value: &value });
+            self.assembly.metadata.add(CustomAttributeRow { parent, constructor, value });
         }
     }
 

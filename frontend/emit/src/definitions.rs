@@ -24,7 +24,9 @@ pub(crate) struct AssemblyWriter<'c> {
     pub configuration: Configuration,
     /// Empty. Each method borrows it to hold its code, and so need not grow a vector of its own.
     pub spare_items: Vec<Item>,
-    bodies: FxHashMap<MethodId, Body>,
+    /// Each is dropped once it is written, so that what comes next can use its memory.
+    bodies: Vec<Option<Body>>,
+    body_positions: FxHashMap<MethodId, usize>,
 }
 
 /// Problems are reported to the compilation; if there are any, the result is of no use.
@@ -40,6 +42,7 @@ pub(crate) fn write_assembly(
     let initializers: Vec<_> = members().filter_map(Member::as_method).filter(is_initializer).collect();
 
     let mut tokens = Tokens::new(cx, AssemblyBuilder::new(&cx.options.assembly_name, [0; 4]));
+    tokens.definitions.reserve(types.iter().map(|(_, members)| 1 + members.len()).sum());
     let mut number = |table, first_row, members: &mut dyn Iterator<Item = Member>| {
         tokens.definitions.extend(members.zip(first_row..).map(|(member, row)| (member, Token::new(table, row))));
     };
@@ -59,7 +62,8 @@ pub(crate) fn write_assembly(
         symbols: PdbBuilder::default(),
         configuration,
         spare_items: Vec::new(),
-        bodies: bodies.into_iter().filter_map(|body| Some((body.function.method?, body))).collect(),
+        body_positions: bodies.iter().zip(0..).filter_map(|(body, at)| Some((body.function.method?, at))).collect(),
+        bodies: bodies.into_iter().map(Some).collect(),
     };
     writer.module_type(&initializers);
     types.iter().for_each(|(def, members)| writer.type_def(*def, members));
@@ -195,7 +199,7 @@ impl AssemblyWriter<'_> {
 
     fn method(&mut self, method: MethodId, class: Token) -> Token {
         let cx = self.cx;
-        let rva = match self.bodies.remove(&method) {
+        let rva = match self.body_positions.get(&method).and_then(|&at| self.bodies[at].take()) {
             Some(body) => emit_body(self, method, &body),
             None => {
                 self.symbols.add_method(Token::NIL, &[], &[]);

@@ -46,6 +46,9 @@ impl Mover<'_> {
     }
 
     fn method(&self, method: &mut MethodRef, dispatch: &mut Dispatch) {
+        if self.map.is_empty() {
+            return;
+        }
         *method = self.cx.substitute_method(*method, self.map);
         if let Dispatch::Constrained(ty) = dispatch {
             self.types([ty]);

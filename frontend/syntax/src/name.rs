@@ -17,6 +17,8 @@ struct Entry {
     hash: u64,
 }
 
+const FIRST_CAPACITY: usize = 1500;
+
 static NAMES: Mutex<FxHashMap<&'static str, Name>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 
 impl Name {
@@ -24,6 +26,10 @@ impl Name {
         let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&name) = names.get(text) {
             return name;
+        }
+        if names.is_empty() {
+            // Even hello world needs some hundreds, and growing the table hashes every name again.
+            names.reserve(FIRST_CAPACITY);
         }
         let text: &'static str = Box::leak(text.into());
         let name = Name(Box::leak(Box::new(Entry { text, hash: FxBuildHasher.hash_one(text) })));

@@ -28,7 +28,9 @@ impl Regions {
         let count = body.tables.labels.len();
         let (label_depths, is_left_backwards_to) = (vec![None; count], vec![false; count]);
         let mut regions = Self { depth: 0, label_depths, is_left_backwards_to, exit: None };
-        regions.visit_stmt(&body.function.code);
+        if count > 0 {
+            regions.visit_stmt(&body.function.code);
+        }
         regions
     }
 

@@ -57,7 +57,8 @@ pub(crate) fn emit_body(writer: &mut AssemblyWriter<'_>, method: MethodId, body:
     let labels = body.tables.labels.iter().map(|_| code.new_label()).collect();
     let variables = Variables::new(body, !cx.header(method).is_static());
     let regions = Regions::new(body);
-    let mut emitter = MethodEmitter { cx, writer, method, body, code, labels, variables, regions, points: Vec::new() };
+    let points = Vec::with_capacity(32);
+    let mut emitter = MethodEmitter { cx, writer, method, body, code, labels, variables, regions, points };
     emitter.statement(&body.function.code);
     emitter.epilogue();
     emitter.finish()

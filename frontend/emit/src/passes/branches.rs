@@ -16,7 +16,9 @@ pub(crate) fn tidy_branches(code: &mut Code) {
         return;
     }
     let positions = label_positions(code);
-    skip_through_jumps(code, &positions);
+    if code.items.iter().any(|item| matches!(item, Item::Branch(Opcode::Br, _))) {
+        skip_through_jumps(code, &positions);
+    }
     let mut is_kept = find_reachable(code, &positions);
     code.handlers.retain(|handler| is_kept[positions[handler.protected.start.index()]]);
     drop_jumps_to_next(code, &mut is_kept);

@@ -18,10 +18,11 @@ pub(super) struct Inputs {
 }
 
 impl Rewriter<'_> {
-    pub(super) fn method_call(&self, call: Call, ty: TypeId) -> Expr {
+    pub(super) fn method_call(&self, mut call: Box<Call>, ty: TypeId) -> Expr {
         let mut steps = Steps::default();
-        let Inputs { receiver, arguments } = self.inputs(&mut steps, call.receiver, call.arguments);
-        steps.then(self.expr(ExprKind::Call(Box::new(Call { receiver, arguments, ..call })), ty))
+        Inputs { receiver: call.receiver, arguments: call.arguments } =
+            self.inputs(&mut steps, call.receiver.take(), std::mem::take(&mut call.arguments));
+        steps.then(self.expr(ExprKind::Call(call), ty))
     }
 
     pub(super) fn constructor_call(&self, constructor: MethodRef, arguments: Vec<Argument>, ty: TypeId) -> Expr {
@@ -31,18 +32,16 @@ impl Rewriter<'_> {
     }
 
     /// Lowers the inputs of a call that will be made once.
-    pub(super) fn inputs(&self, steps: &mut Steps, receiver: Option<Expr>, mut arguments: Vec<Argument>) -> Inputs {
+    pub(super) fn inputs(&self, steps: &mut Steps, mut receiver: Option<Expr>, mut arguments: Vec<Argument>) -> Inputs {
         let mut values = receiver.iter().chain(arguments.iter().map(|argument| &argument.value));
         let is_shared = values.any(|value| matches!(value.kind, ExprKind::Aliased { .. }));
         let computed = arguments.iter().filter(|argument| argument.value.constant.is_none());
         if is_shared || !computed.is_sorted_by_key(|argument| argument.parameter) {
             return self.saved_inputs(steps, receiver, arguments);
         }
-        let receiver = receiver.map(|receiver| self.lower(receiver));
+        receiver.iter_mut().for_each(|receiver| self.lower_in_place(receiver));
         arguments.sort_by_key(|argument| argument.parameter);
-        for argument in &mut arguments {
-            argument.value = self.lower(argument.value.take());
-        }
+        arguments.iter_mut().for_each(|argument| self.lower_in_place(&mut argument.value));
         Inputs { receiver, arguments }
     }
 

@@ -114,6 +114,12 @@ impl Rewriter<'_> {
         self.lower_for(Usage::Value, expr)
     }
 
+    fn lower_in_place(&self, expr: &mut Expr) {
+        if expr.constant.is_some() || !matches!(expr.kind, ExprKind::Local(_) | ExprKind::This) {
+            *expr = self.lower(expr.take());
+        }
+    }
+
     fn lower_all(&self, exprs: Vec<Expr>) -> Vec<Expr> {
         exprs.into_iter().map(|expr| self.lower(expr)).collect()
     }
@@ -139,7 +145,7 @@ impl Rewriter<'_> {
             Aliased { value, .. } => self.lower(*value),
             Discard => self.lasting_temporary("discard", ty),
             Call(call) if self.cx.is_call_omitted(call.method.def, expr.span) => self.nothing(),
-            Call(call) => self.method_call(*call, ty),
+            Call(call) => self.method_call(call, ty),
             New { constructor, arguments } => self.constructor_call(constructor, arguments, ty),
             Property(_) | ImplicitIndexer(_) => self.property_read(expr),
             ArrayElement { array, indices } => self.array_access(*array, indices),
@@ -221,9 +227,7 @@ struct Children<'r, 'm>(&'r Rewriter<'m>);
 
 impl VisitorMut for Children<'_, '_> {
     fn visit_expr(&mut self, expr: &mut Expr) {
-        if expr.constant.is_some() || !matches!(expr.kind, ExprKind::Local(_) | ExprKind::This) {
-            *expr = self.0.lower(expr.take());
-        }
+        self.0.lower_in_place(expr);
     }
 
     fn visit_stmt(&mut self, stmt: &mut Stmt) {

@@ -30,11 +30,11 @@ impl Make<'_> {
     /// Calls a member that is not generic. The first value is the receiver, if the member takes one; a member of a
     /// generic type is looked for in the receiver's type.
     pub fn known(&self, known: Known, values: impl IntoIterator<Item = Expr>) -> Expr {
+        if known.owner().arity() == 0 {
+            return self.known_in(self.known_type(known.owner(), &[]), known, &[], values);
+        }
         let mut values = values.into_iter().peekable();
-        let owner = match (known.owner(), values.peek()) {
-            (owner, Some(receiver)) if owner.arity() > 0 => receiver.ty,
-            (owner, _) => self.known_type(owner, &[]),
-        };
+        let owner = values.peek().map_or_else(|| self.known_type(known.owner(), &[]), |receiver| receiver.ty);
         self.known_in(owner, known, &[], values)
     }
 

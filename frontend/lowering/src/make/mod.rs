@@ -125,9 +125,13 @@ impl<'c> Make<'c> {
 
     /// Passes each value in the way that its parameter asks for.
     pub fn arguments(&self, method: MethodRef, values: impl IntoIterator<Item = Expr>) -> Vec<Argument> {
-        let pairs = values.into_iter().zip(&self.cx.method_signature(method.def).params).enumerate();
+        let params = &self.cx.method_signature(method.def).params;
         let passing = |kind: RefKind| if kind.is_readonly() { RefKind::In } else { kind };
-        pairs.map(|(parameter, (value, p))| Argument { value, ref_kind: passing(p.ref_kind), parameter }).collect()
+        let mut arguments = Vec::with_capacity(params.len());
+        for (value, param) in values.into_iter().zip(params) {
+            arguments.push(Argument { value, ref_kind: passing(param.ref_kind), parameter: arguments.len() });
+        }
+        arguments
     }
 
     pub fn call(&self, receiver: Option<Expr>, method: MethodRef, values: impl IntoIterator<Item = Expr>) -> Expr {

@@ -16,6 +16,8 @@ const MAX_MANTISSA: u128 = (1 << 96) - 1;
 
 /// A `decimal` value. `==` compares representations; [`Decimal::compare`] compares values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// Every bound expression has room for a constant, so the alignment of a `u128` would pad them all.
+#[repr(Rust, packed(4))]
 pub struct Decimal {
     pub negative: bool,
     /// How many of the mantissa's digits lie after the point.
@@ -177,7 +179,7 @@ fn divide_half_to_even(numerator: &BigUint, denominator: &BigUint) -> BigUint {
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let scale = usize::from(self.scale);
-        let digits = format!("{:0width$}", self.mantissa, width = scale + 1);
+        let digits = format!("{:0width$}", { self.mantissa }, width = scale + 1);
         let (whole, fraction) = digits.split_at(digits.len() - scale);
         let sign = if self.negative && self.mantissa != 0 { "-" } else { "" };
         write!(f, "{sign}{whole}{}{fraction}", if scale > 0 { "." } else { "" })

@@ -82,9 +82,11 @@ impl Conversions<'_> {
         else {
             return false;
         };
-        let variances = cx.type_def(def).all_type_params.iter().map(|&param| cx.type_param(param).variance);
+        let variances = || cx.type_def(def).all_type_params.iter().map(|&param| cx.type_param(param).variance);
         def == target
-            && variances.zip(args.into_iter().zip(target_args)).all(|(variance, (from, to))| agree(variance, from, to))
+            && variances()
+                .zip(args.into_iter().zip(target_args))
+                .all(|(variance, (from, to))| agree(variance, from, to))
     }
 
     /// An explicit reference conversion, or unboxing.

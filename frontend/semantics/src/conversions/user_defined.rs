@@ -4,6 +4,9 @@
 //! conversion. Of the operators that could serve, the one whose parameter is closest to the source and whose result is
 //! closest to the target wins. A type *encompasses* another if that one has a standard implicit conversion to it.
 
+use std::sync::LazyLock;
+
+use rclr_syntax::Name;
 use smallvec::SmallVec;
 
 use super::{ConversionKind, Conversions};
@@ -29,12 +32,19 @@ pub(crate) struct Source<'a> {
     pub converts: &'a mut dyn FnMut(TypeId) -> bool,
 }
 
+static OPERATOR_NAMES: LazyLock<[Name; 3]> =
+    LazyLock::new(|| ["op_CheckedExplicit", "op_Explicit", "op_Implicit"].map(Name::new));
+
 type Operators = SmallVec<[UserDefined; 4]>;
 
 impl Conversions<'_> {
     pub(crate) fn implicit_user_defined(self, source: Source<'_>, target: TypeId) -> Option<ConversionKind> {
+        let declared = self.declared_operators(source.ty, target, &OPERATOR_NAMES[2..]);
+        if declared.is_empty() {
+            return None;
+        }
         let mut applicable = Operators::new();
-        for operator in self.declared_operators(source.ty, target, &["op_Implicit"]) {
+        for operator in declared {
             if self.encompasses(target, operator.to) && (source.converts)(operator.from) {
                 applicable.push(UserDefined { to: self.nullable_like(operator.to, target), ..operator });
             } else if let Some(lifted) = self.lifted(operator, source.ty, target)
@@ -57,11 +67,10 @@ impl Conversions<'_> {
         is_checked: bool,
     ) -> Option<ConversionKind> {
         let cx = self.cx;
-        let names = ["op_CheckedExplicit", "op_Explicit", "op_Implicit"];
         let is_related = |a, b| self.encompasses(a, b) || self.encompasses(b, a);
         let is_near = |ty, end| is_related(ty, end) || is_related(cx.strip_nullable(ty), end);
         let mut applicable = Operators::new();
-        for operator in self.declared_operators(source.ty, target, &names[usize::from(!is_checked)..]) {
+        for operator in self.declared_operators(source.ty, target, &OPERATOR_NAMES[usize::from(!is_checked)..]) {
             let takes_source =
                 source.ty.is_some_and(|ty| is_near(ty, operator.from)) || (source.converts)(operator.from);
             if takes_source && is_near(target, operator.to) {
@@ -86,7 +95,7 @@ impl Conversions<'_> {
 
     /// The operators with one of the `names` that the two types declare or inherit. Of two with one signature in one
     /// type only the first is listed, which is how a `checked` operator replaces its twin.
-    fn declared_operators(self, source: Option<TypeId>, target: TypeId, names: &[&str]) -> Operators {
+    fn declared_operators(self, source: Option<TypeId>, target: TypeId, names: &[Name]) -> Operators {
         let cx = self.cx;
         let mut operators = Operators::new();
         if cx.is_interface(target) || source.is_some_and(|ty| cx.is_interface(ty) || self.is_span_pair(ty, target)) {
@@ -97,7 +106,9 @@ impl Conversions<'_> {
             let interfaces = constrained_to.map(|param| cx.all_interfaces(param));
             let classes = cx.self_and_bases(end).take_while(|&ty| source.is_none() || self.may_declare_operators(ty));
             for owner in classes.chain(interfaces.iter().flat_map(|interfaces| interfaces.iter().copied())) {
-                for method in names.iter().flat_map(|name| cx.methods_named(owner, name)) {
+                let Some(def) = cx.def_of(owner) else { continue };
+                for member in names.iter().flat_map(|&name| cx.members_named(def, name)) {
+                    let Some(method) = member.as_method().map(|def| MethodRef::new(def, owner)) else { continue };
                     let signature = cx.signature(method);
                     let [parameter] = &signature.params[..] else { continue };
                     let (from, to) = (parameter.ty, signature.return_type);

@@ -144,7 +144,7 @@ impl Compilation {
 
     /// Where the source puts the attribute `known` on `symbol`, if it does.
     pub(crate) fn attribute_span(&self, symbol: Symbol, known: WellKnownType) -> Option<Span> {
-        let uses = self.attribute_uses(symbol);
+        let uses = self.declarations.attributes.borrow().get(&symbol).cloned()?;
         Some(uses.iter().find(|attribute| self.is_well_known(self.attribute_class(attribute), known))?.syntax.span)
     }
 

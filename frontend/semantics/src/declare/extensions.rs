@@ -12,8 +12,8 @@
 //! The members of the block are only faces for lookup; the code belongs to the static methods. An instance method
 //! needs no face, since its static method is an ordinary extension method.
 
-use rclr_syntax::Name;
 use rclr_syntax::ast::{self, MemberKind};
+use rclr_syntax::{Name, Span};
 
 use super::members::{MemberBuilder, SourceMember};
 use super::{MethodCode, NamespaceOrType, Scope, SourceType};
@@ -71,23 +71,25 @@ impl Compilation {
     /// called `name`. Levels without any are left out.
     pub fn extension_members(&self, scope: Scope, name: Name) -> Vec<Vec<Member>> {
         let span = scope.ty.map(|def| self.header(def).span).unwrap_or_default();
-        let classes_of = |imported| match imported {
-            NamespaceOrType::Namespace(namespace) => self.extension_classes(namespace).to_vec(),
-            NamespaceOrType::Type(ty) => self.def_of(ty).into_iter().collect(),
-        };
         let mut groups = Vec::new();
         for level in self.levels(scope) {
             // Those that a namespace declares come before those that its usings import.
-            let own = classes_of(NamespaceOrType::Namespace(level.namespace));
-            for classes in [own, self.imported(level).flat_map(classes_of).collect()] {
-                let mut group = Vec::new();
-                for class in classes.into_iter().filter(|&class| self.is_visible_in_file(class, span)) {
-                    self.add_extension_members(class, name, &mut group);
-                }
-                groups.extend((!group.is_empty()).then_some(group));
-            }
+            let (mut own, mut imported) = (Vec::new(), Vec::new());
+            self.add_extensions_in(NamespaceOrType::Namespace(level.namespace), name, span, &mut own);
+            self.imported(level).for_each(|container| self.add_extensions_in(container, name, span, &mut imported));
+            groups.extend([own, imported].into_iter().filter(|group| !group.is_empty()));
         }
         groups
+    }
+
+    fn add_extensions_in(&self, container: NamespaceOrType, name: Name, from: Span, group: &mut Vec<Member>) {
+        let classes = match container {
+            NamespaceOrType::Namespace(namespace) => self.extension_classes(namespace, name),
+            NamespaceOrType::Type(ty) => &Vec::from_iter(self.def_of(ty)),
+        };
+        for &class in classes.iter().filter(|&&class| self.is_visible_in_file(class, from)) {
+            self.add_extension_members(class, name, group);
+        }
     }
 
     fn add_extension_members(&self, class: TypeDefId, name: Name, group: &mut Vec<Member>) {

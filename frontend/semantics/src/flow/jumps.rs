@@ -8,7 +8,9 @@ use crate::Compilation;
 use crate::bound::{Body, LabelId, Stmt, StmtKind, Visitor};
 
 pub(super) fn check(cx: &Compilation, body: &Body) {
-    Jumps { cx, guarded: FxHashMap::default() }.visit_stmt(&body.function.code);
+    if body.tables.labels.iter().any(|label| label.span.is_some()) {
+        Jumps { cx, guarded: FxHashMap::default() }.visit_stmt(&body.function.code);
+    }
 }
 
 struct Jumps<'a> {

@@ -183,6 +183,11 @@ impl Compilation {
             _ if extends(WellKnownType::MulticastDelegate) => TypeDefKind::Delegate,
             _ => TypeDefKind::Class,
         };
+        if kind == TypeDefKind::Struct {
+            let has = |attribute| self.token_has_attribute(module, token, attribute);
+            header.flags.set(SymbolFlags::REF, has(WellKnownType::IsByRefLikeAttribute));
+            header.flags.set(SymbolFlags::READONLY, has(WellKnownType::IsReadOnlyAttribute));
+        }
         let def = self.push_type_def(TypeDef {
             all_type_params: [inherited, &own].concat(),
             arity: own.len(),

@@ -1,6 +1,8 @@
 //! From signature blobs to types. What a blob cannot say (`out`, `params`, tuple names) comes from flags and
 //! attributes.
 
+use std::ops::RangeInclusive;
+
 use rclr_loader::{MethodSig, Primitive, Table, Token, TypeSig};
 use rclr_syntax::{Name, Span};
 use smallvec::SmallVec;
@@ -206,17 +208,35 @@ impl Compilation {
         self.module(module).find_param(method, sequence).unwrap_or(Token::new(Table::Param, 0))
     }
 
+    pub(crate) fn imports_as_extension(&self, method: MethodId, module: ModuleId, row: u32) -> bool {
+        let token = Token::new(Table::MethodDef, row);
+        self.header(self.owner(method)).is_static()
+            && self.token_has_attribute(module, token, WellKnownType::ExtensionAttribute)
+            && self.module(module).param_count(token) > 0
+    }
+
+    /// As [`Self::argument_counts`], from flags alone. Any attribute on the last parameter may turn out to be `params`.
+    pub(crate) fn imported_argument_counts(&self, module: ModuleId, row: u32) -> RangeInclusive<usize> {
+        let (metadata, token) = (self.module(module), Token::new(Table::MethodDef, row));
+        let count = metadata.param_count(token);
+        let is_optional = |&param: &Token| metadata.param_flags(param).contains(rclr_loader::ParamFlags::OPTIONAL);
+        let required = count.saturating_sub(metadata.params(token).filter(is_optional).count());
+        match metadata.find_param(token, count).is_some_and(|last| metadata.has_attributes(last)) {
+            true => required.saturating_sub(1)..=usize::MAX,
+            false => required..=count,
+        }
+    }
+
     pub(crate) fn import_method_signature(&self, method: MethodId, module: ModuleId, row: u32) -> Signature {
         let (metadata, token) = (self.module(module), Token::new(Table::MethodDef, row));
-        let Ok(stored) = metadata.method_signature(metadata.method_def(token).signature) else {
+        let Ok(stored) = metadata.method_signature(metadata.method_blob(token)) else {
             return Signature::new(Vec::new(), TypeId::ERROR);
         };
         let generics = Generics::of(self, module, method.into());
         let param = |(index, sig)| generics.param(sig, self.param_row(module, token, index + 1));
         let mut params: Vec<_> = stored.params.iter().enumerate().map(param).collect();
         if let Some(receiver) = params.first_mut()
-            && self.header(self.owner(method)).is_static()
-            && generics.has(token, WellKnownType::ExtensionAttribute)
+            && self.imports_as_extension(method, module, row)
         {
             receiver.flags |= ParamFlags::THIS;
         }

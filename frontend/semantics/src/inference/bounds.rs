@@ -105,7 +105,7 @@ fn merge(cx: &Compilation, a: TypeId, b: TypeId) -> TypeId {
     }
 }
 
-impl Inference<'_, '_> {
+impl<'a, 'c: 'a> Inference<'a, 'c> {
     /// Makes an inference from `from`, the type of an argument, to `to`, which may mention type parameters.
     pub(super) fn infer(&mut self, bound: Bound, from: TypeId, to: TypeId) {
         let cx = self.cx;

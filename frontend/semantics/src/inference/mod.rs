@@ -6,10 +6,13 @@
 
 mod bounds;
 
+use std::borrow::Cow;
+
 use bounds::{Bound, Unknown};
+use smallvec::SmallVec;
 
 use crate::bind::{CollectionElement, Operand, Oracle};
-use crate::{Compilation, Param, RefKind, Signature, TypeId, TypeKind, TypeMap, TypeParamId, WellKnownType};
+use crate::{Compilation, Param, Parts, RefKind, Signature, TypeId, TypeKind, TypeMap, TypeParamId, WellKnownType};
 
 /// An argument, and the declared type of the parameter that takes it.
 #[derive(Clone, Copy)]
@@ -60,7 +63,7 @@ struct Inference<'a, 'c> {
 
 struct PendingFunction<'a> {
     value: &'a Operand,
-    target: Signature,
+    target: Cow<'a, Signature>,
 }
 
 impl PendingFunction<'_> {
@@ -71,7 +74,7 @@ impl PendingFunction<'_> {
     }
 }
 
-impl<'a> Inference<'a, '_> {
+impl<'a, 'c: 'a> Inference<'a, 'c> {
     fn first_phase(&mut self, value: &'a Operand, parameter: TypeId, bound: Bound) {
         let cx = self.cx;
         if !self.mentions_unfixed(parameter) {
@@ -113,10 +116,10 @@ impl<'a> Inference<'a, '_> {
         }
         let target = match (value, self.cx.kind(parameter)) {
             (Operand::AddressOfGroup(group), TypeKind::FunctionPointer(pointer)) => {
-                Some(crate::bind::pointer_signature(self.cx, pointer, group.span))
+                Some(Cow::Owned(crate::bind::pointer_signature(self.cx, pointer, group.span)))
             }
             (Operand::AddressOfGroup(_), _) => None,
-            _ => target_signature(self.cx, parameter).cloned(),
+            _ => target_signature(self.cx, parameter).map(Cow::Borrowed),
         };
         let Some(target) = target else { return };
         if let Operand::Lambda(lambda) = value {
@@ -136,12 +139,15 @@ impl<'a> Inference<'a, '_> {
     fn second_phase(&mut self) {
         loop {
             self.infer_from_results();
+            if !self.unknowns.iter().any(Unknown::is_ready) {
+                return;
+            }
             let dependencies = self.dependencies();
             let indices = 0..self.unknowns.len();
             let ready = |index: &usize| self.unknowns[*index].is_ready();
             let is_free = |index: &usize| !dependencies.iter().any(|(dependent, _)| dependent == index);
             let is_awaited = |index: &usize| dependencies.iter().any(|(_, needed)| needed == index);
-            let mut chosen: Vec<usize> = indices.clone().filter(ready).filter(is_free).collect();
+            let mut chosen: SmallVec<[usize; 4]> = indices.clone().filter(ready).filter(is_free).collect();
             if chosen.is_empty() {
                 chosen = indices.filter(ready).filter(is_awaited).collect();
             }
@@ -168,19 +174,31 @@ impl<'a> Inference<'a, '_> {
 
     fn result_type(&mut self, function: &PendingFunction) -> Option<TypeId> {
         let known = self.unknowns.iter().filter_map(|unknown| unknown.param.zip(unknown.fixed));
-        let (params, args): (Vec<_>, Vec<_>) = known.unzip();
-        let parameters: Vec<Param> =
-            self.cx.substitute_signature(&function.target, &TypeMap::new(&params, &args)).params;
+        let map = known.fold(TypeMap::default(), |map, (param, arg)| map.with(&[param], &[arg]));
+        let parameters: Vec<Param> = self.cx.substitute_signature(&function.target, &map).params;
         match function.value {
             Operand::Lambda(lambda) => {
                 // The natural type of a function that the lambda returns does not count here.
                 let result = self.oracle.lambda_result(lambda, &parameters);
-                result.ty.filter(|_| result.values.is_empty() || !result.values.iter().all(Operand::is_function))
+                let ty = result
+                    .ty
+                    .filter(|_| result.values.is_empty() || !result.values.iter().all(Operand::is_function))?;
+                let is_inferred_task = lambda.is_async() && lambda.explicit_return.is_none();
+                Some(if is_inferred_task { self.as_task_like(ty, function.target.return_type) } else { ty })
             }
             Operand::MethodGroup(group) | Operand::AddressOfGroup(group) => {
                 Some(self.cx.signature(self.oracle.method_for(group, &parameters)?).return_type)
             }
             _ => None,
+        }
+    }
+
+    /// An async lambda that gives a `T` returns whichever kind of task of `T` is `wanted`, such as a `ValueTask<T>`.
+    fn as_task_like(&self, task: TypeId, wanted: TypeId) -> TypeId {
+        let cx = self.cx;
+        match (cx.task_result(task), cx.task_result(wanted).and(cx.def_of(wanted))) {
+            (Some(value), Some(def)) => cx.nested_type(wanted, def, &[value]),
+            _ => task,
         }
     }
 
@@ -203,11 +221,12 @@ impl<'a> Inference<'a, '_> {
     }
 
     fn mentions_unfixed(&self, ty: TypeId) -> bool {
-        self.cx.type_contains(ty, &mut |part| self.unfixed_index(part).is_some())
+        self.cx.has_part(ty, Parts::TYPE_PARAM)
+            && self.cx.type_contains(ty, &mut |part| self.unfixed_index(part).is_some())
     }
 
-    fn unfixed_in(&self, ty: TypeId) -> Vec<usize> {
-        let mut found = Vec::new();
+    fn unfixed_in(&self, ty: TypeId) -> SmallVec<[usize; 4]> {
+        let mut found = SmallVec::new();
         self.cx.type_contains(ty, &mut |part| {
             found.extend(self.unfixed_index(part));
             false

@@ -4,7 +4,7 @@
 use rclr_syntax::{Name, Span};
 
 use crate::{
-    Attribute, AttributeValue, Compilation, Constant, Decimal, FieldId, Member, MethodId, MethodKind, Param,
+    Attribute, AttributeValue, Compilation, Constant, Decimal, FieldId, Member, MethodId, MethodKind, MethodRef, Param,
     ParamFlags, RefKind, SpecialType, Symbol, SymbolFlags, TypeDefId, TypeId, TypeKind, WellKnownType as Known,
 };
 
@@ -95,16 +95,20 @@ impl<'c> AttributeList<'c> {
             let params = &cx.signature(constructor).params;
             params.len() == args.len() && params.iter().zip(&args).all(fits)
         };
-        if let Some(constructor) = cx.constructors(class).find(takes_args)
-            && self.attributes.iter().all(|attribute| attribute.constructor.owner != class)
-        {
+        if let Some(constructor) = cx.constructors(class).find(takes_args) {
+            self.push(constructor, args);
+        }
+    }
+
+    fn push(&mut self, constructor: MethodRef, args: Vec<AttributeValue>) {
+        if self.attributes.iter().all(|attribute| attribute.constructor.owner != constructor.owner) {
             self.attributes.push(Attribute { constructor, args, named: Vec::new(), span: Span::NONE });
         }
     }
 
     fn mark(&mut self, known: Known, applies: bool) {
-        if applies {
-            self.add(known, Vec::new());
+        if applies && let Some(constructor) = self.cx.marker_constructor(known) {
+            self.push(constructor, Vec::new());
         }
     }
 
@@ -208,7 +212,8 @@ impl<'c> AttributeList<'c> {
     /// Lists the element names of every tuple in `ty`, outer ones first.
     fn tuple_names(&mut self, ty: TypeId) {
         let cx = self.cx;
-        if !cx.type_contains(ty, &mut |part| matches!(cx.kind(part), TypeKind::Named { names: [_, ..], .. })) {
+        let is_named = &mut |part| matches!(cx.kind(part), TypeKind::Named { names: [_, ..], .. });
+        if !cx.has_tuple(ty) || !cx.type_contains(ty, is_named) {
             return;
         }
         let mut names: Vec<Option<Name>> = Vec::new();

@@ -47,7 +47,8 @@ impl Compilation {
             return self.options.assembly_name.clone();
         };
         let (metadata, marker) = (self.module(module), WellKnownType::HomeAssemblyAttribute);
-        if metadata.find_type(marker.namespace(), marker.name()).is_none() {
+        let marker_origin = self.find_well_known_type(marker).map(|def| self.header(def).origin);
+        if !matches!(marker_origin, Some(Origin::Imported { module: marked, .. }) if marked == module) {
             return metadata.assembly_name().to_owned();
         }
         let stored = metadata.find_attribute(Token::new(Table::TypeDef, row), marker.namespace(), marker.name());
@@ -195,9 +196,10 @@ impl Compilation {
 
     /// An override with a narrower return type has another signature, so it takes a new slot and names the old one.
     fn has_covariant_return(&self, method: MethodId) -> bool {
-        self.overridden_method(self.method_ref(method)).is_some_and(|overridden| {
-            !self.is_identical(self.signature(overridden).return_type, self.method_signature(method).return_type)
-        })
+        self.header(method).is_override()
+            && self.overridden_method(self.method_ref(method)).is_some_and(|overridden| {
+                !self.is_identical(self.signature(overridden).return_type, self.method_signature(method).return_type)
+            })
     }
 
     /// The slots that `method` fills other than by its name and signature.

@@ -10,7 +10,25 @@ use crate::conversions::ConversionKind;
 use crate::inference::{self, Input};
 use crate::{Compilation, Member, Param, RefKind, TypeId, TypeMap, TypeParamId};
 
+/// How much is wanted of a rejection.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effort {
+    /// Only the fact: it need not list the arguments that do not suit.
+    Decide,
+    Explain,
+}
+
 impl Candidate {
+    /// `false` if the number of arguments alone rules this out. That needs no signature, which is costly to import.
+    pub(super) fn may_take(self, cx: &Compilation, arguments: usize) -> bool {
+        match self.member.as_method() {
+            Some(method) if !self.is_in_extension_block(cx) && !cx.header(method).is_override() => {
+                cx.argument_counts(method).contains(&arguments)
+            }
+            _ => true,
+        }
+    }
+
     /// The parameters, after the receiver if this is a member of an extension block.
     pub fn params(self, cx: &Compilation) -> Cow<'_, [Param]> {
         let own: &[Param] = match (self.method(), self.property()) {
@@ -53,6 +71,7 @@ pub(super) fn try_candidate<'c>(
     oracle: &mut dyn Oracle<'c>,
     candidate: Candidate,
     request: Request,
+    effort: Effort,
 ) -> Result<Applicable<'c>, Rejection> {
     let cx = oracle.compilation();
     let params = candidate.params(cx);
@@ -61,13 +80,13 @@ pub(super) fn try_candidate<'c>(
         false => params.last().is_some_and(Param::is_params),
     };
     let may_expand = has_params && !request.is_for_delegate;
-    let normal = match try_form(oracle, candidate, &params, request, false) {
+    let normal = match try_form(oracle, candidate, &params, request, false, effort) {
         // An override may make an inherited `params` parameter optional, but leaving it out still expands it.
         Ok(form) if may_expand && !form.positions.contains(&(params.len() - 1)) => Rejection::TooManyArguments,
         Err(rejection) if may_expand => rejection,
         decided => return decided,
     };
-    try_form(oracle, candidate, &params, request, true).map_err(|expanded| match normal {
+    try_form(oracle, candidate, &params, request, true, effort).map_err(|expanded| match normal {
         Rejection::Constraints(_) => normal,
         _ => expanded,
     })
@@ -79,6 +98,7 @@ fn try_form<'c>(
     declared: &Cow<'c, [Param]>,
     request: Request,
     is_expanded: bool,
+    effort: Effort,
 ) -> Result<Applicable<'c>, Rejection> {
     let cx = oracle.compilation();
     let type_params = candidate.type_params(cx);
@@ -106,13 +126,13 @@ fn try_form<'c>(
         form.needs_function_type = request.type_args.is_empty() && functions.any(|(at, _)| is_inferred(at));
         let args = match request.type_args {
             [] => infer_type_args(oracle, &type_params, &form, request.arguments).ok_or(Rejection::Inference)?,
-            written => written.to_vec(),
+            written => SmallVec::from_slice(written),
         };
         candidate = candidate.construct(cx, &args);
         (form.candidate, form.params) = (candidate, candidate.params(cx));
         expand(oracle, &mut form);
     }
-    convert_arguments(oracle, &mut form, request)?;
+    convert_arguments(oracle, &mut form, request, effort)?;
     form.needs_function_type |= form.conversions.iter().any(|kind| matches!(kind, ConversionKind::FunctionType));
     let nowhere = rclr_syntax::Span::NONE;
     if !type_params.is_empty()
@@ -161,13 +181,13 @@ fn infer_type_args<'c>(
     type_params: &[TypeParamId],
     form: &Applicable,
     arguments: &[Argument],
-) -> Option<Vec<TypeId>> {
+) -> Option<SmallVec<[TypeId; 4]>> {
     let input = |(index, argument): (usize, &'_ Argument)| -> (bool, TypeId) {
         let is_by_ref = matches!(form.params[form.positions[index]].ref_kind, RefKind::Ref | RefKind::Out);
         (is_by_ref || argument.ref_kind.is_by_ref(), form.target(index))
     };
     let inputs = arguments.iter().enumerate().map(input).zip(arguments);
-    let inputs: Vec<_> =
+    let inputs: SmallVec<[_; 4]> =
         inputs.map(|((is_by_ref, parameter), it)| Input { value: &it.value, is_by_ref, parameter }).collect();
     inference::infer(oracle, type_params, &inputs).into_iter().collect()
 }
@@ -176,6 +196,7 @@ fn convert_arguments<'c>(
     oracle: &mut dyn Oracle<'c>,
     form: &mut Applicable,
     request: Request,
+    effort: Effort,
 ) -> Result<(), Rejection> {
     let mut unsuited = Vec::new();
     for (index, argument) in request.arguments.iter().enumerate() {
@@ -187,6 +208,7 @@ fn convert_arguments<'c>(
         };
         match conversion {
             Some(conversion) => form.conversions.push(conversion),
+            None if effort == Effort::Decide => return Err(Rejection::Arguments(unsuited)),
             None => unsuited.push((index, Param { ty: target, ..param.clone() })),
         }
         // A lambda must not be tried against a method that is not meant for this receiver at all.

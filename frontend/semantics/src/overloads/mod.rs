@@ -5,11 +5,13 @@
 //! 2. Applicable members of a base class give way to those of a derived class, and a low priority to a higher one.
 //! 3. [`better`] compares the rest two by two. The winner must beat every other.
 //!
-//! Nothing here reports an error or builds code. A failure says why each candidate was rejected.
+//! Nothing here reports an error or builds code. Most candidates lose, and as long as one wins nobody asks why, so
+//! each is dropped at the first sign of trouble. Only a failure tries them again, to say why each was rejected.
 
 mod applicable;
 mod better;
 
+use applicable::Effort;
 use smallvec::SmallVec;
 
 use crate::bind::{Argument, Operand, Oracle};
@@ -50,6 +52,9 @@ impl Candidate {
 
     /// The declaration that this one overrides, directly or not; or else itself.
     pub fn original(self, cx: &Compilation) -> Self {
+        if !cx.header(self.member).is_override() {
+            return self;
+        }
         let overridden = |it: &Self| match it.method() {
             Some(method) => cx.overridden_method(method).map(Self::from),
             None => cx.overridden_member(it.member, it.owner).map(|(member, owner)| Self::new(member, owner)),
@@ -146,11 +151,11 @@ pub(crate) fn resolve_among<'c>(
     acceptable: &dyn Fn(&Applicable) -> bool,
 ) -> Result<Applicable<'c>, Failure> {
     let cx = oracle.compilation();
-    let (mut applicable, mut rejected) = (Vec::new(), Vec::new());
-    for &candidate in candidates {
-        match applicable::try_candidate(oracle, candidate, request) {
-            Ok(found) => applicable.extend(Some(found).filter(|found| acceptable(found))),
-            Err(rejection) => rejected.push((candidate, rejection)),
+    let mut applicable = SmallVec::<[Applicable; 2]>::new();
+    for &candidate in candidates.iter().filter(|it| it.may_take(cx, request.arguments.len())) {
+        match applicable::try_candidate(oracle, candidate, request, Effort::Decide) {
+            Ok(found) if acceptable(&found) => applicable.push(found),
+            _ => {}
         }
     }
     if applicable.len() > 1 {
@@ -161,20 +166,23 @@ pub(crate) fn resolve_among<'c>(
     match best_of(applicable.len(), beats) {
         Best::One(index) => Ok(applicable.swap_remove(index)),
         Best::Ambiguous(a, b) => Err(Failure::Ambiguous(applicable[a].candidate, applicable[b].candidate)),
-        Best::None => Err(Failure::Rejected(rejected)),
+        Best::None => {
+            let explain = |&it| Some((it, applicable::try_candidate(oracle, it, request, Effort::Explain).err()?));
+            Err(Failure::Rejected(candidates.iter().filter_map(explain).collect()))
+        }
     }
 }
 
 /// Removes the members of base types, and then those with a lower priority than another of the same type.
-fn remove_outranked(cx: &Compilation, applicable: &mut Vec<Applicable>) {
-    let originals: Vec<Candidate> = applicable.iter().map(|it| it.candidate.original(cx)).collect();
+fn remove_outranked(cx: &Compilation, applicable: &mut SmallVec<[Applicable; 2]>) {
+    let originals: SmallVec<[Candidate; 8]> = applicable.iter().map(|it| it.candidate.original(cx)).collect();
     let class_of = |it: &Candidate| match it.is_in_extension_block(cx) {
         true => cx.containing_type(it.owner).unwrap_or(it.owner),
         false => it.owner,
     };
     let is_hidden =
         |it: &Candidate| originals.iter().any(|other| it.owner != other.owner && cx.hides(other.owner, it.owner));
-    let ranks: Vec<_> = originals.iter().map(|it| (class_of(it), cx.overload_priority(it.member))).collect();
+    let ranks: SmallVec<[_; 8]> = originals.iter().map(|it| (class_of(it), cx.overload_priority(it.member))).collect();
     let is_outranked = |rank: &(TypeId, i32)| ranks.iter().any(|other| other.0 == rank.0 && other.1 > rank.1);
     let mut is_kept = originals.iter().zip(&ranks).map(|(it, rank)| !is_hidden(it) && !is_outranked(rank));
     applicable.retain(|_| is_kept.next().unwrap_or(true));

@@ -50,7 +50,7 @@ bitflags::bitflags! {
         const SEALED = 1 << 4;
         const EXTERN = 1 << 5;
         const ASYNC = 1 << 6;
-        /// Set on every read-only field; for types and methods ask `is_readonly_struct` and `is_readonly_method`.
+        /// Set on every read-only field and struct; for a method ask `is_readonly_method`.
         const READONLY = 1 << 7;
         const CONST = 1 << 8;
         /// Set in source only: ask `is_volatile`.
@@ -60,7 +60,6 @@ bitflags::bitflags! {
         const UNSAFE = 1 << 12;
         /// Set in source only: ask `is_required`.
         const REQUIRED = 1 << 13;
-        /// Set in source only: ask `is_ref_struct`.
         const REF = 1 << 14;
         const FILE = 1 << 15;
         /// A fixed-size buffer.

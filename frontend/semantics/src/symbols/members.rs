@@ -1,11 +1,15 @@
 //! The members of a type, and their signatures as seen through a constructed type.
 
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
 use rclr_syntax::Name;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    Constant, EventId, EventRef, FieldId, FieldRef, FieldSignature, Header, Member, MemberTable, MethodId, MethodKind,
-    MethodRef, Origin, ParamId, PropertyId, PropertyRef, Signature, SymbolFlags, TypeDefId, TypeId, TypeMap,
+    Constant, EventId, EventRef, FieldId, FieldRef, FieldSignature, Header, Member, MemberTable, MethodDef, MethodId,
+    MethodKind, MethodRef, Origin, ParamId, PropertyId, PropertyRef, Signature, SymbolFlags, TypeDefId, TypeId,
+    TypeMap,
 };
 use crate::{Compilation, WellKnownType};
 
@@ -118,7 +122,9 @@ impl Compilation {
 
     /// The `Invoke` method of a delegate type.
     pub fn delegate_invoke(&self, ty: TypeId) -> Option<MethodRef> {
-        self.is_delegate(ty).then(|| self.methods_named(ty, "Invoke").next())?
+        static INVOKE: LazyLock<Name> = LazyLock::new(|| Name::new("Invoke"));
+        let members = self.members_named(self.def_of(ty).filter(|_| self.is_delegate(ty))?, *INVOKE);
+        Some(MethodRef::new(members.iter().find_map(|member| member.as_method())?, ty))
     }
 
     /// The method that a `with` expression calls on a record class.
@@ -154,6 +160,19 @@ impl Compilation {
         signature.unwrap_or(&UNKNOWN)
     }
 
+    /// Bounds on the number of arguments that a call of `method` may have.
+    pub(crate) fn argument_counts(&self, method: MethodId) -> RangeInclusive<usize> {
+        let definition = self.method(method);
+        match (definition.signature.get(), definition.header.origin) {
+            (None, Origin::Imported { module, row }) => self.imported_argument_counts(module, row),
+            (None, _) => 0..=usize::MAX,
+            (Some(signature), _) => {
+                let required = signature.params.iter().filter(|param| !param.is_optional() && !param.is_params());
+                required.count()..=if signature.has_params() { usize::MAX } else { signature.params.len() }
+            }
+        }
+    }
+
     /// The signature of `method` with its type arguments substituted.
     pub fn signature(&self, method: MethodRef) -> &Signature {
         let declared = self.method_signature(method.def);
@@ -186,11 +205,16 @@ impl Compilation {
         map: impl FnOnce() -> TypeMap,
     ) -> &'a Signature {
         let (_, owner, type_args) = key;
-        if (type_args.is_empty() && self.type_args(owner).is_empty()) || std::ptr::eq(declared, &UNKNOWN) {
+        if (type_args.is_empty() && self.type_args(owner).is_empty()) || !self.mentions_type_params(declared) {
             return declared;
         }
         let cache = &self.caches.signatures;
         cache.get(&key).unwrap_or_else(|| cache.insert(key, Box::new(self.substitute_signature(declared, &map()))))
+    }
+
+    fn mentions_type_params(&self, signature: &Signature) -> bool {
+        let mut types = signature.params.iter().map(|param| param.ty).chain([signature.return_type]);
+        types.any(|ty| self.has_part(ty, super::Parts::TYPE_PARAM))
     }
 
     fn signature_from_accessors(&self, property: PropertyId) -> Signature {
@@ -335,7 +359,12 @@ impl Compilation {
 
     /// Whether `method` is declared with a `this` parameter.
     pub fn is_extension_method(&self, method: MethodId) -> bool {
-        self.header(method).is_static() && self.method_signature(method).has_receiver()
+        let MethodDef { header, signature, .. } = self.method(method);
+        match (signature.get(), header.origin) {
+            _ if !header.is_static() => false,
+            (None, Origin::Imported { module, row }) => self.imports_as_extension(method, module, row),
+            (known, _) => known.is_some_and(Signature::has_receiver),
+        }
     }
 
     /// Whether `method` leaves its struct receiver unchanged, so that a read-only receiver needs no copy.

@@ -3,14 +3,14 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
+use elsa::FrozenMap;
 use rclr_loader::NamespaceTypes;
 use rclr_syntax::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{ModuleId, NamespaceId, TypeDefId};
 use crate::Compilation;
 
-#[derive(Debug)]
 pub struct Namespace {
     pub name: Name,
     /// The dotted name; empty for the global namespace.
@@ -25,6 +25,8 @@ pub struct Namespace {
     /// Source and imported types together, for each name that has been looked up.
     by_name: RefCell<FxHashMap<Name, Rc<[TypeDefId]>>>,
     extension_classes: OnceCell<Vec<TypeDefId>>,
+    /// Those among them that may have a member of each name.
+    extension_classes_by_name: FrozenMap<Name, Vec<TypeDefId>, FxBuildHasher>,
 }
 
 impl Namespace {
@@ -40,6 +42,7 @@ impl Namespace {
             source_by_name: RefCell::default(),
             by_name: RefCell::default(),
             extension_classes: OnceCell::new(),
+            extension_classes_by_name: FrozenMap::default(),
         }
     }
 
@@ -108,15 +111,22 @@ impl Compilation {
         names
     }
 
-    /// The classes of `namespace` that may declare extension members.
-    pub(crate) fn extension_classes(&self, namespace: NamespaceId) -> &[TypeDefId] {
+    /// The classes of `namespace` that may declare extension members called `name`.
+    pub(crate) fn extension_classes(&self, namespace: NamespaceId, name: Name) -> &[TypeDefId] {
         let definition = self.namespace(namespace);
-        definition.extension_classes.get_or_init(|| {
+        let all = definition.extension_classes.get_or_init(|| {
             let mut classes = definition.source_types.borrow().clone();
             classes.retain(|&def| self.header(def).is_static() && self.type_def(def).arity == 0);
             classes.extend(self.imported_extension_classes(namespace));
             classes
-        })
+        });
+        if all.is_empty() {
+            return all;
+        }
+        // A class in source may still be having its members declared.
+        let may_have = |&def: &TypeDefId| !self.header(def).is_imported() || !self.members_named(def, name).is_empty();
+        let by_name = &definition.extension_classes_by_name;
+        by_name.get(&name).unwrap_or_else(|| by_name.insert(name, all.iter().copied().filter(may_have).collect()))
     }
 
     /// A top-level type by namespace, name and arity: the library's if it has one, and else the program's own.

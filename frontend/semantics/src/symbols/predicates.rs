@@ -91,14 +91,15 @@ impl Compilation {
 
     /// A struct, an enum, or a type parameter known to be one. Pointers are neither value nor reference types.
     pub fn is_value_type(&self, ty: TypeId) -> bool {
-        match self.kind(ty) {
-            TypeKind::Named { def, .. } => self.type_def(def).is_value_type(),
-            TypeKind::Param(param) => {
-                let constraints = self.constraints(param);
-                constraints.value_type || constraints.types.iter().any(|&bound| self.is_value_type(bound))
-            }
-            _ => false,
+        match self.def_kind(ty) {
+            Some(kind) => matches!(kind, TypeDefKind::Struct | TypeDefKind::Enum),
+            None => self.as_type_param(ty).is_some_and(|param| self.has_value_bound(param)),
         }
+    }
+
+    fn has_value_bound(&self, param: TypeParamId) -> bool {
+        let constraints = self.constraints(param);
+        constraints.value_type || constraints.types.iter().any(|&bound| self.is_value_type(bound))
     }
 
     /// A class, interface, delegate, array or `dynamic`, or a type parameter known to be one.
@@ -174,17 +175,20 @@ impl Compilation {
 
     /// The `T` of `Span<T>` or `ReadOnlySpan<T>`.
     pub fn span_element(&self, ty: TypeId) -> Option<TypeId> {
-        self.well_known_arg(ty, WellKnownType::Span).or_else(|| self.well_known_arg(ty, WellKnownType::ReadOnlySpan))
+        let &[element] = self.type_args(ty).as_slice() else { return None };
+        let is = |span| self.is_well_known(ty, span);
+        (self.is_struct(ty) && (is(WellKnownType::Span) || is(WellKnownType::ReadOnlySpan))).then_some(element)
     }
 
     pub fn is_ref_struct(&self, ty: TypeId) -> bool {
-        self.struct_has(ty, SymbolFlags::REF, WellKnownType::IsByRefLikeAttribute)
+        self.is_struct(ty) && self.type_has(ty, SymbolFlags::REF)
     }
 
     /// Whether `ty` is one of the runtime's own stack-only types, which only the core library may store or return.
     pub fn is_restricted(&self, ty: TypeId) -> bool {
         use WellKnownType::{ArgIterator, RuntimeArgumentHandle, TypedReference};
-        !self.references.is_empty()
+        self.is_struct(ty)
+            && !self.references.is_empty()
             && [TypedReference, ArgIterator, RuntimeArgumentHandle]
                 .into_iter()
                 .any(|known| self.is_well_known(ty, known))
@@ -197,11 +201,7 @@ impl Compilation {
 
     /// Whether no method of the value type `ty` changes its receiver.
     pub fn is_readonly_struct(&self, ty: TypeId) -> bool {
-        self.is_enum(ty) || self.struct_has(ty, SymbolFlags::READONLY, WellKnownType::IsReadOnlyAttribute)
-    }
-
-    fn struct_has(&self, ty: TypeId, flag: SymbolFlags, attribute: WellKnownType) -> bool {
-        self.is_struct(ty) && self.def_of(ty).is_some_and(|def| self.has_modifier(def.into(), flag, attribute))
+        self.is_enum(ty) || (self.is_struct(ty) && self.type_has(ty, SymbolFlags::READONLY))
     }
 
     /// Whether a value of `ty` holds no reference that the collector must know of (§8.8).

@@ -112,6 +112,8 @@ pub(crate) struct TypeInterner {
     /// By `TypeId`.
     entries: RefCell<Vec<(TypeKind, Summary)>>,
     ids: RefCell<FxHashMap<TypeKind, TypeId>>,
+    /// By `TypeParamId`.
+    params: RefCell<Vec<Option<TypeId>>>,
     lists: RefCell<FxHashMap<&'static [TypeId], TypeList>>,
     names: SliceInterner<Option<Name>>,
     function_pointers: SliceInterner<FunctionPointer>,
@@ -156,6 +158,7 @@ impl Default for TypeInterner {
             ids: RefCell::new(
                 [(TypeKind::Error, TypeId::ERROR), (TypeKind::Dynamic, TypeId::DYNAMIC)].into_iter().collect(),
             ),
+            params: RefCell::default(),
             lists: RefCell::default(),
             names: SliceInterner(RefCell::default()),
             function_pointers: SliceInterner(RefCell::default()),
@@ -188,12 +191,17 @@ impl Compilation {
     }
 
     pub fn intern(&self, kind: TypeKind) -> TypeId {
-        *self.types.ids.borrow_mut().entry(kind).or_insert_with(|| {
-            let summary = self.summarize(kind);
-            let mut entries = self.types.entries.borrow_mut();
-            entries.push((kind, summary));
-            TypeId(entries.len() as u32 - 1)
-        })
+        match kind {
+            TypeKind::Param(param) => self.param_type(param),
+            _ => *self.types.ids.borrow_mut().entry(kind).or_insert_with(|| self.push_type(kind)),
+        }
+    }
+
+    fn push_type(&self, kind: TypeKind) -> TypeId {
+        let summary = self.summarize(kind);
+        let mut entries = self.types.entries.borrow_mut();
+        entries.push((kind, summary));
+        TypeId(entries.len() as u32 - 1)
     }
 
     #[inline]
@@ -261,9 +269,12 @@ impl Compilation {
     /// The type of `this` inside `def`: the definition applied to its own type parameters.
     #[inline]
     pub fn self_type(&self, def: TypeDefId) -> TypeId {
-        let definition = self.type_def(def);
-        let args = || self.param_types(&definition.all_type_params);
-        *definition.self_type.get_or_init(|| self.intern(TypeKind::Named { def, args: args(), names: &[] }))
+        *self.type_def(def).self_type.get_or_init(|| self.intern_self_type(def))
+    }
+
+    #[cold]
+    fn intern_self_type(&self, def: TypeDefId) -> TypeId {
+        self.intern(TypeKind::Named { def, args: self.param_types(&self.type_def(def).all_type_params), names: &[] })
     }
 
     /// The vector `element[]`.
@@ -291,10 +302,17 @@ impl Compilation {
 
     /// A type parameter, as a type.
     pub fn param_type(&self, param: TypeParamId) -> TypeId {
-        self.intern(TypeKind::Param(param))
+        let mut known = self.types.params.borrow_mut();
+        if known.len() <= param.index() {
+            known.resize(param.index() + 1, None);
+        }
+        *known[param.index()].get_or_insert_with(|| self.push_type(TypeKind::Param(param)))
     }
 
     pub fn param_types(&self, params: &[TypeParamId]) -> TypeList {
+        if params.is_empty() {
+            return TypeList::EMPTY;
+        }
         self.type_list(&params.iter().map(|&param| self.param_type(param)).collect::<SmallVec<[_; 4]>>())
     }
 

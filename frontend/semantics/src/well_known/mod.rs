@@ -14,6 +14,7 @@ use crate::{Compilation, Member, MethodId, MethodRef, Param, RefKind, SpecialTyp
 pub(crate) struct WellKnownCache {
     types: Vec<OnceCell<Option<TypeDefId>>>,
     members: Vec<OnceCell<Option<Member>>>,
+    markers: Vec<OnceCell<Option<MethodRef>>>,
 }
 
 impl Default for WellKnownCache {
@@ -21,6 +22,7 @@ impl Default for WellKnownCache {
         Self {
             types: vec![OnceCell::new(); WellKnownType::ALL.len()],
             members: vec![OnceCell::new(); WellKnownMember::ALL.len()],
+            markers: vec![OnceCell::new(); WellKnownType::ALL.len()],
         }
     }
 }
@@ -99,6 +101,14 @@ impl Compilation {
         })
     }
 
+    /// The parameterless constructor of the attribute `known`.
+    pub(crate) fn marker_constructor(&self, known: WellKnownType) -> Option<MethodRef> {
+        *self.well_known.markers[known as usize].get_or_init(|| {
+            let class = self.self_type(self.find_well_known_type(known)?);
+            self.constructors(class).find(|&constructor| self.signature(constructor).params.is_empty())
+        })
+    }
+
     fn require_member(&self, known: WellKnownMember, span: Span) -> Option<Member> {
         let member = self.find_well_known_member(known);
         if member.is_none() {
@@ -127,8 +137,13 @@ impl Compilation {
     pub fn find_member(&self, owner: TypeDefId, pattern: &str) -> Option<Member> {
         let (name, signature) = pattern.split_at(pattern.find('(').unwrap_or(pattern.len()));
         let (name, arity) = split_arity(name);
+        let count = param_count(signature);
         self.members_named(owner, Name::new(name)).iter().copied().find(|&member| match member {
-            Member::Method(method) => self.arity(member) == arity && self.fits_pattern(method, signature),
+            Member::Method(method) => {
+                self.arity(member) == arity
+                    && self.argument_counts(method).contains(&count)
+                    && self.fits_pattern(method, signature)
+            }
             _ => signature.is_empty(),
         })
     }
@@ -165,6 +180,20 @@ impl Compilation {
             },
         }
     }
+}
+
+/// How many parameters a pattern such as `(int, Func<!0, bool>) -> void` has.
+fn param_count(pattern: &str) -> usize {
+    let (mut count, mut depth) = (0, 0);
+    for byte in pattern.bytes().skip(1).take_while(|&byte| byte != b')') {
+        match byte {
+            b'<' => depth += 1,
+            b'>' => depth -= 1,
+            b',' if depth == 0 => count += 1,
+            _ => count = count.max(1),
+        }
+    }
+    count
 }
 
 /// What is left of `pattern`, if it starts with `items` between the brackets.

@@ -40,7 +40,7 @@ pub(crate) fn lex(file: &SourceFile, options: &ParseOptions) -> Lexed {
         position: 0,
         at_line_start: true,
         string_depth: 0,
-        spellings: FxHashMap::default(),
+        spellings: FxHashMap::with_capacity_and_hasher((file.text.len() / 40).min(4096), Default::default()),
         preprocessor: Preprocessor::new(options),
         output: Lexed { tokens: Vec::with_capacity(file.text.len() / 4), ..Lexed::default() },
     };
@@ -98,6 +98,12 @@ impl<'a> Lexer<'a> {
         taken
     }
 
+    /// Passes over a run of ASCII, which needs no decoding.
+    fn skip_bytes(&mut self, wanted: impl Fn(u8) -> bool) {
+        let rest = &self.text.as_bytes()[self.position..];
+        self.position += rest.iter().position(|&byte| !wanted(byte)).unwrap_or(rest.len());
+    }
+
     fn rest_of_line(&mut self) -> &'a str {
         self.take_while(|c| !is_line_break(c))
     }
@@ -141,7 +147,8 @@ impl<'a> Lexer<'a> {
     fn skip_trivia(&mut self) -> bool {
         loop {
             match (self.byte(0), self.byte(1)) {
-                (b' ' | b'\t', _) => self.position += 1,
+                (b' ' | b'\t', _) => self.skip_bytes(|byte| byte == b' ' || byte == b'\t'),
+                (b'\n', _) => (self.position, self.at_line_start) = (self.position + 1, true),
                 (b'/', b'/') => _ = self.rest_of_line(),
                 (b'/', b'*') => self.delimited_comment(),
                 (b'#', _) if self.string_depth == 0 => self.directive(),
@@ -173,8 +180,21 @@ impl<'a> Lexer<'a> {
             (b'\'', _) => self.character(),
             (b'"' | b'$', _) | (b'@', b'"' | b'$') => self.string(),
             (b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'@' | b'\\' | 0x80.., _) => self.word(),
+            (b'(', _) => self.single(Tok::OpenParen),
+            (b')', _) => self.single(Tok::CloseParen),
+            (b'{', _) => self.single(Tok::OpenBrace),
+            (b'}', _) => self.single(Tok::CloseBrace),
+            (b',', _) => self.single(Tok::Comma),
+            (b';', _) => self.single(Tok::Semicolon),
+            (b'.', next) if next != b'.' => self.single(Tok::Dot),
             _ => self.punctuator(),
         }
+    }
+
+    /// The commonest punctuators are one byte long, and need no search.
+    fn single(&mut self, kind: Tok) {
+        self.position += 1;
+        self.push(kind, self.position - 1);
     }
 
     /// Takes the longest punctuator. Each one's beginnings are punctuators too, so it can grow a byte at a time.
@@ -206,9 +226,7 @@ impl<'a> Lexer<'a> {
     /// An identifier or a keyword.
     fn word(&mut self) {
         let start = self.position;
-        while matches!(self.byte(0), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
-            self.position += 1;
-        }
+        self.skip_bytes(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         if self.position == start || matches!(self.byte(0), b'\\' | 0x80..) {
             self.position = start;
             return self.unusual_word();

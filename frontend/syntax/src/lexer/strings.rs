@@ -104,6 +104,9 @@ impl Lexer<'_> {
     fn string_text(&mut self, style: Style) -> (Vec<u16>, TextEnd) {
         let mut text = Vec::new();
         let end = loop {
+            let start = self.position;
+            self.skip_bytes(|byte| matches!(byte, b' '..=b'~') && !b"\"\\{}".contains(&byte));
+            text.extend(self.text[start..self.position].bytes().map(u16::from));
             let Some(c) = self.peek() else { break TextEnd::Unterminated };
             let doubles = if c == '"' { style.is_verbatim } else { style.is_interpolated && matches!(c, '{' | '}') };
             match c {
