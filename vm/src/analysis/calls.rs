@@ -2,6 +2,7 @@
 
 use rclr_loader::{MethodFlags, MethodImplFlags, Opcode, Primitive, Token};
 
+use super::accessors::Accessor;
 use super::importer::{Importer, Transfer};
 use super::{Adjustment, Call, Constant, Exit, Op, SiteProfile, Stub, Target, VariableId};
 use crate::runtime::Routine;
@@ -217,7 +218,11 @@ fn require_code(method: Method) -> LoadResult<()> {
         Err(LoadError::unsupported(format!("calls to native libraries, as '{method}' makes")))
     } else if method.impl_flags.intersects(MethodImplFlags::RUNTIME) {
         Err(LoadError::new(Fault::NotSupported, "Operation is not supported on this platform."))
-    } else if !method.has_il && matches!(method.origin, Origin::Defined(_)) && method.native().is_none() {
+    } else if !method.has_il
+        && matches!(method.origin, Origin::Defined(_))
+        && method.native().is_none()
+        && Accessor::of(method).is_none()
+    {
         Err(LoadError::new(Fault::MissingMethod, format!("The method '{method}' has no implementation.")))
     } else {
         Ok(())

@@ -6,12 +6,13 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | `source`, `stubs` | The IL to analyse: from an assembly, or made up by the VM |
+//! | `source`, `stubs`, `accessors` | The IL to analyse: from an assembly, or made up by the VM |
 //! | `flow` | Cuts it into blocks, and carries stack types along the edges |
 //! | `regions` | The rules for exception clauses, and for entering and leaving them |
 //! | `importer` | The stack of types, and which module handles which opcode |
 //! | `arithmetic`, `memory`, `objects`, `calls`, `intrinsics` | The rules for each family of instructions |
 
+mod accessors;
 mod arithmetic;
 mod calls;
 mod flow;

@@ -2,6 +2,7 @@
 
 use rclr_loader::{Clause, Instruction, MethodImplFlags, Table, Token, TypeSig};
 
+use super::accessors::Accessor;
 use super::regions;
 use super::stubs::{self, Stub};
 use crate::types::{Assembly, Field, Literal, LoadError, LoadResult, Member, Method, Origin, Signature, Ty};
@@ -42,7 +43,9 @@ impl Source {
     fn read(method: Method) -> LoadResult<Source> {
         let no_code = || LoadError::bad_image(format!("The method '{method}' has no code to run."));
         let (assembly, token) = method.source().filter(|_| !method.is_abstract()).ok_or_else(no_code)?;
-        let Some(mut body) = assembly.module.method_body(token)? else { return stubs::forwarder(method) };
+        let Some(mut body) = assembly.module.method_body(token)? else {
+            return Accessor::of(method).map_or_else(|| stubs::forwarder(method), |accessor| accessor.source());
+        };
         let is_signature = |token: Token| token.is(Table::StandAloneSig) && assembly.module.contains(token);
         if !body.locals.non_nil().is_none_or(is_signature) {
             return Err(no_code());

@@ -152,7 +152,7 @@ pub(super) fn synchronized(method: Method) -> LoadResult<Source> {
 }
 
 /// Writes a stub's IL. An instruction's offset is simply its index.
-struct Writer {
+pub(super) struct Writer {
     signature: &'static Signature,
     code: Vec<il::Instruction>,
     locals: Vec<Local>,
@@ -160,11 +160,11 @@ struct Writer {
 }
 
 impl Writer {
-    fn new(method: Method) -> LoadResult<Writer> {
+    pub fn new(method: Method) -> LoadResult<Writer> {
         Ok(Writer { signature: method.signature()?, code: Vec::new(), locals: Vec::new(), members: Vec::new() })
     }
 
-    fn finish(mut self) -> Source {
+    pub fn finish(mut self) -> Source {
         self.op(Opcode::Ret);
         Source { code: self.code, locals: self.locals, clauses: Vec::new(), tokens: Tokens::Listed(self.members) }
     }
@@ -228,11 +228,11 @@ impl Writer {
         self.variable(Opcode::Ldarg, Some(number))
     }
 
-    fn arguments_from(&mut self, first: u16) -> &mut Self {
+    pub fn arguments_from(&mut self, first: u16) -> &mut Self {
         (first..self.signature.parameters.len() as u16).fold(self, Writer::argument)
     }
 
-    fn with(&mut self, opcode: Opcode, member: Member) -> &mut Self {
+    pub fn with(&mut self, opcode: Opcode, member: Member) -> &mut Self {
         self.members.push(member);
         self.push(opcode, Operand::Token(Token(self.members.len() as u32 - 1)))
     }
