@@ -1,7 +1,8 @@
-//! Writes PE images and portable PDBs, and prints IL as text.
+//! Writes PE images and portable PDBs, and prints and parses IL text.
 //!
 //! A writer adds rows to an [`AssemblyBuilder`], and gives it each method's [`Code`]. Rows are the loader's own
-//! structs, so what is written here is by construction what is read there.
+//! structs, so what is written here is by construction what is read there. The same input always gives the same
+//! bytes. It knows nothing of C#, and does not judge whether code makes sense: the VM's analysis does that.
 
 #![forbid(unsafe_code)]
 

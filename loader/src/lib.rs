@@ -9,6 +9,8 @@
 //! ```
 //!
 //! Nothing is copied or indexed up front, so opening a large library costs microseconds.
+//! The bytes are not trusted: [`Module::parse`] checks once that every cell points at something, so reading a row cannot
+//! fail, and all else that is malformed gives an [`Error`], never a panic.
 //! Section numbers in comments are those of ECMA-335.
 
 #![forbid(unsafe_code)]

@@ -14,6 +14,21 @@
 //! let program = vm.load(Image { bytes, ..Image::default() })?;
 //! let status = vm.run(program, &arguments)?;
 //! ```
+//!
+//! # Invariants
+//!
+//! Each `unsafe` block here, in the JIT and in the class library's natives rests on one of these.
+//!
+//! | Name | What holds | Who keeps it |
+//! | --- | --- | --- |
+//! | Immortal | Types, methods, tables, code and static storage are published whole, and never freed | `types`, `tiering` |
+//! | Typed | A slot, a field or an element holds a value of the type that was worked out for it | `analysis`, `native` |
+//! | Rooted | An object never moves, and lives while a stack word, a root or a live object points into it | `heap` |
+//! | Carded | A reference is stored as one aligned word and, unless its holder is new, with the barrier | `runtime` |
+//! | Stopped | The collector runs only while all threads are stopped, with their references on their stacks | `threads` |
+//! | Owned | A thread's stacks and buffers are its own, and a frame is made only where there is room | `threads` |
+//! | Vouched | Pointers are as unchecked as in .NET: the program or the C# library answers for them | the caller |
+//! | System | A call into the C library keeps the contract in its manual | the block itself |
 
 pub mod analysis;
 pub mod heap;
