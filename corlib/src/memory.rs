@@ -11,6 +11,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.GC::BytesInUse" => |t: &Thread| t.vm().heap.statistics().used_bytes,
     "System.GC::BytesAllocated" => |t: &Thread| t.vm().heap.statistics().allocated_bytes,
     "System.GC::GetAllocatedBytesForCurrentThread" => Thread::allocated_bytes,
+    "System.GC::NanosecondsPaused" => |t: &Thread| t.vm().heap.statistics().total_pause.as_nanos() as i64,
     "System.GC::Collections" => collections,
     "System.GC::IsOld" => |t: &Thread, object: Obj| t.vm().heap.is_old(object),
     "System.GC::SetFinalization" => set_finalization,
@@ -18,6 +19,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.Runtime.InteropServices.Handles::NewDependent" => new_dependent_handle,
     "System.Runtime.InteropServices.Handles::Target" => |t: &Thread, bits: usize| t.vm().heap.handle_target(Handle::from_bits(bits)?),
     "System.Runtime.InteropServices.Handles::Dependent" => |t: &Thread, bits: usize| t.vm().heap.dependent_value(Handle::from_bits(bits)?),
+    "System.Runtime.InteropServices.Handles::HoldsReferences" => holds_references,
     "System.Runtime.InteropServices.Handles::SetTarget" => set_target,
     "System.Runtime.InteropServices.Handles::Free" => free_handle,
     "System.Runtime.InteropServices.NativeMemory::Resize" => resize,
@@ -30,13 +32,22 @@ fn collections(t: &Thread, only_full: bool) -> i32 {
 }
 
 fn set_finalization(t: &Thread, object: Obj, is_wanted: bool) {
-    if is_wanted { t.vm().heap.register_finalizer(object) } else { t.vm().heap.suppress_finalizer(object) }
+    match is_wanted {
+        _ if !object.table().has_finalizer => {}
+        true => t.vm().heap.register_finalizer(object),
+        false => t.vm().heap.suppress_finalizer(object),
+    }
 }
 
 /// `kind` is a `GCHandleType`. Objects never move, so a pinned handle is only a strong one.
 fn new_handle(t: &Thread, target: Option<Obj>, kind: i32) -> usize {
     let kind = [HandleKind::Weak, HandleKind::WeakTrackingResurrection].get(kind as usize).copied();
     t.vm().heap.new_handle(kind.unwrap_or(HandleKind::Strong), target).to_bits()
+}
+
+fn holds_references(object: Obj) -> bool {
+    let shape = object.descriptor();
+    !(shape.references.is_empty() && shape.element_references.is_empty())
 }
 
 fn new_dependent_handle(t: &Thread, key: Obj, value: Option<Obj>) -> usize {

@@ -1,6 +1,7 @@
 //! The virtual machine: everything that the threads of one program share.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -76,6 +77,8 @@ pub struct Vm {
     pub(crate) string_literals: Mutex<FxHashMap<&'static [u16], &'static Literal>>,
     pub(crate) empty_string: OnceLock<&'static Literal>,
     pub(crate) out_of_memory: OnceLock<Root>,
+    /// The program has asked to hear of each exception as it is thrown.
+    pub(crate) announces_throws: AtomicBool,
 
     pub(crate) world: World,
     pub(crate) monitors: Monitors,
@@ -101,6 +104,7 @@ impl Vm {
             string_literals: Mutex::default(),
             empty_string: OnceLock::new(),
             out_of_memory: OnceLock::new(),
+            announces_throws: AtomicBool::new(false),
             world: World::default(),
             monitors: Monitors::default(),
             finalizer: Finalizer::default(),

@@ -15,6 +15,7 @@
 //! are forgotten with the frame, and so the new exception replaces the old.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use rclr_loader::Primitive;
 
@@ -22,7 +23,7 @@ use super::walk::Walked;
 use super::{ActiveFrame, Crossing};
 use crate::analysis::ClauseKind;
 use crate::types::{KnownField, KnownMethod, KnownType, LoadResult, Ty};
-use crate::{Array, Fault, Obj, Str, Thread, interpreter};
+use crate::{Array, Fault, Obj, Str, Thread, Vm, interpreter};
 
 /// Proof that an exception is pending. It must be passed up with `?`, or stopped by [`Thread::catching`].
 #[derive(Debug)]
@@ -130,8 +131,23 @@ impl Thread {
     }
 }
 
+impl Vm {
+    /// From now on, each throw raises `AppDomain.FirstChanceException` before any handler is looked for.
+    pub fn announce_throws(&self) {
+        self.announces_throws.store(true, Release);
+    }
+}
+
 /// The first pass.
 impl Thread {
+    /// What a listener lets escape is dropped.
+    fn announce_throw(&self, thrown: Obj) {
+        if self.vm().announces_throws.load(Acquire) {
+            let listener = self.vm().known_method(KnownMethod::OnThrow);
+            let _ = self.catching(|| self.invoke(listener, None, &[Some(self.as_exception(thrown))]));
+        }
+    }
+
     /// `throw`
     #[cold]
     pub fn throw_object(&self, exception: Option<Obj>) -> Thrown {
@@ -176,6 +192,7 @@ impl<'a> Search<'a> {
         let thread = self.thread;
         thread.check_native_stack();
         thread.observe_throw(self.exception);
+        thread.announce_throw(self.exception);
         let mut found = None;
         let _ = thread.walk(&mut |walked| {
             found = match walked {

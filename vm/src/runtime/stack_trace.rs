@@ -81,6 +81,17 @@ impl Vm {
             .collect::<Vec<_>>()
             .join("\n")
     }
+
+    /// The same, for the part of a trace that came before a second throw. A line marks the join, except after an
+    /// `async` method: awaiting one should read like calling it.
+    pub fn format_earlier_trace(&self, trace: &[i64]) -> String {
+        let last = self.trace_frames(trace).into_iter().rfind(|(method, _)| !method.asks_to_be_hidden());
+        match last.map(|(method, _)| method.owner.interfaces().iter().any(|it| it.name() == "IAsyncStateMachine")) {
+            None => String::new(),
+            Some(true) => self.format_trace(trace) + "\n",
+            Some(false) => self.format_trace(trace) + "\n--- End of stack trace from previous location ---\n",
+        }
+    }
 }
 
 impl Method {

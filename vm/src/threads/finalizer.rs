@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use parking_lot::{Condvar, Mutex};
 
-use super::{SpawnOptions, Thread, ThreadHandle};
-use crate::types::KnownMethod;
+use super::{SpawnOptions, Thread, ThreadHandle, platform};
+use crate::types::{KnownMethod, KnownType};
 use crate::{Result, Vm};
 
 #[derive(Default)]
@@ -32,6 +32,7 @@ impl Finalizer {
 
     fn serve(&self, thread: &Thread) {
         loop {
+            platform::wipe_dead_stack();
             let round = thread.blocking(|| {
                 let mut rounds = self.rounds.lock();
                 self.changed.wait_while(&mut rounds, |rounds| rounds.completed == rounds.requested);
@@ -47,11 +48,18 @@ impl Finalizer {
 /// Never inlined, so that no finalized object lingers in the frame of the loop that waits.
 #[inline(never)]
 fn finalize_all(thread: &Thread) -> Result<()> {
-    let finalize = thread.vm().known_method(KnownMethod::Finalize);
-    while let Some(object) = thread.vm().heap.next_finalizable() {
-        thread.invoke(finalize, Some(object), &[])?;
+    let vm = thread.vm();
+    let finalize = |object| thread.invoke(vm.known_method(KnownMethod::Finalize), Some(object), &[]).map(drop);
+    // A critical finalizer releases what the ordinary ones may still need.
+    let mut critical = Vec::new();
+    while let Some(object) = vm.heap.next_finalizable() {
+        if object.is_instance_of(vm.known(KnownType::CriticalFinalizerObject)) {
+            critical.push(vm.root(object));
+        } else {
+            finalize(object)?;
+        }
     }
-    Ok(())
+    critical.into_iter().try_for_each(|root| finalize(root.into_object()))
 }
 
 impl Thread {

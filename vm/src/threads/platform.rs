@@ -41,3 +41,10 @@ pub(super) fn stack_pointer() -> usize {
     }
     pointer
 }
+
+/// Clears the stack just beyond the caller's frame. The next calls will put their frames there without writing every
+/// word of them, and a reference left over from an earlier call would keep its object alive.
+#[inline(never)]
+pub(super) fn wipe_dead_stack() {
+    std::hint::black_box(&mut [0usize; 256]);
+}

@@ -81,10 +81,12 @@ impl Thread {
 
     /// Collects now, after any collection that another thread has begun.
     pub fn collect(&self, kind: CollectionKind) {
+        platform::wipe_dead_stack();
         while !self.try_collect(kind) {}
     }
 
     /// Collects, unless another thread is about to: then this only waits for it, and gives `false`.
+    #[inline(never)]
     pub(crate) fn try_collect(&self, kind: CollectionKind) -> bool {
         let vm = self.vm();
         let report = self.blocking_to_collect(|state| {

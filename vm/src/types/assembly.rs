@@ -118,7 +118,7 @@ impl Assembly {
         }
         let full_name = if namespace.is_empty() { name.to_owned() } else { format!("{namespace}.{name}") };
         match self.module.find_forwarder(namespace, name) {
-            Some(target) => super::bounded(full_name, || self.referenced(target)?.find_type(namespace, name)),
+            Some(target) => super::bounded(&full_name, || self.referenced(target)?.find_type(namespace, name)),
             None => Err(self.missing_type(&full_name)),
         }
     }

@@ -2,7 +2,7 @@
 
 use rclr_loader::{GenericParamFlags, Primitive};
 
-use super::{Category, Kind, KnownType, Shape, Ty, bounded, with_enough_stack};
+use super::{Category, Kind, KnownType, Shape, Ty, with_enough_stack};
 
 impl Ty {
     /// Whether an object of this type, boxed if need be, is an instance of `target`.
@@ -88,7 +88,7 @@ impl Ty {
             return self == target;
         }
         let converts = |from: Ty, to: Ty| {
-            from.kind == Kind::Object && bounded("a variant type", || Ok(from.is_assignable_to(to))).unwrap_or(false)
+            from.kind == Kind::Object && self.bounded(|| Ok(from.is_assignable_to(to))).unwrap_or(false)
         };
         self.variances().zip(self.arguments().iter().zip(target.arguments())).all(|(variance, (&from, &to))| {
             from == to

@@ -8,7 +8,7 @@
 
 use rclr_loader::{Access, MethodFlags, Table, Token};
 
-use super::{Fault, Generics, KnownType, LoadError, LoadResult, Method, Origin, Ty, bounded, cached};
+use super::{Fault, Generics, KnownType, LoadError, LoadResult, Method, Origin, Ty, cached};
 use crate::analysis::Stub;
 
 impl Method {
@@ -96,7 +96,7 @@ impl Ty {
             if let Some(body) = class.explicit_override(root.name, |target| target.root() == root)? {
                 // The body has a slot of its own, which a derived class may have overridden in turn.
                 let has_own_slot = body.is_virtual() && body.root() != root && class != self;
-                return if has_own_slot { bounded(self, || self.find_override(body)) } else { Ok(body) };
+                return if has_own_slot { self.bounded(|| self.find_override(body)) } else { Ok(body) };
             }
             if let Some(found) = class.methods_named(root.name).find(|each| each.is_virtual() && each.root() == root) {
                 return Ok(found);

@@ -2,14 +2,14 @@
 
 use rclr_loader::{Table, Token, TypeFlags, TypeSig};
 
-use super::{Generics, KnownType, LoadResult, Shape, Ty, bounded, cached};
+use super::{Generics, KnownType, LoadResult, Shape, Ty, cached};
 
 impl Ty {
     /// The chain of classes from `Object` down to this type itself. An interface or a pointer stands alone.
     pub fn ancestors(self) -> LoadResult<&'static [Ty]> {
         let compute = || {
             let inherited = match self.read_base()? {
-                Some(base) => bounded(self, || base.ancestors())?,
+                Some(base) => self.bounded(|| base.ancestors())?,
                 None => &[],
             };
             Ok(inherited.iter().copied().chain([self]).collect())
@@ -54,7 +54,7 @@ impl Ty {
         let compute = || {
             let mut all = Vec::new();
             for interface in self.listed_interfaces() {
-                let extended = bounded(self, || Ok(interface.declared_interfaces()))?;
+                let extended = self.bounded(|| Ok(interface.declared_interfaces()))?;
                 add_new(&mut all, [interface].iter().chain(extended));
             }
             Ok(all.into())
@@ -102,7 +102,7 @@ impl Ty {
             add_new(&mut all, self.declared_interfaces());
             Ok(all.into())
         };
-        cached(&self.data().interfaces, compute).map_or(&[], |interfaces| interfaces)
+        cached(&self.data().interfaces, || self.bounded(compute)).map_or(&[], |interfaces| interfaces)
     }
 }
 

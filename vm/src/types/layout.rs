@@ -11,7 +11,7 @@
 
 use rclr_loader::TypeFlags;
 
-use super::{COMPILER_SERVICES, Definition, Field, Kind, KnownType, LoadError, LoadResult, Ty, bounded, cached};
+use super::{COMPILER_SERVICES, Definition, Field, Kind, KnownType, LoadError, LoadResult, Ty, cached};
 
 /// The places in objects that both engines and the class library agree on.
 pub mod offsets {
@@ -61,7 +61,7 @@ pub struct Layout {
 impl Ty {
     /// The layout of a struct's value, or of a class's instances.
     pub fn layout(self) -> LoadResult<&'static Layout> {
-        cached(&self.data().layout, || bounded(self, || self.compute_layout()))
+        cached(&self.data().layout, || self.bounded(|| self.compute_layout()))
     }
 
     /// The bytes that a value takes in a field or an array. A struct must have been laid out without error.
@@ -154,6 +154,10 @@ impl Builder {
             self.layout.alignment = MAX_ALIGNMENT;
         }
         if self.ty.is_value_type() {
+            if !self.definition.flags.intersects(TypeFlags::SEQUENTIAL_LAYOUT | TypeFlags::EXPLICIT_LAYOUT) {
+                // As in .NET, a struct that is free to be laid out anyhow, such as a tuple, is made to move in words.
+                self.layout.alignment = self.layout.alignment.max(self.layout.size.next_power_of_two().min(WORD));
+            }
             self.layout.size = self.layout.size.max(1).next_multiple_of(self.layout.alignment);
             self.repeat_if_inline_array()?;
         }

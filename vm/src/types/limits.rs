@@ -4,7 +4,6 @@
 //! make a question lead back to itself, as a class that is its own base does. Both end in a `TypeLoadException`.
 
 use std::cell::Cell;
-use std::fmt::Display;
 
 use super::{LoadError, LoadResult, Ty};
 
@@ -37,6 +36,11 @@ impl Extent {
 }
 
 impl Ty {
+    /// [`bounded`], for a step in loading this type. Its whole name could be too long to write at every level.
+    pub(super) fn bounded<T>(self, step: impl FnOnce() -> LoadResult<T>) -> LoadResult<T> {
+        bounded(self.definition().map_or("an array type", |definition| definition.data().name), step)
+    }
+
     /// Fails if no more types or methods may be made from this type.
     pub fn check_limits(self) -> LoadResult<()> {
         let excess = match self.extent.depth {
@@ -54,7 +58,7 @@ impl Ty {
 
 /// Runs a step that may come back to itself. Once one goes too deep so do all that follow, until the outermost has
 /// ended; otherwise a search that branches at each level would take for ever to give up.
-pub(super) fn bounded<T>(subject: impl Display, step: impl FnOnce() -> LoadResult<T>) -> LoadResult<T> {
+pub(super) fn bounded<T>(subject: &str, step: impl FnOnce() -> LoadResult<T>) -> LoadResult<T> {
     thread_local! {
         static DEPTH: Cell<u32> = const { Cell::new(0) };
         static HAS_GIVEN_UP: Cell<bool> = const { Cell::new(false) };
@@ -62,14 +66,14 @@ pub(super) fn bounded<T>(subject: impl Display, step: impl FnOnce() -> LoadResul
 
     let depth = DEPTH.get();
     HAS_GIVEN_UP.set(depth == MAX_DEPTH || (depth > 0 && HAS_GIVEN_UP.get()));
-    if HAS_GIVEN_UP.get() {
-        let reason = format!("it is defined in terms of itself, or of a chain of more than {MAX_DEPTH} other types");
-        return Err(LoadError::type_load(format!("Could not load '{subject}': {reason}.")));
-    }
     DEPTH.set(depth + 1);
-    let result = with_enough_stack(step);
+    let result = (!HAS_GIVEN_UP.get()).then(|| with_enough_stack(step));
     DEPTH.set(depth);
-    result
+    // A step that seems to have succeeded may have made do without one that gave up.
+    result.filter(|_| !HAS_GIVEN_UP.get()).unwrap_or_else(|| {
+        let reason = format!("it is defined in terms of itself, or of a chain of more than {MAX_DEPTH} other types");
+        Err(LoadError::type_load(format!("Could not load '{subject}': {reason}.")))
+    })
 }
 
 /// Runs a step that recurses over the parts of a type. A program may ask for one with its own stack nearly full.

@@ -1,3 +1,5 @@
+using System.Runtime.ExceptionServices;
+
 namespace System;
 
 public delegate void UnhandledExceptionEventHandler(object sender, UnhandledExceptionEventArgs e);
@@ -31,11 +33,56 @@ public sealed class AppDomain : MarshalByRefObject
     public event EventHandler ProcessExit;
     public event UnhandledExceptionEventHandler UnhandledException;
 
+    public event EventHandler<FirstChanceExceptionEventArgs> FirstChanceException
+    {
+        add
+        {
+            FirstChance += value;
+            VmHelpers.ThrowHook = thrown => FirstChance?.Invoke(this, new FirstChanceExceptionEventArgs(thrown));
+            AnnounceThrows();
+        }
+        remove => FirstChance -= value;
+    }
+
+    private event EventHandler<FirstChanceExceptionEventArgs> FirstChance;
+
+    [MethodImpl(InternalCall)] private static extern void AnnounceThrows();
+
     public Assembly[] GetAssemblies() => new[] { typeof(object).Assembly, Assembly.GetEntryAssembly() };
 }
 
 public static class AppContext
 {
+    private static readonly Dictionary<string, object> Data = new();
+    private static readonly Dictionary<string, bool> Switches = new();
+
+    public static object GetData(string name)
+    {
+        Throw.IfNull(name);
+        lock (Data) return Data.GetValueOrDefault(name);
+    }
+
+    public static void SetData(string name, object data)
+    {
+        Throw.IfNull(name);
+        lock (Data) Data[name] = data;
+    }
+
+    public static void SetSwitch(string switchName, bool isEnabled)
+    {
+        ArgumentException.ThrowIfNullOrEmpty(switchName);
+        lock (Switches) Switches[switchName] = isEnabled;
+    }
+
+    /// <summary>A switch that was never set may still be there as data, in the form of text.</summary>
+    public static bool TryGetSwitch(string switchName, out bool isEnabled)
+    {
+        ArgumentException.ThrowIfNullOrEmpty(switchName);
+        lock (Switches)
+            return Switches.TryGetValue(switchName, out isEnabled)
+                || bool.TryParse(GetData(switchName) as string, out isEnabled);
+    }
+
     /// <summary>The folder that holds the program, with a separator at its end.</summary>
     public static string BaseDirectory
     {

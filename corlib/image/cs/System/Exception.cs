@@ -64,11 +64,11 @@ public class Exception : ISerializable
     internal void ContinueTrace(string earlierText, long[] earlierFrames)
     {
         if (earlierFrames == null) return;
-        _earlierTrace = earlierText + FormatTrace(earlierFrames)
-            + "\n--- End of stack trace from previous location ---\n";
+        _earlierTrace = earlierText + FormatEarlierTrace(earlierFrames);
     }
 
     internal string EarlierTrace => _earlierTrace;
 
     [MethodImpl(InternalCall)] internal static extern string FormatTrace(long[] trace);
+    [MethodImpl(InternalCall)] private static extern string FormatEarlierTrace(long[] trace);
 }

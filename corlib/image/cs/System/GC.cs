@@ -2,7 +2,7 @@ namespace System;
 
 public enum GCCollectionMode { Default, Forced, Optimized, Aggressive }
 
-/// <summary>rclr's collector has two generations. They appear as 0 and 2, and collecting 1 is collecting 0.</summary>
+/// <summary>rclr's collector has two generations. They appear as 0 and 2, and collecting 1 collects both.</summary>
 public static class GC
 {
     public static int MaxGeneration => 2;
@@ -17,16 +17,22 @@ public static class GC
     public static void Collect(int generation)
     {
         Throw.IfNegative(generation);
-        CollectNow(generation >= MaxGeneration);
+        CollectNow(generation > 0);
     }
 
     public static long GetTotalMemory(bool forceFullCollection)
     {
-        if (forceFullCollection) Collect();
+        if (forceFullCollection)
+        {
+            Collect();
+            WaitForPendingFinalizers();
+            Collect();
+        }
         return BytesInUse();
     }
 
     public static long GetTotalAllocatedBytes(bool precise = false) => BytesAllocated();
+    public static TimeSpan GetTotalPauseDuration() => new TimeSpan(NanosecondsPaused() / 100);
     public static int CollectionCount(int generation) => Collections(generation >= MaxGeneration);
     public static int GetGeneration(object obj) => IsOld(obj) ? MaxGeneration : 0;
     public static int GetGeneration(WeakReference wo) => GetGeneration(wo.Target);
@@ -48,6 +54,7 @@ public static class GC
     [MethodImpl(InternalCall)] private static extern void CollectNow(bool full);
     [MethodImpl(InternalCall)] private static extern long BytesInUse();
     [MethodImpl(InternalCall)] private static extern long BytesAllocated();
+    [MethodImpl(InternalCall)] private static extern long NanosecondsPaused();
     [MethodImpl(InternalCall)] private static extern int Collections(bool onlyFull);
     [MethodImpl(InternalCall)] private static extern bool IsOld(object obj);
     [MethodImpl(InternalCall)] private static extern void SetFinalization(object obj, bool wanted);

@@ -77,6 +77,9 @@ internal static class VmHelpers
     /// <summary>Set by AppDomain when a handler is added, so that other programs never load that class.</summary>
     internal static Action<object> UnhandledExceptionHook;
     internal static Action ExitHook;
+    internal static Action<Exception> ThrowHook;
+
+    internal static void OnThrow(Exception e) => ThrowHook(e);
 
     internal static void OnUnhandledException(object e)
     {

@@ -30,3 +30,8 @@ public sealed class ExceptionDispatchInfo
         throw SourceException;
     }
 }
+
+public class FirstChanceExceptionEventArgs(Exception exception) : EventArgs
+{
+    public Exception Exception { get; } = exception;
+}

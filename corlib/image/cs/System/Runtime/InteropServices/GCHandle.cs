@@ -13,25 +13,47 @@ internal static class Handles
     [MethodImpl(InternalCall)] internal static extern object Target(IntPtr handle);
     [MethodImpl(InternalCall)] internal static extern object Dependent(IntPtr handle);
     [MethodImpl(InternalCall)] internal static extern void SetTarget(IntPtr handle, object target);
+    [MethodImpl(InternalCall)] internal static extern bool HoldsReferences(object target);
     [MethodImpl(InternalCall)] internal static extern void Free(IntPtr handle);
 }
 
 public struct GCHandle : IEquatable<GCHandle>
 {
+    /// <summary>The collector's handle, doubled; and one more if it is pinned.</summary>
     private IntPtr _handle;
 
     public static GCHandle Alloc(object value) => Alloc(value, GCHandleType.Normal);
-    public static GCHandle Alloc(object value, GCHandleType type) => FromIntPtr(Handles.New(value, type));
-    public static GCHandle FromIntPtr(IntPtr value) => new GCHandle { _handle = value };
+
+    public static GCHandle Alloc(object value, GCHandleType type)
+    {
+        if ((uint)type > (uint)GCHandleType.Pinned)
+            throw new ArgumentOutOfRangeException(nameof(type), "Enum value was out of legal range.");
+        bool isPinned = type == GCHandleType.Pinned;
+        return FromIntPtr(Handles.New(isPinned ? Pinnable(value) : value, type) * 2 + (isPinned ? 1 : 0));
+    }
+
+    private static object Pinnable(object value) => value == null || !Handles.HoldsReferences(value) ? value
+        : throw new ArgumentException("Object contains references.", nameof(value));
+
+    public static GCHandle FromIntPtr(IntPtr value) =>
+        value != 0 ? new GCHandle { _handle = value } : throw NotInitialized();
+
     public static IntPtr ToIntPtr(GCHandle value) => value._handle;
     public static explicit operator GCHandle(IntPtr value) => FromIntPtr(value);
     public static explicit operator IntPtr(GCHandle value) => value._handle;
 
     public readonly bool IsAllocated => _handle != 0;
-    public object Target { readonly get => Handles.Target(Allocated); set => Handles.SetTarget(Allocated, value); }
 
-    private readonly IntPtr Allocated =>
-        IsAllocated ? _handle : throw new InvalidOperationException("Handle is not initialized.");
+    public object Target
+    {
+        readonly get => Handles.Target(Allocated);
+        set => Handles.SetTarget(Allocated, IsPinned ? Pinnable(value) : value);
+    }
+
+    private readonly bool IsPinned => _handle % 2 != 0;
+    private readonly IntPtr Allocated => IsAllocated ? _handle / 2 : throw NotInitialized();
+
+    private static Exception NotInitialized() => new InvalidOperationException("Handle is not initialized.");
 
     public void Free()
     {
@@ -41,6 +63,7 @@ public struct GCHandle : IEquatable<GCHandle>
 
     public readonly unsafe IntPtr AddrOfPinnedObject() => Target switch
     {
+        _ when !IsPinned => throw new InvalidOperationException("Handle is not pinned."),
         null => 0,
         Array array => array.Data(),
         string text => (IntPtr)Unsafe.AsPointer(in text.GetPinnableReference()),
