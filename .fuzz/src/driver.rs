@@ -36,7 +36,7 @@ impl Driver {
         rclr_corlib::redirect_console(Box::new(driver));
         thread::spawn(|| {
             let vm = crate::new_vm(256 << 20);
-            let image = Image { bytes: program.image, pdb: Some(program.pdb), path: None };
+            let image = Image { bytes: program.image, pdb: Some(program.pdb), ..Image::default() };
             let status = vm.load(image).and_then(|assembly| vm.run(assembly, &[]));
             panic!("the driver ended: {status:?}");
         });
