@@ -113,7 +113,7 @@ impl Parser<'_> {
             document: self.document,
             source: Some(source.clone()),
         };
-        let named = body.locals.iter().zip(0..).filter(|(local, _)| !local.name.is_empty());
+        let named = body.locals.iter().zip(0..u16::MAX).filter(|(local, _)| !local.name.is_empty());
         let locals: Vec<_> =
             named.map(|(local, slot)| NamedLocal { slot, name: &local.name, scope: 0..code.code_size }).collect();
         self.symbols.add_method(body.code.locals, &body.points.iter().map(point).collect::<Vec<_>>(), &locals);
@@ -184,6 +184,9 @@ impl Parser<'_> {
         self.expect("(")?;
         let declare = |this: &mut Self| {
             let slot = this.bracketed::<u16>()?.map_or(body.locals.len(), usize::from);
+            if slot >= u16::MAX.into() {
+                return this.error_at(this.position, format!("a method may have at most {} locals", u16::MAX));
+            }
             let local = this.variable()?;
             body.scope.push((local.name.clone(), slot as u16));
             let unused = Variable { flags: 0, ty: TypeSig::Primitive(Primitive::I4), name: String::new() };

@@ -110,12 +110,16 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.nesting == MAX_NESTING {
+        self.nested_by(1, parse)
+    }
+
+    pub(super) fn nested_by<T>(&mut self, levels: u32, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting + levels > MAX_NESTING {
             return self.error_at(self.position, format!("this is nested more than {MAX_NESTING} levels deep"));
         }
-        self.nesting += 1;
+        self.nesting += levels;
         let result = parse(self);
-        self.nesting -= 1;
+        self.nesting -= levels;
         result
     }
 

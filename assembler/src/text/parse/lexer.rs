@@ -101,6 +101,8 @@ fn number_length(rest: &str) -> usize {
 
 /// Applies `#define NAME "text"`, `#undef`, and `#ifdef` or `#ifndef` with `#else` and `#endif`.
 fn expand_macros(text: &str, lexemes: Vec<Lexeme>) -> Result<Vec<Lexeme>> {
+    const MAX_EXPANSION: usize = 4_000_000;
+    let limit = lexemes.len() + MAX_EXPANSION;
     let mut macros = FxHashMap::<&str, Vec<Lexeme>>::default();
     let mut conditions = Vec::<bool>::new();
     let mut expanded = Vec::with_capacity(lexemes.len());
@@ -123,6 +125,10 @@ fn expand_macros(text: &str, lexemes: Vec<Lexeme>) -> Result<Vec<Lexeme>> {
                 macros.insert(name, body);
             }
             _ => match macros.get(word) {
+                Some(body) if expanded.len() + body.len() > limit => {
+                    let message = format!("macros add more than {MAX_EXPANSION} words to the text");
+                    return Err(SyntaxError { place: lexeme.place, message, is_unsupported: false });
+                }
                 Some(body) => {
                     expanded.extend(body.iter().map(|each| Lexeme { position: lexeme.position, ..each.clone() }))
                 }

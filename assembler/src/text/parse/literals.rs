@@ -6,6 +6,9 @@ use super::lexer::Kind;
 use super::{Parser, Result};
 use crate::blob;
 
+/// A few characters can ask for half a megabyte of data.
+const MAX_DATA_SIZE: usize = 256 << 20;
+
 /// An element type, and the bytes of a value of it.
 pub(super) type Constant = (u8, Vec<u8>);
 
@@ -85,7 +88,7 @@ impl Parser<'_> {
         match self.integer() {
             Ok(bits) if primitive == Primitive::R4 => Ok(f32::from_bits(bits as u32).into()),
             Ok(bits) => Ok(f64::from_bits(bits as u64)),
-            Err(_) => self.real(),
+            Err(_) => self.nested(Self::real),
         }
     }
 
@@ -179,6 +182,9 @@ impl Parser<'_> {
         } else {
             return self.expected("data, such as 'bytearray' or 'int32'");
         };
+        if self.data.len() + bytes.len() > MAX_DATA_SIZE {
+            return self.error_at(self.position - 1, format!("the data is larger than {} MB", MAX_DATA_SIZE >> 20));
+        }
         self.data.extend(bytes);
         Ok(())
     }

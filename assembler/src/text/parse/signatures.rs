@@ -17,6 +17,20 @@ pub(super) struct Variable {
     pub name: String,
 }
 
+/// How many types lie around the innermost part of this one.
+fn depth(sig: &TypeSig) -> u32 {
+    use TypeSig::*;
+    let around = |inner: &TypeSig| depth(inner) + 1;
+    match sig {
+        Primitive(_) | TypeParam(_) | MethodParam(_) => 0,
+        Named { arguments, .. } => arguments.iter().map(around).max().unwrap_or(0),
+        FunctionPointer(method) => method.params.iter().map(around).fold(around(&method.returns), u32::max),
+        Vector(inner) | Array(inner, _) | Pointer(inner) | ByRef(inner) | Pinned(inner) | Modified { inner, .. } => {
+            around(inner)
+        }
+    }
+}
+
 impl Parser<'_> {
     pub(super) fn primitive(&mut self) -> Option<Primitive> {
         let standard = Primitive::ALL.iter().map(|&primitive| (primitive.il_name(), primitive));
@@ -71,7 +85,12 @@ impl Parser<'_> {
         }
     }
 
-    fn suffixes(&mut self, inner: TypeSig) -> Result<TypeSig> {
+    /// A suffix deepens all that stands before it.
+    fn suffixes(&mut self, base: TypeSig) -> Result<TypeSig> {
+        self.nested_by(depth(&base), |this| this.more_suffixes(base))
+    }
+
+    fn more_suffixes(&mut self, inner: TypeSig) -> Result<TypeSig> {
         let starts_bounds = matches!(self.peek(1), "]" | "," | "...") || self.lexeme(1).kind == Kind::Number;
         let outer = match self.peek(0) {
             // `[` may instead start the name of a member's class, and `* (` the parameters of a function pointer.
@@ -88,7 +107,7 @@ impl Parser<'_> {
             }
             _ => return Ok(inner),
         };
-        self.nested(|this| this.suffixes(outer))
+        self.nested(|this| this.more_suffixes(outer))
     }
 
     fn array(&mut self, item: Box<TypeSig>) -> Result<TypeSig> {
