@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 use rclr_loader::Module;
 use rclr_semantics::{BoundProgram, Compilation};
-use rclr_syntax::{Diagnostic, SourceMap, with_stack};
+use rclr_syntax::{Diagnostic, SourceMap, with_stack_for_source};
 pub use sources::{Sources, console_options};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,7 +68,8 @@ pub fn analyze<T>(
     // Like its names and types, the compilation lasts as long as the process: freeing it would only delay the program.
     let cx = &*Box::leak(Box::new(Compilation::new(options, sources.clone(), units, references)));
     cx.report_all(diagnostics);
-    // Measuring the stack once here spares every body from doing so.
-    let result = with_stack(|| cx.bind_program().and_then(|program| finish(cx, program))).filter(|_| !cx.has_errors());
+    let longest = sources.files().iter().map(|file| file.text.len()).max().unwrap_or(0);
+    let result = with_stack_for_source(longest, || cx.bind_program().and_then(|program| finish(cx, program)));
+    let result = result.filter(|_| !cx.has_errors());
     Outcome { result, diagnostics: cx.take_diagnostics(), sources }
 }

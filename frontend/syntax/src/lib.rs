@@ -21,7 +21,7 @@ pub use diagnostic::{Code, Diagnostic, Severity};
 pub use name::Name;
 pub use render::{Format, render};
 pub use source::{FileId, Location, SourceFile, SourceMap, Span};
-pub use stack::with_stack;
+pub use stack::{with_stack, with_stack_for_source};
 
 /// What the caller decides before a file is read.
 #[derive(Clone, Debug, Default)]
@@ -30,8 +30,10 @@ pub struct ParseOptions {
     pub symbols: Vec<Name>,
 }
 
-/// How deeply brackets, blocks, types and prefix operators may nest. Flat chains such as `a + b + c` have no limit.
+/// How deeply brackets, blocks, types and prefix operators may nest.
 pub const MAX_NESTING: u32 = 1000;
+/// How long a flat chain such as `a + b + c` may be.
+const MAX_LINKS: u32 = 100_000;
 
 /// Parses one file. There is always a tree; where the diagnostics hold an error, parts of it may be missing.
 pub fn parse(sources: &SourceMap, file: FileId, options: &ParseOptions) -> (ast::CompilationUnit, Vec<Diagnostic>) {

@@ -14,15 +14,19 @@ pub enum Format {
     Json,
 }
 
+/// Nobody reads this far, and showing a very long line for each of its mistakes would take quadratic time.
+const MAX_SHOWN_IN_FULL: usize = 100;
+
 /// Writes out `diagnostics` in their order, each ending in a line break.
 pub fn render(sources: &SourceMap, diagnostics: &[Diagnostic], format: Format) -> String {
-    let render_one = |diagnostic| match format {
+    let render_one = |(index, diagnostic)| match format {
+        Format::Human { .. } if index >= MAX_SHOWN_IN_FULL => short(sources, diagnostic) + "\n",
         Format::Human { colour: true } => human(sources, diagnostic, &Renderer::styled()) + "\n\n",
         Format::Human { colour: false } => human(sources, diagnostic, &Renderer::plain()) + "\n\n",
         Format::Short => short(sources, diagnostic) + "\n",
         Format::Json => json(sources, diagnostic) + "\n",
     };
-    diagnostics.iter().map(render_one).collect()
+    diagnostics.iter().enumerate().map(render_one).collect()
 }
 
 fn human(sources: &SourceMap, diagnostic: &Diagnostic, renderer: &Renderer) -> String {

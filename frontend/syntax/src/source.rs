@@ -77,7 +77,8 @@ pub struct SourceFile {
     /// Where decoding first met bytes that were no character.
     first_invalid: Option<usize>,
     line_starts: OnceLock<Vec<usize>>,
-    is_ascii: OnceLock<bool>,
+    /// After each character that is not ASCII: its end, and by how much bytes outnumber UTF-16 units up to there.
+    surpluses: OnceLock<Vec<(u32, u32)>>,
 }
 
 impl SourceMap {
@@ -96,7 +97,7 @@ impl SourceMap {
             directives: OnceLock::new(),
             first_invalid: None,
             line_starts: OnceLock::new(),
-            is_ascii: OnceLock::new(),
+            surpluses: OnceLock::new(),
         });
         id
     }
@@ -179,11 +180,22 @@ impl SourceFile {
             Some(&next) if next <= index => first + starts[first..].partition_point(|&start| start <= index),
             _ => first,
         };
-        let before = &self.text[starts[line - 1].min(index)..index];
-        // Counting would be quadratic over a generated file that is all one line.
-        let is_ascii = *self.is_ascii.get_or_init(|| self.text.is_ascii());
-        let column = 1 + if is_ascii { before.len() } else { before.encode_utf16().count() };
-        Location { path: &self.path, line: line as u32, column: column as u32 }
+        let column = 1 + self.units_before(index) - self.units_before(starts[line - 1].min(index));
+        Location { path: &self.path, line: line as u32, column }
+    }
+
+    /// In UTF-16. Counting them each time would be quadratic over a generated file that is all one line.
+    fn units_before(&self, index: usize) -> u32 {
+        let surpluses = self.surpluses.get_or_init(|| {
+            let wide = self.text.char_indices().filter(|(_, c)| !c.is_ascii());
+            let add = |surplus: &mut u32, (start, c): (usize, char)| {
+                *surplus += (c.len_utf8() - c.len_utf16()) as u32;
+                Some(((start + c.len_utf8()) as u32, *surplus))
+            };
+            if self.text.is_ascii() { Vec::new() } else { wide.scan(0, add).collect() }
+        });
+        let earlier = &surpluses[..surpluses.partition_point(|&(end, _)| end as usize <= index)];
+        index as u32 - earlier.last().map_or(0, |&(_, surplus)| surplus)
     }
 
     fn remap<'a>(&'a self, offset: u32, physical: Location<'a>) -> Location<'a> {
@@ -192,8 +204,10 @@ impl SourceFile {
 
     /// The indices of a line (the first is 1) in [`Self::text`], without its line break.
     pub fn line_range(&self, line: u32) -> Range<usize> {
-        let start = self.line_starts().get(line.saturating_sub(1) as usize).copied().unwrap_or(self.text.len());
-        start..self.text[start..].find(is_line_break).map_or(self.text.len(), |length| start + length)
+        let start_of = |index: usize| self.line_starts().get(index).copied().unwrap_or(self.text.len());
+        let index = line.saturating_sub(1) as usize;
+        let start = start_of(index);
+        start..start + self.text[start..start_of(index + 1)].trim_end_matches(is_line_break).len()
     }
 
     fn line_starts(&self) -> &[usize] {

@@ -6,12 +6,25 @@
 use std::cell::Cell;
 
 /// More than any one level of recursion needs.
-const RESERVE: usize = 256 * 1024;
-const SEGMENT_SIZE: usize = 4 * 1024 * 1024;
+const BASIC_RESERVE: usize = 256 * 1024;
+/// What dropping a tree needs for each level. That recursion is Rust's own, so it cannot move to another segment.
+const DROP_RESERVE_PER_LEVEL: usize = 512;
+/// A segment is this many times as large as its reserve.
+const SEGMENT_FACTOR: usize = 8;
 
 thread_local! {
     /// Stacks grow downwards. Above this address the current segment is known to have its reserve.
     static SAFE_ABOVE: Cell<usize> = const { Cell::new(usize::MAX) };
+    static RESERVE: Cell<usize> = const { Cell::new(BASIC_RESERVE) };
+}
+
+/// As [`with_stack`], but throughout `work` there is also room to drop the deepest tree that so much source can make.
+pub fn with_stack_for_source<R>(bytes: usize, work: impl FnOnce() -> R) -> R {
+    let levels = (bytes / 2).min(crate::MAX_LINKS as usize);
+    let outer = RESERVE.replace(BASIC_RESERVE + levels * DROP_RESERVE_PER_LEVEL);
+    let result = with_stack(work);
+    RESERVE.set(outer);
+    result
 }
 
 /// Runs `work`, on a fresh stack segment if little of this one is left.
@@ -34,8 +47,9 @@ fn measure_or_grow(work: &mut dyn FnMut()) {
             SAFE_ABOVE.set(self.0);
         }
     }
-    stacker::maybe_grow(RESERVE, SEGMENT_SIZE, || {
-        let limit = stacker::remaining_stack().map_or(usize::MAX, |left| position().saturating_sub(left) + RESERVE);
+    let reserve = RESERVE.get();
+    stacker::maybe_grow(reserve, reserve * SEGMENT_FACTOR, || {
+        let limit = stacker::remaining_stack().map_or(usize::MAX, |left| position().saturating_sub(left) + reserve);
         let _outer = Restore(SAFE_ABOVE.replace(limit));
         work();
     });

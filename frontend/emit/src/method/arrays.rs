@@ -96,7 +96,7 @@ impl MethodEmitter<'_, '_> {
         for (position, value) in elements.iter().enumerate() {
             self.op(Opcode::Dup);
             coordinates(position, &inner_lengths).for_each(|index| self.int(index as i32));
-            self.value(value);
+            self.simple_statement(|this| this.value(value));
             self.store_element(creation.ty, sizes.len(), element);
         }
     }

@@ -39,10 +39,11 @@ pub(super) struct Variables {
     places: Vec<Option<Variable>>,
     locals: Vec<Local>,
     events: Vec<Event>,
-    /// The temporaries of the statement being emitted. Any part of it may hold their addresses.
+    /// The temporaries of the statement being emitted, oldest first. Any part of it may hold their addresses.
     statement_temporaries: Vec<u32>,
-    /// Whether that statement touches a variable in which such an address could outlive it.
-    statement_may_leak: bool,
+    /// How many of them, counted from the first, are older than every variable touched that can hold an address.
+    /// `None` if some such variable is not among them at all, and so outlives the statement.
+    older_than_holders: Option<usize>,
     statement_depth: u32,
 }
 
@@ -53,7 +54,7 @@ impl Variables {
             places[parameter.0 as usize] = Some(Variable::Argument(number));
         }
         let (locals, events, statement_temporaries) = Default::default();
-        Self { places, locals, events, statement_temporaries, statement_may_leak: false, statement_depth: 0 }
+        Self { places, locals, events, statement_temporaries, older_than_holders: Some(usize::MAX), statement_depth: 0 }
     }
 
     fn add(&mut self, ty: TypeSig) -> u32 {
@@ -149,18 +150,21 @@ impl MethodEmitter<'_, '_> {
         number
     }
 
-    /// Emits a statement that has expressions but no statements of its own, and then frees its temporaries.
+    /// Emits code that leaves no address on the stack, such as a statement with no blocks in it. Its temporaries are
+    /// then freed, unless an older variable may hold the address of one.
     pub(super) fn simple_statement(&mut self, emit: impl FnOnce(&mut Self)) {
+        let first = self.variables.statement_temporaries.len();
+        let outer = self.variables.older_than_holders.replace(usize::MAX);
         self.variables.statement_depth += 1;
         emit(self);
         let variables = &mut self.variables;
         variables.statement_depth -= 1;
-        if variables.statement_depth == 0 {
-            let temporaries = variables.statement_temporaries.drain(..);
-            if !std::mem::take(&mut variables.statement_may_leak) {
-                variables.events.extend(temporaries.map(Event::Dead));
-            }
+        if variables.older_than_holders >= Some(first) {
+            variables.events.extend(variables.statement_temporaries.drain(first..).map(Event::Dead));
+        } else if variables.statement_depth == 0 {
+            variables.statement_temporaries.clear();
         }
+        variables.older_than_holders = variables.older_than_holders.min(outer);
     }
 
     /// A temporary that lasts to the end of the statement.
@@ -179,9 +183,11 @@ impl MethodEmitter<'_, '_> {
         let local = &self.body.tables[id];
         let variable = self.variables.places[id.0 as usize].unwrap_or_else(|| Variable::Local(self.declare(id)));
         if local.is_ref() || self.cx.may_be_ref_struct(local.ty) {
-            let temporaries = &self.variables.statement_temporaries;
-            let is_own = matches!(variable, Variable::Local(number) if temporaries.contains(&number));
-            self.variables.statement_may_leak |= !is_own;
+            let position = match variable {
+                Variable::Local(number) => self.variables.statement_temporaries.binary_search(&number).ok(),
+                Variable::Argument(_) => None,
+            };
+            self.variables.older_than_holders = self.variables.older_than_holders.min(position);
         }
         variable
     }

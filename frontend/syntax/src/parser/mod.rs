@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ast::{CompilationUnit, Ident};
 use crate::lexer::{Lexed, Tok, Token, Word};
-use crate::{Diagnostic, MAX_NESTING, SourceFile, Span};
+use crate::{Diagnostic, MAX_LINKS, MAX_NESTING, SourceFile, Span};
 
 pub(crate) fn parse_file(file: &SourceFile, lexed: &Lexed) -> (CompilationUnit, Vec<Diagnostic>) {
     let mut parser = Parser {
@@ -233,7 +233,6 @@ impl Parser<'_> {
     }
 
     fn count_link(&mut self) -> Parsed<()> {
-        const MAX_LINKS: u32 = 100_000;
         self.context.links += 1;
         let too_long = |span| Diagnostic::error(8078, span, format!("this chain has more than {MAX_LINKS} links"));
         if self.context.links <= MAX_LINKS { Ok(()) } else { self.give_up(too_long) }
