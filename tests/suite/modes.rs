@@ -106,22 +106,23 @@ impl Mode {
     }
 }
 
-/// The first error has Roslyn's code and line, and no more errors follow than Roslyn gives.
+/// The first error is Roslyn's. Each line that Roslyn rejects is rejected too, and only for what Roslyn finds there.
 fn check_errors(case: &Case) -> Result<(), Failed> {
     let output = command(RCLR).args(["check", "--message-format", "short"]).arg(&case.path).output()?;
     let messages = String::from_utf8(output.stderr)?;
-    let line_and_code = |message: &str| {
-        let (place, rest) = message.split_once("): error ")?;
-        Some((place.rsplit_once('(')?.1.split_once(',')?.0.to_owned(), rest.split_once(':')?.0.to_owned()))
-    };
-    let got: Vec<_> = messages.lines().filter_map(line_and_code).collect();
-    let expected = case.lines("errors");
-    let first = expected[0]
-        .split_once(':')
-        .zip(expected[0].split_once(' '))
-        .map(|((line, _), (_, code))| (line.into(), code.into()));
-    if output.status.code() == Some(1) && got.first() == first.as_ref() && got.len() <= expected.len() {
+    let got: Vec<_> = messages.lines().filter_map(reported_line_and_code).collect();
+    let records = case.lines("errors");
+    let expected: Vec<_> =
+        records.iter().filter_map(|it| Some((it.split_once(':')?.0, it.split_once(' ')?.1))).collect();
+    let is_complete = expected.iter().all(|(line, _)| got.iter().any(|(reported, _)| reported == line));
+    let is_sound = got.len() <= expected.len() && got.iter().all(|error| expected.contains(error));
+    if output.status.code() == Some(1) && got.first() == expected.first() && is_complete && is_sound {
         return Ok(());
     }
-    Err(format!("expected {expected:?}, got:\n{messages}").into())
+    Err(format!("expected {records:?}, got:\n{messages}").into())
+}
+
+fn reported_line_and_code(message: &str) -> Option<(&str, &str)> {
+    let (place, rest) = message.split_once("): error ")?;
+    Some((place.rsplit_once('(')?.1.split_once(',')?.0, rest.split_once(':')?.0))
 }

@@ -101,9 +101,9 @@ impl Parser<'_> {
     pub(super) fn initializer(&mut self) -> Parsed<Initializer> {
         let start = self.span();
         let kind = if self.peek(1) == Tok::CloseBrace || self.at_member_initializer(1) {
-            InitializerKind::Object(self.open_ended_list(Tok::OpenBrace, Self::member_initializer)?)
+            InitializerKind::Object(self.statement_like_list(Self::member_initializer)?)
         } else {
-            InitializerKind::Collection(self.open_ended_list(Tok::OpenBrace, Self::element_initializer)?)
+            InitializerKind::Collection(self.statement_like_list(Self::element_initializer)?)
         };
         Ok(Initializer { kind, span: self.since(start) })
     }
@@ -132,6 +132,14 @@ impl Parser<'_> {
             _ => InitializerValue::Expr(self.expression()?),
         };
         Ok(MemberInitializer { target, value, span: self.since(start) })
+    }
+
+    /// An open-ended list in braces whose items look so much like statements that a `;` is a slip for a comma.
+    pub(super) fn statement_like_list<T>(&mut self, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.bracketed(Tok::OpenBrace, |parser| {
+            let items = parser.list_items(Tok::OpenBrace, true, item)?;
+            if parser.at(Tok::Semicolon) { Err(parser.missing_token(Tok::Comma)) } else { Ok(items) }
+        })
     }
 
     fn element_initializer(&mut self) -> Parsed<ElementInitializer> {

@@ -229,7 +229,7 @@ impl Parser<'_> {
             return Ok(declaration);
         }
         declaration.members = match kind {
-            TypeDeclarationKind::Enum => self.open_ended_list(Tok::OpenBrace, Self::enum_member)?,
+            TypeDeclarationKind::Enum => self.statement_like_list(Self::enum_member)?,
             _ => self.members(Some(declaration.name.name))?,
         };
         self.eat(Tok::Semicolon);

@@ -172,11 +172,7 @@ impl Parser<'_> {
             Infix::As => ExprKind::As { operand: left, ty: Box::new(self.type_in(TypeContext::Operand)?) },
             Infix::Switch => {
                 let keyword = self.previous_span();
-                ExprKind::Switch {
-                    operand: left,
-                    keyword,
-                    arms: self.open_ended_list(Tok::OpenBrace, Self::switch_arm)?,
-                }
+                ExprKind::Switch { operand: left, keyword, arms: self.statement_like_list(Self::switch_arm)? }
             }
             Infix::With => ExprKind::With { operand: left, initializer: Box::new(self.initializer()?) },
             Infix::Range => self.range(Some(left))?,

@@ -157,11 +157,13 @@ impl Parser<'_> {
     fn misplaced_modifiers(&mut self, modifiers: Modifiers, first: Span, is_function: bool) -> Failed {
         let is_access =
             modifiers.intersects(Modifiers::PUBLIC | Modifiers::PRIVATE | Modifiers::PROTECTED | Modifiers::INTERNAL);
-        if is_access && !is_function && self.context.depth > 0 {
+        if is_access && self.context.depth > 0 {
             while self.span() != first {
                 self.position -= 1;
             }
             return self.missing(1513, "`}`");
+        } else if is_access && !is_function {
+            return self.error(9348, first, "a field or a property belongs inside a type");
         }
         let what = if is_function { "function" } else { "variable" };
         self.report(|_| {

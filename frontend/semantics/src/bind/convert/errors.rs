@@ -4,7 +4,7 @@ use rclr_syntax::{Diagnostic, Span};
 
 use crate::bind::{Binder, Operand};
 use crate::bound::{Expr, ExprKind};
-use crate::{Constant, SpecialType, TypeId, constants};
+use crate::{Constant, SpecialType, TypeId};
 
 impl Binder<'_> {
     /// What `value` is, for a message: its type in backticks, or a few words.
@@ -60,8 +60,10 @@ impl Binder<'_> {
                 .with_hint(format!("end it with `{suffix}`"))
             }
             (Some(constant), Some(special))
-                if !value.ty(cx).is_some_and(|ty| cx.is_enum(ty))
-                    && constants::convert(constant, special, true).is_err() =>
+                if value
+                    .ty(cx)
+                    .and_then(|ty| cx.special_type(ty))
+                    .is_some_and(|from| constant_may_narrow(from, special)) =>
             {
                 Diagnostic::error(31, span, format!("{constant} does not fit in `{target}`"))
             }
@@ -130,4 +132,10 @@ impl Binder<'_> {
         };
         self.fail(code, span, message)
     }
+}
+
+/// Whether a constant converts with no cast, provided that it fits (§10.2.11).
+fn constant_may_narrow(from: SpecialType, to: SpecialType) -> bool {
+    use SpecialType::*;
+    matches!((from, to), (Int32, SByte | Byte | Int16 | UInt16 | UInt32 | UInt64 | UIntPtr) | (Int64, UInt64))
 }
