@@ -76,6 +76,14 @@ pub fn locals(types: &[TypeSig]) -> Vec<u8> {
     written(|out| put_list(out, element::LOCALS, types))
 }
 
+/// The descriptor of how a field or a parameter is marshalled (II.23.4).
+pub fn native_type(numbers: &[u32], texts: &[String]) -> Vec<u8> {
+    let mut blob = Vec::new();
+    numbers.iter().for_each(|&number| blob.put_compressed(number));
+    texts.iter().for_each(|text| blob.put_blob(text.as_bytes()));
+    blob
+}
+
 fn written(write: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     let mut out = Vec::with_capacity(16);
     write(&mut out);

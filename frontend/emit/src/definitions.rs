@@ -191,6 +191,7 @@ impl AssemblyWriter<'_> {
         if let Some(value) = flags.contains(FieldFlags::HAS_DEFAULT).then(|| cx.constant_value(field)).flatten() {
             self.tokens.add_constant(&value, token);
         }
+        self.marshalling(field.into(), token);
         if let Some(offset) = cx.field_offset(field) {
             self.add(FieldLayoutRow { offset, field: token });
         }
@@ -226,9 +227,12 @@ impl AssemblyWriter<'_> {
 
     fn params(&mut self, method: MethodId) {
         let cx = self.cx;
-        if !cx.emitted_attributes(Symbol::Return(method)).is_empty() {
-            let token = self.add(ParamRow::default());
-            self.tokens.add_attributes(Symbol::Return(method), token);
+        let result = Symbol::Return(method);
+        let flags = if cx.native_type(result).is_some() { ParamFlags::HAS_MARSHAL } else { ParamFlags::empty() };
+        if !flags.is_empty() || !cx.emitted_attributes(result).is_empty() {
+            let token = self.add(ParamRow { flags, ..ParamRow::default() });
+            self.tokens.add_attributes(result, token);
+            self.marshalling(result, token);
         }
         for (param, sequence) in cx.method_signature(method).params.iter().zip(1..) {
             let flags = cx.param_flags(param);
@@ -237,6 +241,13 @@ impl AssemblyWriter<'_> {
                 self.tokens.add_constant(&cx.default_value(param.id).unwrap_or(Constant::Null), token);
             }
             self.tokens.write_attributes(&cx.emitted_param_attributes(param), token);
+            self.marshalling(param.id.into(), token);
+        }
+    }
+
+    fn marshalling(&mut self, symbol: Symbol, parent: Token) {
+        if let Some(native) = self.cx.native_type(symbol) {
+            self.add(FieldMarshalRow { parent, native_type: &blob::native_type(&native.numbers, &native.texts) });
         }
     }
 

@@ -183,22 +183,12 @@ impl<'a, 'c: 'a> Inference<'a, 'c> {
                 let ty = result
                     .ty
                     .filter(|_| result.values.is_empty() || !result.values.iter().all(Operand::is_function))?;
-                let is_inferred_task = lambda.is_async() && lambda.explicit_return.is_none();
-                Some(if is_inferred_task { self.as_task_like(ty, function.target.return_type) } else { ty })
+                Some(lambda.adapt_result(self.cx, ty, function.target.return_type))
             }
             Operand::MethodGroup(group) | Operand::AddressOfGroup(group) => {
                 Some(self.cx.signature(self.oracle.method_for(group, &parameters)?).return_type)
             }
             _ => None,
-        }
-    }
-
-    /// An async lambda that gives a `T` returns whichever kind of task of `T` is `wanted`, such as a `ValueTask<T>`.
-    fn as_task_like(&self, task: TypeId, wanted: TypeId) -> TypeId {
-        let cx = self.cx;
-        match (cx.task_result(task), cx.task_result(wanted).and(cx.def_of(wanted))) {
-            (Some(value), Some(def)) => cx.nested_type(wanted, def, &[value]),
-            _ => task,
         }
     }
 

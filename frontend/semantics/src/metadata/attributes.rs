@@ -4,8 +4,9 @@
 use rclr_syntax::{Name, Span};
 
 use crate::{
-    Attribute, AttributeValue, Compilation, Constant, Decimal, FieldId, Member, MethodId, MethodKind, MethodRef, Param,
-    ParamFlags, RefKind, SpecialType, Symbol, SymbolFlags, TypeDefId, TypeId, TypeKind, WellKnownType as Known,
+    Attribute, AttributeValue, Compilation, Constant, Decimal, FieldId, Member, MethodId, MethodKind, MethodRef,
+    NamedArgument, Param, ParamFlags, RefKind, SpecialType, Symbol, SymbolFlags, TypeDefId, TypeDefKind, TypeId,
+    TypeKind, WellKnownType as Known,
 };
 
 /// The attributes that metadata holds as flags, or in tables of their own (ECMA-335 II.21.2.1).
@@ -36,7 +37,8 @@ impl Compilation {
                 list.for_slot(signature.return_type, signature.return_ref);
             }
             Symbol::TypeParam(param) => list.mark(Known::IsUnmanagedAttribute, self.constraints(param).unmanaged),
-            Symbol::Assembly | Symbol::Module | Symbol::Param(_) => {}
+            Symbol::Assembly => list.for_assembly(),
+            Symbol::Module | Symbol::Param(_) => {}
         }
         list.attributes
     }
@@ -116,6 +118,28 @@ impl<'c> AttributeList<'c> {
         AttributeValue::Constant(self.cx.special(value.special_type().unwrap_or(SpecialType::String)), value)
     }
 
+    fn for_assembly(&mut self) {
+        let cx = self.cx;
+        self.mark(Known::ExtensionAttribute, cx.source_types().into_iter().any(|def| self.declares_extensions(def)));
+        // Whatever another language throws then arrives as an exception, which `catch (Exception)` relies on.
+        let written = self.attributes.len();
+        self.mark(Known::RuntimeCompatibilityAttribute, true);
+        let (name, value) = (Name::new("WrapNonExceptionThrows"), self.constant(Constant::Bool(true)));
+        if let Some(added) = self.attributes.get_mut(written) {
+            added.named.push(NamedArgument { name, is_field: false, ty: cx.bool(), value });
+        }
+    }
+
+    fn declares_extensions(&self, def: TypeDefId) -> bool {
+        let cx = self.cx;
+        let extends = |&member: &Member| match member {
+            Member::Method(method) => cx.is_extension_method(method),
+            Member::Type(nested) => cx.type_def(nested).kind == TypeDefKind::Extension,
+            _ => false,
+        };
+        cx.header(def).is_static() && cx.members(def).iter().any(extends)
+    }
+
     fn for_member(&mut self, member: Member) {
         let cx = self.cx;
         let header = cx.header(member);
@@ -136,9 +160,8 @@ impl<'c> AttributeList<'c> {
     fn for_type(&mut self, def: TypeDefId) {
         let cx = self.cx;
         let (header, members) = (cx.header(def), cx.members(def));
-        let extends = header.is_static()
-            && members.iter().filter_map(|member| member.as_method()).any(|method| cx.is_extension_method(method));
-        self.mark(Known::ExtensionAttribute, extends);
+        self.mark(Known::ExtensionAttribute, self.declares_extensions(def));
+        cx.base_type(cx.self_type(def)).into_iter().for_each(|base| self.tuple_names(base));
         self.mark(Known::IsByRefLikeAttribute, header.has(SymbolFlags::REF));
         self.mark(Known::IsReadOnlyAttribute, header.has(SymbolFlags::READONLY));
         self.mark(Known::UnsafeValueTypeAttribute, header.has(SymbolFlags::FIXED));

@@ -5,6 +5,7 @@
 //! flags.
 
 mod attributes;
+mod marshalling;
 
 use rclr_loader::{
     Access, FieldFlags, GenericParamFlags, MethodFlags, MethodImplFlags, ParamFlags, Table, Token, TypeFlags,
@@ -139,6 +140,7 @@ impl Compilation {
         flags.set(FieldFlags::INIT_ONLY, definition.is_readonly() || is_decimal);
         flags.set(FieldFlags::LITERAL | FieldFlags::HAS_DEFAULT, definition.is_const() && !is_decimal);
         flags.set(FieldFlags::SPECIAL_NAME | FieldFlags::RT_SPECIAL_NAME, is_enum_value);
+        flags.set(FieldFlags::HAS_MARSHAL, self.has_attribute(field, WellKnownType::MarshalAsAttribute));
         flags.set(FieldFlags::NOT_SERIALIZED, self.has_attribute(field, WellKnownType::NonSerializedAttribute));
         flags
     }
@@ -237,6 +239,7 @@ impl Compilation {
         );
         flags.set(ParamFlags::OPTIONAL, param.is_optional());
         flags.set(ParamFlags::HAS_DEFAULT, has_default);
+        flags.set(ParamFlags::HAS_MARSHAL, self.has_attribute(param.id, WellKnownType::MarshalAsAttribute));
         flags
     }
 
