@@ -21,8 +21,25 @@ pub struct Digits {
 impl Digits {
     /// `magnitude / 10^scale`
     pub fn of_integer(negative: bool, magnitude: u128, scale: u32) -> Digits {
-        let digits = if magnitude == 0 { Ascii::new() } else { written(format_args!("{magnitude}")) };
+        let digits = match u64::try_from(magnitude) {
+            Ok(small) => Ascii::from_slice(in_base::<10>(small, &mut [0; _])),
+            Err(_) => written(format_args!("{magnitude}")),
+        };
         Digits { negative, point: digits.len() as i32 - scale as i32, digits }
+    }
+
+    /// A float's exact value, rounded to so many decimals with a tie going to the even digit, if 128 bits can do that.
+    pub fn of_float(value: f64, decimals: u32) -> Option<Digits> {
+        const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+        let bits = value.abs().to_bits();
+        let shift = Some(1075 - (bits >> FRACTION_BITS) as i32).filter(|shift| (1..128).contains(shift))?;
+        let mantissa = u128::from(bits & ((1 << FRACTION_BITS) - 1) | 1 << FRACTION_BITS);
+        let scaled = mantissa.checked_mul(10u128.checked_pow(decimals)?)?;
+        let (whole, rest, half) = (scaled >> shift, scaled & ((1 << shift) - 1), 1 << (shift - 1));
+        let rounded = whole + u128::from(rest + (whole & 1) > half);
+        let mut digits = Digits::of_integer(value.is_sign_negative(), rounded, decimals);
+        digits.round(i32::MAX);
+        Some(digits)
     }
 
     /// Reads Rust's `{:e}` form of a finite number.
@@ -73,6 +90,17 @@ impl Digits {
     }
 }
 
+/// Writes at the end of the buffer, in lower case, and returns that part. Zero has no digits.
+pub fn in_base<const BASE: u64>(mut value: u64, buffer: &mut [u8; 20]) -> &[u8] {
+    let mut start = buffer.len();
+    while value != 0 {
+        start -= 1;
+        buffer[start] = b"0123456789abcdef"[(value % BASE) as usize];
+        value /= BASE;
+    }
+    &buffer[start..]
+}
+
 pub fn written(text: Arguments) -> Ascii {
     let mut bytes = Ascii::new();
     // Writing to memory cannot fail.
@@ -92,6 +120,18 @@ mod tests {
         let mut number = read(text);
         number.round(kept);
         number
+    }
+
+    #[test]
+    fn a_float_is_rounded_as_rust_rounds_it() {
+        for (step, decimals) in (1..4000).flat_map(|step| [0, 2, 7].map(|decimals| (step, decimals))) {
+            for value in [f64::from(step) / 8.0, f64::from(step) / 1000.0, f64::from(step).sqrt() * 1e9] {
+                let expected: f64 = format!("{value:.0$}", decimals as usize).parse().unwrap();
+                let digits = Digits::of_float(value, decimals).unwrap();
+                let text = format!("0.{}0e{}", String::from_utf8_lossy(&digits.digits), digits.point);
+                assert_eq!(text.parse(), Ok(expected), "{value} to {decimals}");
+            }
+        }
     }
 
     #[test]

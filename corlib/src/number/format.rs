@@ -141,7 +141,8 @@ fn standard(number: Number, letter: char, precision: Option<i32>, symbols: &Symb
     let exponent_letter = if letter.is_ascii_uppercase() { 'E' } else { 'e' };
     let in_notation = |notation: &Notation, shift: i32| {
         let decimals = precision.unwrap_or(notation.decimals);
-        let mut digits = number.rounded(|point| point + shift + decimals);
+        let quick = number.as_float().and_then(|value| Digits::of_float(value, (shift + decimals) as u32));
+        let mut digits = quick.unwrap_or_else(|| number.rounded(|point| point + shift + decimals));
         digits.point += if digits.is_zero() { 0 } else { shift };
         let text = fixed(&digits, decimals, notation);
         match if digits.negative { notation.negative } else { notation.positive } {

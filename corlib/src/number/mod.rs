@@ -98,8 +98,27 @@ fn integer(bits: i128, kind: i32) -> Number<'static> {
     Number::Integer { negative, magnitude, bits: kind.unsigned_abs() }
 }
 
-fn format_integer(t: &Thread, value: i64, kind: i32, text: Span<u16>, symbols: Option<Str>) -> Result<String> {
-    format(t, integer(value.into(), kind), text, symbols)
+fn format_integer(t: &Thread, value: i64, kind: i32, text: Span<u16>, symbols: Option<Str>) -> Result<Str> {
+    let padded = |letter: u16, width: u16| {
+        let mut buffer = [0; _];
+        let digits = match u8::try_from(letter).ok().filter(|_| value >= 0)? {
+            b'd' | b'D' => digits::in_base::<10>(value as u64, &mut buffer),
+            b'x' | b'X' => digits::in_base::<16>(value as u64, &mut buffer),
+            _ => return None,
+        };
+        let cased = |digit: u8| if letter == b'X'.into() { digit.to_ascii_uppercase() } else { digit };
+        Some(t.new_string_with(digits.len().max(width.max(1).into()), |units| {
+            let padded = digits.iter().rev().copied().chain(std::iter::repeat(b'0'));
+            units.iter_mut().rev().zip(padded).for_each(|(unit, digit)| *unit = cased(digit).into());
+        }))
+    };
+    // Formats such as `D2` and `x8` are the commonest, and need no symbols unless there is a sign.
+    let quick = match *text.as_slice() {
+        [letter] => padded(letter, 1),
+        [letter, width @ 0x30..=0x39] => padded(letter, width - 0x30),
+        _ => None,
+    };
+    quick.unwrap_or_else(|| t.new_string(&format(t, integer(value.into(), kind), text, symbols)?))
 }
 
 /// `Int128` and `UInt128`, which need no more than 8-byte alignment on a managed stack.

@@ -16,6 +16,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.Host::Name" => || system_name(|names| &names.nodename),
     "System.Host::Kernel" => || system_name(|names| &names.sysname),
     "System.Host::Release" => || system_name(|names| &names.release),
+    "System.Host::User" => user_name,
     "System.Host::Executable" => || std::env::current_exe().ok().map(|path| path.display().to_string()),
     // SAFETY: these two only return a number.
     "System.Host::PageSize" => || unsafe { libc::sysconf(libc::_SC_PAGESIZE) as i32 },
@@ -38,6 +39,16 @@ fn system_name(part: impl FnOnce(&libc::utsname) -> &[libc::c_char]) -> String {
     };
     let bytes: Vec<u8> = part(&names).iter().map(|unit| unit.to_ne_bytes()[0]).collect();
     CStr::from_bytes_until_nul(&bytes).unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Empty if the user has no entry in the system's database.
+fn user_name() -> String {
+    let (mut entry, mut texts, mut found) = (MaybeUninit::<libc::passwd>::zeroed(), [0; 4096], std::ptr::null_mut());
+    // SAFETY: the call fills `entry` with pointers to strings in `texts`, and points `found` at it if it succeeds.
+    unsafe {
+        libc::getpwuid_r(libc::geteuid(), entry.as_mut_ptr(), texts.as_mut_ptr(), texts.len(), &mut found);
+        found.as_ref().map(|user| CStr::from_ptr(user.pw_name).to_string_lossy().into_owned()).unwrap_or_default()
+    }
 }
 
 fn usage() -> libc::rusage {

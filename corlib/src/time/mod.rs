@@ -5,8 +5,7 @@ mod durations;
 mod pattern;
 mod zones;
 
-use std::sync::LazyLock;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use rclr_vm::{Array, ByRef, Fault, Native, Result, Span, Str, Thread, natives, plain_struct};
 
@@ -42,11 +41,12 @@ const TICKS_PER_DAY: i64 = 24 * TICKS_PER_HOUR;
 
 type Texts = Array<Option<Str>>;
 
+/// Since the machine started, which is what programs expect of `Environment.TickCount`.
 fn nanoseconds() -> i64 {
-    // Programs take a timestamp of zero to mean that none was taken.
-    const ORIGIN: i64 = 1_000_000_000;
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    ORIGIN + START.elapsed().as_nanos() as i64
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the call only fills the struct.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32).as_nanos() as i64
 }
 
 fn utf8(text: Span<u16>) -> String {

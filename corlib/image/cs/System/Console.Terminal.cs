@@ -92,7 +92,8 @@ public static partial class Console
     public static void SetCursorPosition(int left, int top)
     {
         const string Range =
-            "The value must be greater than or equal to zero and less than the console's buffer size in that dimension.";
+            "The value must be greater than or equal to zero and less than the console's buffer size in that "
+            + "dimension.";
         if (left is < 0 or >= short.MaxValue) throw new ArgumentOutOfRangeException("left", left, Range);
         if (top is < 0 or >= short.MaxValue) throw new ArgumentOutOfRangeException("top", top, Range);
         Terminal.Send("\e[" + (top + 1) + ";" + (left + 1) + "H");
@@ -101,15 +102,16 @@ public static partial class Console
     public static bool TreatControlCAsInput { get; set; }
 
     public static bool KeyAvailable => !IsInputRedirected ? Terminal.HasKey() : throw new InvalidOperationException(
-        "Cannot see if a key has been pressed when either application does not have a console or when console input has been redirected from a file. Try Console.In.Peek.");
+        "Cannot see if a key has been pressed when either application does not have a console or when console input "
+        + "has been redirected from a file. Try Console.In.Peek.");
 
     public static ConsoleKeyInfo ReadKey() => ReadKey(false);
 
     public static ConsoleKeyInfo ReadKey(bool intercept)
     {
         if (IsInputRedirected)
-            Throw.InvalidOperation(
-                "Cannot read keys when either application does not have a console or when console input has been redirected. Try Console.Read.");
+            Throw.InvalidOperation("Cannot read keys when either application does not have a console or when console "
+                + "input has been redirected. Try Console.Read.");
         ConsoleKeyInfo key = Terminal.ReadKey();
         if (!intercept && key.KeyChar != '\0') Write(key.KeyChar);
         return key;
@@ -206,12 +208,17 @@ internal static class Terminal
             int.TryParse(text, out int number) ? number : 1);
         ConsoleKey key = (_typed[last], numbers[0]) switch
         {
-            ('A', _) => ConsoleKey.UpArrow, ('B', _) =>
-                ConsoleKey.DownArrow, ('C', _) => ConsoleKey.RightArrow, ('D', _) => ConsoleKey.LeftArrow,
-            ('H', _) or ('~', 1 or 7) =>
-                ConsoleKey.Home, ('F', _) or ('~', 4 or 8) => ConsoleKey.End, ('Z', _) => ConsoleKey.Tab,
-            ('~', 2) => ConsoleKey.Insert, ('~', 3) =>
-                ConsoleKey.Delete, ('~', 5) => ConsoleKey.PageUp, ('~', 6) => ConsoleKey.PageDown,
+            ('A', _) => ConsoleKey.UpArrow,
+            ('B', _) => ConsoleKey.DownArrow,
+            ('C', _) => ConsoleKey.RightArrow,
+            ('D', _) => ConsoleKey.LeftArrow,
+            ('H', _) or ('~', 1 or 7) => ConsoleKey.Home,
+            ('F', _) or ('~', 4 or 8) => ConsoleKey.End,
+            ('Z', _) => ConsoleKey.Tab,
+            ('~', 2) => ConsoleKey.Insert,
+            ('~', 3) => ConsoleKey.Delete,
+            ('~', 5) => ConsoleKey.PageUp,
+            ('~', 6) => ConsoleKey.PageDown,
             (>= 'P' and <= 'S' and var letter, _) => ConsoleKey.F1 + (letter - 'P'),
             ('~', >= 11 and <= 24 and var code) =>
                 ConsoleKey.F1 + (code - 11 - (code > 16 ? 1 : 0) - (code > 22 ? 1 : 0)),
@@ -229,10 +236,8 @@ internal static class Terminal
             '\r' or '\n' => ConsoleKey.Enter, '\b' or '\x7F' => ConsoleKey.Backspace,
             '\t' or '\e' or ' ' or (>= '0' and <= '9') or (>= 'A' and <= 'Z') => (ConsoleKey)typed,
             >= 'a' and <= 'z' => ConsoleKey.A + (typed - 'a'), >= '\x01' and <= '\x1A' => ConsoleKey.A + (typed - 1),
-            '*' => ConsoleKey.Multiply, '+' =>
-                ConsoleKey.Add, '-' =>
-                    ConsoleKey.Subtract, '/' =>
-                        ConsoleKey.Divide, ',' => ConsoleKey.OemComma, '.' => ConsoleKey.OemPeriod,
+            '*' => ConsoleKey.Multiply, '+' => ConsoleKey.Add, '-' => ConsoleKey.Subtract, '/' => ConsoleKey.Divide,
+            ',' => ConsoleKey.OemComma, '.' => ConsoleKey.OemPeriod,
             _ => ConsoleKey.None,
         };
         return new ConsoleKeyInfo(typed, key, typed is >= 'A' and <= 'Z', held == ConsoleModifiers.Alt,

@@ -11,7 +11,7 @@ public static partial class Environment
     public static int TickCount => (int)TickCount64;
     public static long TickCount64 => Clock.Nanoseconds() / 1_000_000;
     public static string CommandLine => string.Join(' ', GetCommandLineArgs());
-    public static string UserName => GetEnvironmentVariable("USER") ?? "";
+    public static string UserName => Host.User();
     public static string StackTrace => Exception.FormatTrace(CaptureTrace());
 
     public static extern int ExitCode { [MethodImpl(InternalCall)] get; [MethodImpl(InternalCall)] set; }
@@ -68,6 +68,8 @@ public static partial class Environment
     public static void SetEnvironmentVariable(string variable, string value)
     {
         ArgumentException.ThrowIfNullOrEmpty(variable);
+        if (variable.Contains('='))
+            Throw.Argument("Environment variable name cannot contain equal character.", "variable");
         lock (Variables)
         {
             if (value == null) Variables.Remove(variable);
@@ -82,7 +84,7 @@ public static partial class Environment
 
 internal static class Clock
 {
-    /// <summary>Never runs backwards, and starts anywhere.</summary>
+    /// <summary>Since the machine started. It never runs backwards.</summary>
     [MethodImpl(InternalCall)] internal static extern long Nanoseconds();
 
     /// <summary>In ticks of 100 ns since 1970 began, in UTC.</summary>

@@ -11,9 +11,12 @@ string[] unlisted = ["zh-CN", "zh-HK", "zh-MO", "zh-SG", "zh-TW"];
 CultureInfo[] cultures = [.. CultureInfo.GetCultures(CultureTypes.AllCultures)
     .Union(unlisted.Select(CultureInfo.GetCultureInfo)).OrderBy(each => each.Name, StringComparer.Ordinal)];
 
-Write("cultures.txt", cultures.SelectMany(CultureRows), "The names, symbols and patterns of each culture.", FromCldr,
+object[] unknown = ["/unknown", "", .. CultureRows(new CultureInfo("xx")).First()[2..]];
+Write("cultures.txt", cultures.SelectMany(CultureRows).Append(unknown),
+    "The names, symbols and patterns of each culture.", FromCldr,
     "A row is a name, its parent's name, and the numbered fields in which it differs from its parent.",
-    "A row named CULTURE/CALENDAR has what changes when the culture is given that calendar.");
+    "A row named CULTURE/CALENDAR has what changes when the culture is given that calendar.",
+    "The last row is for any language that has none.");
 Write("regions.txt", RegionRows(), "The names and the currency of each country, and of each culture's.", FromCldr);
 Write("zones.txt", ZoneRows(), "The English names of time zones, and their names on Windows.", FromCldr);
 Write("code_pages.txt", CodePageRows(), "The encodings that have a byte for each character.",

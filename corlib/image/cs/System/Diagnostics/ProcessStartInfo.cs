@@ -1,4 +1,5 @@
 using System.Collections.ObjectModel;
+using System.Collections.Specialized;
 
 namespace System.Diagnostics;
 
@@ -41,6 +42,8 @@ public sealed class ProcessStartInfo
     public Encoding StandardErrorEncoding { get; set; }
     public bool UseShellExecute { get; set; }
     public bool CreateNoWindow { get; set; }
+    public bool ErrorDialog { get; set; }
+    public StringDictionary EnvironmentVariables => field ??= new Variables(Environment);
     public ProcessWindowStyle WindowStyle { get; set; }
 
     private static Dictionary<string, string> Inherited()
@@ -84,5 +87,27 @@ public sealed class ProcessStartInfo
             rest = rest.Slice(isDoubled ? slashes + 1 : slashes);
         }
         return words.ToArray();
+    }
+
+    /// <summary>The same variables, as the older kind of dictionary. Unlike the usual one, it minds case.</summary>
+    private sealed class Variables(IDictionary<string, string> all) : StringDictionary
+    {
+        public override string this[string key]
+        {
+            get => all.TryGetValue(key, out string value) ? value : null;
+            set => all[key] = value;
+        }
+
+        public override int Count => all.Count;
+        public override ICollection Keys => (ICollection)all.Keys;
+        public override ICollection Values => (ICollection)all.Values;
+
+        public override void Add(string key, string value) => all.Add(key, value);
+        public override void Remove(string key) => all.Remove(key);
+        public override void Clear() => all.Clear();
+        public override bool ContainsKey(string key) => all.ContainsKey(key);
+        public override bool ContainsValue(string value) => all.Values.Contains(value);
+        public override void CopyTo(Array array, int index) => ((ICollection)all).CopyTo(array, index);
+        public override IEnumerator GetEnumerator() => ((IDictionary)all).GetEnumerator();
     }
 }

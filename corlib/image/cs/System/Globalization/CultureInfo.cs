@@ -12,7 +12,7 @@ public class CultureInfo : IFormatProvider, ICloneable
     /// <summary>Where things are in <see cref="_fields"/>.</summary>
     private const int ParentAt = 0, EnglishNameAt = 1, NativeNameAt = 2, IsoNameAt = 3, LcidAt = 4, ListSeparatorAt = 5,
         SpecificNameAt = 6, NumbersAt = 7, DatesAt = 30, MoreNumbersAt = 57, CalendarsAt = 60, WindowsNameAt = 61,
-        DirectionAt = 62, CodePagesAt = 63;
+        DirectionAt = 62, CodePagesAt = 63, CurrencyAt = NumbersAt + 8;
 
     private const int UnknownLcid = 4096;
 
@@ -189,15 +189,24 @@ public class CultureInfo : IFormatProvider, ICloneable
     private static string[] Names() => Array.FindAll(Recorded.Keys(Table.Cultures), name => !name.Contains('/'));
     internal static Exception Unchangeable() => new InvalidOperationException("Instance is read-only.");
 
-    /// <summary>Any well-formed name is a culture. One that is not in the table behaves as its parent does.</summary>
+    /// <summary>
+    /// Any well-formed name is a culture. One that is not in the table writes as its parent does, with its country's
+    /// currency.
+    /// </summary>
     private string[] Improvise()
     {
         int lastPart = _name.LastIndexOf('-');
-        string[] fields = new CultureInfo(_name[..Math.Max(lastPart, 0)]).Fields[..];
-        fields[ParentAt] = _name[..Math.Max(lastPart, 0)];
-        fields[LcidAt] = UnknownLcid.ToString();
-        foreach (int at in new[] { EnglishNameAt, NativeNameAt })
-            fields[at] = lastPart < 0 ? _name : fields[at] + " (" + _name[(lastPart + 1)..] + ")";
+        string parent = _name[..Math.Max(lastPart, 0)], last = _name[(lastPart + 1)..];
+        string[] fields = parent == "" ? Describe("/unknown") : Known(parent).Fields[..];
+        string[] country = parent == "" ? null : Recorded.Row(Table.Regions, last);
+        (fields[ParentAt], fields[LcidAt]) = (parent, UnknownLcid.ToString());
+        if (parent == "") fields[EnglishNameAt] = fields[NativeNameAt] = fields[IsoNameAt] = _name;
+        else
+        {
+            fields[EnglishNameAt] += " (" + (country?[3] ?? last) + ")";
+            fields[NativeNameAt] += " (" + (country?[0] ?? last) + ")";
+        }
+        if (country != null) fields[CurrencyAt] = country[1];
         return fields;
     }
 
@@ -224,13 +233,16 @@ public class CultureInfo : IFormatProvider, ICloneable
     /// </summary>
     private static string Canonical(string name)
     {
-        if (name.Length == 0) return name;
+        if (name is "" or "und" or "C" or "c") return "";
         string[] parts = name.ToLowerInvariant().Split('-', '_');
         for (int i = 0; i < parts.Length; i++)
         {
             string part = parts[i];
-            if (part.Length == 0 || !Array.TrueForAll(part.ToCharArray(), char.IsAsciiLetterOrDigit))
+            if (name.Length == 1 || part.Length is 0 or > 11
+                || !Spans.TrueForAll<char>(part, char.IsAsciiLetterOrDigit))
                 throw new CultureNotFoundException("name", name, CultureNotFoundException.Unsupported);
+            // A lone letter begins an extension, which is no part of the name.
+            if (i > 0 && part.Length == 1) return string.Join('-', parts, 0, i);
             if (i > 0)
                 parts[i] = part.Length == 4 ? char.ToUpperInvariant(part[0]) + part[1..] : part.ToUpperInvariant();
         }

@@ -23,7 +23,8 @@ public class FileStream : Stream
 
     public FileStream(string path, FileMode mode, FileAccess access, FileShare share, int bufferSize,
         FileOptions options)
-        : this(RawFile.Open(path, mode, access, share, options), bufferSize) { }
+        : this(bufferSize >= 0 ? RawFile.Open(path, mode, access, share, options)
+            : throw new ArgumentOutOfRangeException("bufferSize", Throw.NeedNonNegative), bufferSize) { }
 
     public FileStream(string path, FileStreamOptions options)
         : this(path, options.Mode, options.Access, options.Share, options.BufferSize, options.Options)

@@ -40,6 +40,7 @@ internal static class Os
     [MethodImpl(InternalCall)] internal static extern string LinkTarget(string path);
     [MethodImpl(InternalCall)] internal static extern string CurrentDirectory();
     [MethodImpl(InternalCall)] internal static extern long SetCurrentDirectory(string path);
+    [MethodImpl(InternalCall)] internal static extern long Space(string path, Span<long> sizes);
     [MethodImpl(InternalCall)] internal static extern string Describe(int number);
     [MethodImpl(InternalCall)] private static extern Failure Classify(int number);
 

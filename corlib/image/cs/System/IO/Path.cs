@@ -118,6 +118,13 @@ public static class Path
         return result;
     }
 
+    public static bool TryJoin(ReadOnlySpan<char> path1, ReadOnlySpan<char> path2, Span<char> destination,
+        out int charsWritten) => Join(path1, path2).TryCopyTo(destination, out charsWritten);
+
+    public static bool TryJoin(ReadOnlySpan<char> path1, ReadOnlySpan<char> path2, ReadOnlySpan<char> path3,
+        Span<char> destination, out int charsWritten) =>
+        Join(path1, path2, path3).TryCopyTo(destination, out charsWritten);
+
     public static string GetFullPath(string path, string basePath)
     {
         Throw.IfNull(path);

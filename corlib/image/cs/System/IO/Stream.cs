@@ -141,6 +141,9 @@ public abstract class Stream : MarshalByRefObject, IDisposable, IAsyncDisposable
     public virtual int EndRead(IAsyncResult asyncResult) => ((Task<int>)asyncResult).GetAwaiter().GetResult();
     public virtual void EndWrite(IAsyncResult asyncResult) => EndRead(asyncResult);
 
+    public static Stream Synchronized(Stream stream) =>
+        stream as LockedStream ?? new LockedStream(stream ?? throw new ArgumentNullException("stream"));
+
     protected static void ValidateBufferArguments(byte[] buffer, int offset, int count)
     {
         Throw.IfNull(buffer);
@@ -181,6 +184,30 @@ public abstract class Stream : MarshalByRefObject, IDisposable, IAsyncDisposable
         SeekOrigin.End => Length + offset,
         _ => throw new ArgumentException("Invalid seek origin."),
     };
+
+    private sealed class LockedStream(Stream inner) : Stream
+    {
+        public override bool CanRead => inner.CanRead;
+        public override bool CanWrite => inner.CanWrite;
+        public override bool CanSeek => inner.CanSeek;
+        public override long Length => Locked(() => inner.Length);
+        public override long Position { get => Locked(() => inner.Position); set => Seek(value, SeekOrigin.Begin); }
+
+        public override long Seek(long offset, SeekOrigin origin) => Locked(() => inner.Seek(offset, origin));
+        public override void Flush() { lock (inner) inner.Flush(); }
+        public override void SetLength(long value) { lock (inner) inner.SetLength(value); }
+        protected override void Dispose(bool disposing) { lock (inner) inner.Dispose(); }
+
+        public override int Read(byte[] buffer, int offset, int count) =>
+            Locked(() => inner.Read(buffer, offset, count));
+
+        public override void Write(byte[] buffer, int offset, int count)
+        {
+            lock (inner) inner.Write(buffer, offset, count);
+        }
+
+        private T Locked<T>(Func<T> operation) { lock (inner) return operation(); }
+    }
 
     private sealed class NullStream : Stream
     {

@@ -36,11 +36,13 @@ public class StreamWriter : TextWriter
         Throw.IfNull(stream);
         if (!stream.CanWrite) Throw.Argument("Stream was not writable.");
         if (bufferSize != -1) Throw.IfNotPositive(bufferSize);
-        (_stream, _encoding, _leaveOpen) = (stream, encoding ?? new UTF8Encoding(false, true), leaveOpen);
+        (_stream, _encoding, _leaveOpen) = (stream, encoding ?? StrictUtf8, leaveOpen);
         _encoder = _encoding.GetEncoder();
         _pending = new char[bufferSize == -1 ? 1024 : Math.Max(bufferSize, 128)];
         _needsPreamble = !stream.CanSeek || stream.Position == 0;
     }
+
+    internal static Encoding StrictUtf8 => field ??= new UTF8Encoding(false, true);
 
     public virtual Stream BaseStream => _stream;
     public override Encoding Encoding => _encoding;
@@ -62,7 +64,12 @@ public class StreamWriter : TextWriter
         finally { _isClosed = true; }
     }
 
-    public override void Write(char value) => Add(new ReadOnlySpan<char>(in value), false);
+    public override void Write(char value)
+    {
+        if (_count < _pending.Length && !_autoFlush && !_isClosed) _pending[_count++] = value;
+        else Add(new ReadOnlySpan<char>(in value), false);
+    }
+
     public override void Write(string value) => Add(value, false);
     public override void Write(char[] buffer) => Add(buffer, false);
 

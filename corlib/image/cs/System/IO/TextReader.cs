@@ -40,6 +40,8 @@ public abstract partial class TextReader : MarshalByRefObject, IDisposable
     internal static Span<char> Part(char[] buffer, int index, int count)
     {
         Throw.IfNull(buffer);
+        Throw.IfNegative(index);
+        Throw.IfNegative(count);
         Throw.IfNotWithin(buffer.Length, index, count);
         return new Span<char>(buffer, index, count);
     }

@@ -51,12 +51,9 @@ internal sealed class Digest
 
     internal static int Copy(byte[] hash, Span<byte> destination)
     {
-        if (!TryCopy(hash, destination, out int written)) Throw.DestinationTooShort();
+        if (!Spans.TryCopy(hash, destination, out int written)) Throw.DestinationTooShort();
         return written;
     }
-
-    internal static bool TryCopy(byte[] hash, Span<byte> destination, out int written) =>
-        (written = hash.AsSpan().TryCopyTo(destination) ? hash.Length : 0) > 0;
 
     [MethodImpl(InternalCall)] private static extern void Compute(ReadOnlySpan<byte> bytes, Span<byte> hash);
     [MethodImpl(InternalCall)] private static extern long Begin(int size);
@@ -96,6 +93,13 @@ public sealed class IncrementalHash : IDisposable
     public int GetCurrentHash(Span<byte> destination) => Digest.Copy(GetCurrentHash(), destination);
     public int GetHashAndReset(Span<byte> destination) => Digest.Copy(GetHashAndReset(), destination);
     public void Dispose() => _digest.Restart();
+
+    public bool TryGetCurrentHash(Span<byte> destination, out int bytesWritten) =>
+        Spans.TryCopy(GetCurrentHash(), destination, out bytesWritten);
+
+    public bool TryGetHashAndReset(Span<byte> destination, out int bytesWritten) =>
+        Spans.TryCopy(destination.Length < HashLengthInBytes ? GetCurrentHash() : GetHashAndReset(), destination,
+            out bytesWritten);
 
     public byte[] GetHashAndReset()
     {

@@ -94,5 +94,15 @@ public abstract class RandomNumberGenerator : IDisposable
 [HomeAssembly("System.Security.Cryptography")]
 public sealed class RNGCryptoServiceProvider : RandomNumberGenerator
 {
+    public RNGCryptoServiceProvider() { }
+    public RNGCryptoServiceProvider(string str) { }
+    public RNGCryptoServiceProvider(byte[] rgb) { }
+
     public override void GetBytes(byte[] data) => Fill(data ?? throw new ArgumentNullException("data"));
+}
+
+public partial class CryptographicException
+{
+    public CryptographicException(int hr) : this() { HResult = hr; }
+    public CryptographicException(string format, string insert) : this(string.Format(format, insert)) { }
 }
