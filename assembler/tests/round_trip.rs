@@ -44,6 +44,30 @@ fn types_and_their_members_are_found_by_name() {
 }
 
 #[test]
+fn a_search_tells_a_name_from_those_that_start_alike() {
+    let fields: String = ["A", "Ab", "Abc", "Abcdefghij"].map(|name| format!(".field int32 {name} ")).concat();
+    let image = image(&format!(".class N.A {{ {fields} }} .class N.Ab {{ }} .class N.B {{ }} .class No.A {{ }}"));
+    let module = Module::parse(&image).unwrap();
+    let index = module.index_names(module.fields(module.find_type("N", "A").unwrap()));
+    let rows = |name| module.rows_named(&index, name).map(|field| field.row()).collect::<Vec<_>>();
+    assert_eq!(["A", "Ab", "Abc", "Abcdefghij"].map(rows), [[1], [2], [3], [4]]);
+    assert!(["", "Abcd", "b"].into_iter().all(|name| rows(name).is_empty()));
+
+    let (_, types) = module.namespaces().into_iter().find(|(name, _)| *name == "N").unwrap();
+    let found: Vec<_> = module.types_with_prefix(&types, "A").filter_map(|ty| module.type_name(ty)).collect();
+    assert_eq!(found, [("N", "A"), ("N", "Ab")]);
+}
+
+#[test]
+fn a_branch_that_grows_pushes_another_out_of_reach() {
+    let (near, far) = ("nop ".repeat(125), "nop ".repeat(3));
+    let image = image(&format!(".method void M() {{ .entrypoint br Near br Far {near} Near: {far} Far: ret }}"));
+    let listed = listing(&image).unwrap();
+    assert!(!listed.contains("br.s"), "{listed}");
+    assert!(listed.contains("IL_0087\n") && listed.contains("IL_008a\n"), "{listed}");
+}
+
+#[test]
 fn the_pdb_knows_lines_and_locals() {
     let (image, pdb) = assemble("dir/sample.il", "sample", SAMPLE).unwrap();
     let (main, pdb) = (Module::parse(&image).unwrap().entry_point().unwrap(), Pdb::parse(&pdb).unwrap());

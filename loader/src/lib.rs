@@ -40,7 +40,7 @@ pub use flags::*;
 pub use instruction::{Instruction, Instructions, Operand};
 pub use metadata::{Metadata, TYPE_INDEX_STREAM, TableLayout};
 pub use module::Module;
-pub use names::NamespaceTypes;
+pub use names::{NameIndex, NamespaceTypes};
 pub use opcode::{Flow, Opcode, OperandKind, StackCount};
 pub use reader::Reader;
 pub use schema::{Row, Table};

@@ -207,20 +207,22 @@ impl<'a> Metadata<'a> {
 
     #[inline]
     pub(crate) fn string_is(&self, offset: u32, text: &str) -> bool {
-        let stored = self.strings.get(offset as usize..).unwrap_or_default();
+        let stored = self.strings_from(offset);
         stored.get(text.len()) == Some(&0)
             && text.as_bytes().first().is_none_or(|first| stored[0] == *first)
             && stored.starts_with(text.as_bytes())
     }
 
-    pub(crate) fn string_starts_with(&self, offset: u32, prefix: &[u8]) -> bool {
-        self.strings.get(offset as usize..).unwrap_or_default().starts_with(prefix)
+    /// A name, its closing zero, and the rest of the heap.
+    #[inline]
+    pub(crate) fn strings_from(&self, offset: u32) -> &'a [u8] {
+        self.strings.get(offset as usize..).unwrap_or_default()
     }
 
     /// How a name sorts against `text`. It reads only as far as they agree.
     #[inline]
     pub(crate) fn compare_string(&self, offset: u32, text: &[u8]) -> Ordering {
-        let stored = self.strings.get(offset as usize..).unwrap_or_default();
+        let stored = self.strings_from(offset);
         match stored.iter().zip(text).find(|(a, b)| a != b) {
             Some((a, b)) => a.cmp(b),
             None => stored.get(text.len()).unwrap_or(&0).cmp(&0),

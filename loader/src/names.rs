@@ -15,6 +15,27 @@ const TYPE_NAMESPACE_COLUMN: usize = 2;
 #[derive(Debug, Clone)]
 pub struct NamespaceTypes(Range<usize>);
 
+/// Some members, with a [`search_key`] for each.
+pub struct NameIndex {
+    rows: TokenRange,
+    keys: Vec<u16>,
+}
+
+impl NameIndex {
+    pub fn rows(&self) -> TokenRange {
+        self.rows.clone()
+    }
+}
+
+/// The first two bytes of a name, which tell most of a type's members apart.
+fn search_key(name: &[u8]) -> u16 {
+    match *name {
+        [] | [0, ..] => 0,
+        [only] => only.into(),
+        [first, second, ..] => u16::from_le_bytes([first, second]),
+    }
+}
+
 /// The `NestedClass` table as two columns, in order of the enclosing type.
 pub(crate) struct Nesting {
     enclosing: Vec<u32>,
@@ -63,10 +84,19 @@ impl<'a> Metadata<'a> {
         self.string_is(self.raw_cell(Table::MethodDef, method.row(), name_column(Table::MethodDef)), name)
     }
 
-    /// Those among some fields, methods, properties or events that are called `name`.
-    pub fn rows_named(&self, rows: TokenRange, name: &str) -> impl Iterator<Item = Token> {
+    /// Prepares to search some fields, methods, properties or events by name.
+    pub fn index_names(&self, rows: TokenRange) -> NameIndex {
         let names = self.cells(rows.table(), name_column(rows.table()));
-        rows.filter(move |row| self.string_is(names.get(row.row()), name))
+        let keys = rows.clone().map(|row| search_key(self.strings_from(names.get(row.row())))).collect();
+        NameIndex { rows, keys }
+    }
+
+    /// The rows that are called `name`.
+    pub fn rows_named(&self, index: &NameIndex, name: &str) -> impl Iterator<Item = Token> {
+        let (table, key) = (index.rows.table(), search_key(name.as_bytes()));
+        let likely = index.keys.iter().enumerate().filter(move |&(_, &each)| each == key);
+        let rows = likely.filter_map(|(position, _)| index.rows.clone().nth(position));
+        rows.filter(move |row| self.string_is(self.raw_cell(table, row.row(), name_column(table)), name))
     }
 
     pub fn nested_types(&self, type_def: Token) -> &[Token] {
@@ -102,7 +132,7 @@ impl<'a> Metadata<'a> {
         let (index, prefix) = (&self.type_index()[namespace.0.clone()], prefix.as_bytes());
         let name = move |entry| self.indexed_cell(entry, TYPE_NAME_COLUMN);
         let start = index.partition_point(|&entry| self.compare_string(name(entry), prefix).is_lt());
-        let matches = move |&entry: &[u8; 4]| self.string_starts_with(name(entry), prefix);
+        let matches = move |&entry: &[u8; 4]| self.strings_from(name(entry)).starts_with(prefix);
         index[start..].iter().copied().take_while(matches).map(indexed_type)
     }
 

@@ -97,13 +97,16 @@ impl Rewriter<'_> {
 
     /// Lowers a list of statements, in which `using var` takes all that follows it as its body.
     fn statements(&self, statements: Vec<Stmt>) -> Vec<Stmt> {
-        let mut lowered = Vec::with_capacity(statements.len());
-        let mut rest = statements.into_iter();
+        self.remaining_statements(&mut statements.into_iter())
+    }
+
+    fn remaining_statements(&self, rest: &mut std::vec::IntoIter<Stmt>) -> Vec<Stmt> {
+        let using = rest.as_slice().iter().position(|stmt| matches!(stmt.kind, StmtKind::UsingDeclaration(_)));
+        let mut lowered = Vec::with_capacity(using.map_or(rest.len(), |position| position + 1));
         while let Some(stmt) = rest.next() {
             lowered.push(match stmt.kind {
-                StmtKind::UsingDeclaration(resources) => self.at(stmt.span, || {
-                    self.using(resources, self.block(Vec::new(), self.statements(rest.by_ref().collect())))
-                }),
+                StmtKind::UsingDeclaration(resources) => self
+                    .at(stmt.span, || self.using(resources, self.block(Vec::new(), self.remaining_statements(rest)))),
                 _ => self.statement(stmt),
             });
         }

@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 
 use elsa::FrozenMap;
-use rclr_loader::{FieldFlags, MethodFlags, Module, SemanticsFlags, Table, Token, TokenRange};
+use rclr_loader::{FieldFlags, MethodFlags, Module, NameIndex, SemanticsFlags, Table, Token};
 use rclr_syntax::Name;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -24,15 +24,15 @@ pub(super) struct ImportedMembers {
 }
 
 struct MemberRows {
-    fields: TokenRange,
-    methods: TokenRange,
-    properties: TokenRange,
-    events: TokenRange,
+    fields: NameIndex,
+    methods: NameIndex,
+    properties: NameIndex,
+    events: NameIndex,
 }
 
 impl MemberRows {
-    fn all(&self) -> [TokenRange; 4] {
-        [&self.fields, &self.methods, &self.properties, &self.events].map(TokenRange::clone)
+    fn all(&self) -> [&NameIndex; 4] {
+        [&self.fields, &self.methods, &self.properties, &self.events]
     }
 }
 
@@ -48,7 +48,7 @@ impl Compilation {
     pub(crate) fn import_members(&self, owner: TypeDefId, module: ModuleId, row: u32) -> MemberTable {
         let importer = MemberImporter::new(self, owner, module, row);
         let mut members: Vec<_> =
-            importer.rows.all().into_iter().flatten().filter_map(|it| importer.member(it)).collect();
+            importer.rows.all().into_iter().flat_map(NameIndex::rows).filter_map(|it| importer.member(it)).collect();
         members.extend(self.nested_types(owner).iter().map(|&nested| Member::Type(nested)));
         MemberTable { in_order: members, ..MemberTable::default() }
     }
@@ -62,7 +62,7 @@ impl Compilation {
     /// The fields alone, in order.
     pub(crate) fn import_fields(&self, owner: TypeDefId, module: ModuleId, row: u32) -> Vec<Member> {
         let importer = MemberImporter::new(self, owner, module, row);
-        importer.rows.fields.clone().filter_map(|field| importer.member(field)).collect()
+        importer.rows.fields.rows().filter_map(|field| importer.member(field)).collect()
     }
 }
 
@@ -71,8 +71,9 @@ impl<'c> MemberImporter<'c> {
         let (metadata, token, known) =
             (cx.module(module), Token::new(Table::TypeDef, row), &cx.references.members.rows);
         let rows = known.get(&owner).unwrap_or_else(|| {
-            let (fields, methods) = (metadata.fields(token), metadata.methods(token));
-            let (properties, events) = (metadata.properties(token), metadata.events(token));
+            let all =
+                [metadata.fields(token), metadata.methods(token), metadata.properties(token), metadata.events(token)];
+            let [fields, methods, properties, events] = all.map(|rows| metadata.index_names(rows));
             known.insert(owner, Box::new(MemberRows { fields, methods, properties, events }))
         });
         Self { cx, module, metadata, owner, rows }
@@ -82,7 +83,7 @@ impl<'c> MemberImporter<'c> {
         let cx = self.cx;
         let mut members = Vec::new();
         if name == MemberTable::INDEXER {
-            let indexers = self.rows.properties.clone().filter(|&property| self.is_indexer(property));
+            let indexers = self.rows.properties.rows().filter(|&property| self.is_indexer(property));
             members.extend(indexers.filter_map(|indexer| self.member(indexer)));
             return members;
         }
@@ -92,7 +93,7 @@ impl<'c> MemberImporter<'c> {
         members.retain(|&member| !cx.header(member).has(SymbolFlags::INDEXER));
         // An accessor learns whose it is when its property or event is imported.
         if members.iter().filter_map(|member| member.as_method()).any(|method| cx.method(method).kind.is_accessor()) {
-            self.rows.properties.clone().chain(self.rows.events.clone()).for_each(|row| _ = self.member(row));
+            self.rows.properties.rows().chain(self.rows.events.rows()).for_each(|row| _ = self.member(row));
         }
         let nested = cx.nested_types(self.owner).iter().copied().filter(|&nested| cx.header(nested).name == name);
         members.extend(nested.map(Member::Type));
@@ -169,7 +170,7 @@ impl<'c> MemberImporter<'c> {
 
     fn accessors(&self, token: Token, roles: [SemanticsFlags; 2]) -> [Option<MethodId>; 2] {
         let mut found = [None; 2];
-        for row in self.metadata.accessors(token).filter(|row| self.rows.methods.contains(row.method)) {
+        for row in self.metadata.accessors(token).filter(|row| self.rows.methods.rows().contains(row.method)) {
             if let Some(slot) = roles.iter().position(|&role| row.role.contains(role)) {
                 let method = self.member(row.method).and_then(Member::as_method);
                 found[slot] = method.filter(|&method| self.cx.method(method).kind.is_accessor());

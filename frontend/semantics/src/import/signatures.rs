@@ -1,8 +1,6 @@
 //! From signature blobs to types. What a blob cannot say (`out`, `params`, tuple names) comes from flags and
 //! attributes.
 
-use std::ops::RangeInclusive;
-
 use rclr_loader::{MethodSig, Primitive, Table, Token, TypeSig};
 use rclr_syntax::{Name, Span};
 use smallvec::SmallVec;
@@ -216,14 +214,14 @@ impl Compilation {
     }
 
     /// As [`Self::argument_counts`], from flags alone. Any attribute on the last parameter may turn out to be `params`.
-    pub(crate) fn imported_argument_counts(&self, module: ModuleId, row: u32) -> RangeInclusive<usize> {
+    pub(crate) fn imported_argument_counts(&self, module: ModuleId, row: u32) -> (u32, u32) {
         let (metadata, token) = (self.module(module), Token::new(Table::MethodDef, row));
         let count = metadata.param_count(token);
         let is_optional = |&param: &Token| metadata.param_flags(param).contains(rclr_loader::ParamFlags::OPTIONAL);
-        let required = count.saturating_sub(metadata.params(token).filter(is_optional).count());
+        let required = count.saturating_sub(metadata.params(token).filter(is_optional).count()) as u32;
         match metadata.find_param(token, count).is_some_and(|last| metadata.has_attributes(last)) {
-            true => required.saturating_sub(1)..=usize::MAX,
-            false => required..=count,
+            true => (required.saturating_sub(1), u32::MAX),
+            false => (required, count as u32),
         }
     }
 

@@ -121,6 +121,9 @@ fn try_form<'c>(
     };
     expand(oracle, &mut form);
     if !type_params.is_empty() {
+        if effort == Effort::Decide && has_lambda_of_wrong_arity(cx, &form, request.arguments) {
+            return Err(Rejection::Inference);
+        }
         let is_inferred = |at| cx.as_type_param(form.target(at)).is_some_and(|param| type_params.contains(&param));
         let mut functions = request.arguments.iter().enumerate().filter(|(_, it)| it.value.is_function());
         form.needs_function_type = request.type_args.is_empty() && functions.any(|(at, _)| is_inferred(at));
@@ -141,6 +144,15 @@ fn try_form<'c>(
         return Err(Rejection::Constraints(candidate));
     }
     Ok(form)
+}
+
+/// Half of LINQ's overloads differ only in taking a `Func` with one more parameter. This spares them type inference.
+fn has_lambda_of_wrong_arity(cx: &Compilation, form: &Applicable, arguments: &[Argument]) -> bool {
+    arguments.iter().enumerate().any(|(index, argument)| {
+        let Operand::Lambda(lambda) = &argument.value else { return false };
+        let wanted = cx.delegate_invoke(form.target(index)).map(|invoke| cx.method_signature(invoke.def).params.len());
+        lambda.arity().zip(wanted).is_some_and(|(own, wanted)| own != wanted)
+    })
 }
 
 /// The position of the parameter for each argument.

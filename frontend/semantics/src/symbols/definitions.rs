@@ -244,12 +244,14 @@ pub struct MethodDef {
     pub associated: Cell<Option<Member>>,
     pub(crate) signature: Lazy<Signature>,
     pub(crate) overridden: Lazy<Option<MethodRef>>,
+    /// For an imported method whose signature has not been read.
+    pub(crate) argument_counts: OnceCell<(u32, u32)>,
 }
 
 impl MethodDef {
     pub(crate) fn new(header: Header, kind: MethodKind, type_params: Vec<TypeParamId>) -> Self {
-        let associated = Cell::new(None);
-        Self { header, kind, type_params, associated, signature: Lazy::default(), overridden: Lazy::default() }
+        let (associated, signature, overridden, argument_counts) = Default::default();
+        Self { header, kind, type_params, associated, signature, overridden, argument_counts }
     }
 }
 

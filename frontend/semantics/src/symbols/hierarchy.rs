@@ -40,7 +40,12 @@ impl Compilation {
 
     /// `ty`, then its base classes up to `object`.
     pub fn self_and_bases(&self, ty: TypeId) -> impl Iterator<Item = TypeId> {
-        std::iter::successors(Some(ty), |&derived| self.base_type(derived))
+        // Unlike `successors`, this looks for a base only when it is asked for, and most searches end at once.
+        let mut last = None;
+        std::iter::from_fn(move || {
+            last = Some(last.map_or(Some(ty), |derived| self.base_type(derived))?);
+            last
+        })
     }
 
     /// Whether `base` is `ty` or one of its base classes.

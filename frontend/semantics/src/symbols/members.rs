@@ -164,7 +164,11 @@ impl Compilation {
     pub(crate) fn argument_counts(&self, method: MethodId) -> RangeInclusive<usize> {
         let definition = self.method(method);
         match (definition.signature.get(), definition.header.origin) {
-            (None, Origin::Imported { module, row }) => self.imported_argument_counts(module, row),
+            (None, Origin::Imported { module, row }) => {
+                let &(fewest, most) =
+                    definition.argument_counts.get_or_init(|| self.imported_argument_counts(module, row));
+                fewest as usize..=most as usize
+            }
             (None, _) => 0..=usize::MAX,
             (Some(signature), _) => {
                 let required = signature.params.iter().filter(|param| !param.is_optional() && !param.is_params());

@@ -209,3 +209,22 @@ fn strip_list<'p, T>(
     }
     rest.strip_prefix(close)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_digits_after_a_backtick_are_an_arity() {
+        assert_eq!(split_arity("Func`17"), ("Func", 17));
+        for plain in ["Int32", "Odd`", "Odd`1x", "7", ""] {
+            assert_eq!(split_arity(plain), (plain, 0));
+        }
+    }
+
+    #[test]
+    fn commas_between_type_arguments_separate_no_parameters() {
+        let counts = ["", "()", "() -> Pair<!0, !1>", "(int)", "(Func<!0, Pair<!0, !1>>, ref int)"].map(param_count);
+        assert_eq!(counts, [0, 0, 0, 1, 2]);
+    }
+}
