@@ -32,6 +32,8 @@ pub enum Mode {
     Views,
     /// The program must be rejected.
     Errors,
+    /// The program must get exactly the recorded warnings.
+    Warnings,
 }
 
 impl Mode {
@@ -55,6 +57,7 @@ impl Mode {
         } else if case.is_il() {
             modes.push(Self::Views);
         }
+        modes.extend(case.file("warnings").map(|_| Self::Warnings));
         let skipped = case.lines("skip");
         modes.retain(|mode| !skipped.iter().any(|line| line.split(':').next() == Some(mode.name())));
         modes
@@ -68,6 +71,7 @@ impl Mode {
             Self::Lowered => "lowered",
             Self::Views => "views",
             Self::Errors => "errors",
+            Self::Warnings => "warnings",
         }
     }
 
@@ -102,27 +106,41 @@ impl Mode {
             }
             Self::Views => views::check_every_view(case),
             Self::Errors => check_errors(case),
+            Self::Warnings => check_warnings(case),
         }
     }
 }
 
 /// The first error is Roslyn's. Each line that Roslyn rejects is rejected too, and only for what Roslyn finds there.
 fn check_errors(case: &Case) -> Result<(), Failed> {
-    let output = command(RCLR).args(["check", "--message-format", "short"]).arg(&case.path).output()?;
-    let messages = String::from_utf8(output.stderr)?;
-    let got: Vec<_> = messages.lines().filter_map(reported_line_and_code).collect();
-    let records = case.lines("errors");
-    let expected: Vec<_> =
-        records.iter().filter_map(|it| Some((it.split_once(':')?.0, it.split_once(' ')?.1))).collect();
+    let ((status, got), expected) = (reported(case, "error")?, recorded(case, "errors"));
     let is_complete = expected.iter().all(|(line, _)| got.iter().any(|(reported, _)| reported == line));
     let is_sound = got.len() <= expected.len() && got.iter().all(|error| expected.contains(error));
-    if output.status.code() == Some(1) && got.first() == expected.first() && is_complete && is_sound {
+    if status == Some(1) && got.first() == expected.first() && is_complete && is_sound {
         return Ok(());
     }
-    Err(format!("expected {records:?}, got:\n{messages}").into())
+    Err(format!("expected {expected:?}, got {got:?}").into())
 }
 
-fn reported_line_and_code(message: &str) -> Option<(&str, &str)> {
-    let (place, rest) = message.split_once("): error ")?;
-    Some((place.rsplit_once('(')?.1.split_once(',')?.0, rest.split_once(':')?.0))
+fn check_warnings(case: &Case) -> Result<(), Failed> {
+    let ((_, got), expected) = (reported(case, "warning")?, recorded(case, "warnings"));
+    if got == expected { Ok(()) } else { Err(format!("expected {expected:?}, got {got:?}").into()) }
+}
+
+/// The line and the code of each diagnostic.
+type Findings = Vec<(String, String)>;
+
+/// The exit status of `rclr check`, and what it reports with this severity.
+fn reported(case: &Case, severity: &str) -> Result<(Option<i32>, Findings), Failed> {
+    let output = command(RCLR).args(["check", "--message-format", "short"]).arg(&case.path).output()?;
+    let finding = |message: &str| {
+        let (place, rest) = message.split_once(&format!("): {severity} "))?;
+        Some((place.rsplit_once('(')?.1.split_once(',')?.0.to_owned(), rest.split_once(':')?.0.to_owned()))
+    };
+    Ok((output.status.code(), String::from_utf8(output.stderr)?.lines().filter_map(finding).collect()))
+}
+
+fn recorded(case: &Case, extension: &str) -> Findings {
+    let finding = |record: &String| Some((record.split_once(':')?.0.to_owned(), record.split_once(' ')?.1.to_owned()));
+    case.lines(extension).iter().filter_map(finding).collect()
 }

@@ -4,7 +4,8 @@
 //! text ─ Sources ─ syntax trees ─ bind ─ bound trees ─ lower ─ simple trees ─ emit ─ PE bytes
 //! ```
 //!
-//! Text goes in, and bytes or diagnostics come out; reading and writing files is left to the caller.
+//! Text goes in, and bytes or diagnostics come out; reading and writing files is left to the caller. A stage runs only
+//! if those before it found no error, and the same text always gives the same bytes.
 
 #![forbid(unsafe_code)]
 

@@ -1,7 +1,9 @@
 //! Rewrites bound C# into the few constructs that IL has.
 //!
-//! Lowering is a series of passes, each from a bound tree to a simpler one: see [`lower_until`]. What is left at the end is
-//! listed in [`rclr_semantics::bound`]. After any pass, [`print()`] shows the tree as C#.
+//! Lowering is a series of passes, each from a bound tree to a simpler one: see [`lower_until`]. It is given only
+//! programs without errors. Each pass evaluates every operand once, in the order of the source, and no later pass
+//! restores what it removed. What is left at the end is listed in [`rclr_semantics::bound`]. After any pass, [`print()`]
+//! shows the tree as C#.
 
 #![forbid(unsafe_code)]
 

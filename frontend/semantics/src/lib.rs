@@ -7,7 +7,9 @@
 //! ```
 //!
 //! Everything hangs off one [`Compilation`], which answers questions about symbols and works each answer out when it
-//! is first asked for. Section numbers in comments are those of the C# standard.
+//! is first asked for. Types are interned, so they compare by id. What has been reported gets the error type, which
+//! converts to anything, so one mistake gives one message. A program without errors leaves here with every name,
+//! overload and conversion decided. Section numbers in comments are those of the C# standard.
 
 #![forbid(unsafe_code)]
 

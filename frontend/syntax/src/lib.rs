@@ -4,7 +4,8 @@
 //! bytes ─ SourceMap ─ text ─ lexer and preprocessor ─ tokens ─ parser ─ ast
 //! ```
 //!
-//! It also holds what every later stage shares: [`Name`], [`Span`] and [`Diagnostic`].
+//! Any bytes give a tree: after an error the parser skips to the next statement or member. Every node has the span of
+//! its text. The crate also holds what every later stage shares: [`Name`], [`Span`] and [`Diagnostic`].
 #![forbid(unsafe_code)]
 
 pub mod ast;

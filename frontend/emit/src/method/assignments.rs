@@ -2,7 +2,7 @@
 
 use rclr_loader::Opcode;
 use rclr_semantics::RefKind;
-use rclr_semantics::bound::{Expr, ExprKind};
+use rclr_semantics::bound::{Expr, ExprKind, LocalId};
 
 use super::MethodEmitter;
 use super::addresses::Intent;
@@ -30,8 +30,8 @@ impl MethodEmitter<'_, '_> {
     /// Points a `ref` local, parameter or field at another variable.
     pub(super) fn ref_assign(&mut self, target: &Expr, variable: &Expr, is_used: bool) {
         self.locate(target);
-        let is_readonly = matches!(target.kind, ExprKind::Local(local) if self.body.tables[local].ref_kind != RefKind::Ref
-            && self.body.tables[local].ref_kind != RefKind::Out);
+        let is_writable = |local: LocalId| matches!(self.body.tables[local].ref_kind, RefKind::Ref | RefKind::Out);
+        let is_readonly = matches!(target.kind, ExprKind::Local(local) if !is_writable(local));
         self.address(variable, if is_readonly { Intent::Read } else { Intent::Write });
         self.store_keeping(is_used.then_some(RefKind::Ref), target, |this| this.store_directly(target));
     }

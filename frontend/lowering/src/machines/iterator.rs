@@ -208,8 +208,8 @@ impl<'a> Sequence<'a> {
         make.finish(steps)
     }
 
-    /// Reuses this object, after `reset`, if it is idle and on its own thread. `special` may take over the copying of an
-    /// input: it is given the input, and the new enumerator with the working field and the original value.
+    /// Reuses this object, after `reset`, if it is idle and on its own thread. `special` may take over the copying of
+    /// an input: it is given the input, and the new enumerator with the working field and the original value.
     pub fn get_enumerator(
         &self,
         enumerator: TypeId,

@@ -8,7 +8,7 @@
 //!
 //! This file holds what [`iterator`], [`task`] and [`stream`] share: the type, its fields, and the rewrite of the code.
 //! Two things follow from IL's rules for `try`. No jump may enter one, so each `try` that can suspend starts with a
-//! `switch` of its own. And returning from one runs its `finally`, so that first checks that we are not just suspending.
+//! `switch` of its own. And returning from one runs its `finally`, which must do nothing when we only suspend.
 
 mod iterator;
 mod liveness;

@@ -3,7 +3,8 @@
 //! ```text
 //! x = await t;     =>     awaiter = t.GetAwaiter();
 //!                         if (!awaiter.IsCompleted) {
-//!                             state = 0; saved = awaiter; builder.AwaitUnsafeOnCompleted(ref awaiter, ref this); return;
+//!                             state = 0; saved = awaiter;
+//!                             builder.AwaitUnsafeOnCompleted(ref awaiter, ref this); return;
 //!                             resume: state = -1; awaiter = saved; saved = default;
 //!                         }
 //!                         x = awaiter.GetResult();

@@ -147,7 +147,8 @@ impl Binder<'_> {
             (ExprKind::NewArray { sizes, elements: Some(elements) }, _) if sizes.len() == 1 => {
                 return array(elements.iter().collect());
             }
-            (ExprKind::NewArray { sizes, .. }, _) if matches!(&sizes[..], [size] if size.constant.as_ref().and_then(|it| it.as_integer()) == Some(0)) =>
+            (ExprKind::NewArray { sizes, .. }, _)
+                if sizes.len() == 1 && sizes[0].constant.as_ref().and_then(|it| it.as_integer()) == Some(0) =>
             {
                 return array(Vec::new());
             }

@@ -1,6 +1,6 @@
 //! Expressions that have been bound as far as they can be without knowing where they go.
 //!
-//! `null`, `x => x + 1` and `[1, 2]` have no type until they are converted to one, and overload resolution must try them
+//! `null`, `x => x + 1` and `[1, 2]` have no type until they are converted to one, and overload resolution tries them
 //! against several. So binding an expression gives an [`Operand`], and only a conversion makes a bound [`Expr`] of it.
 
 use std::rc::Rc;

@@ -6,9 +6,6 @@ use super::{Binder, Operand};
 use crate::bound::*;
 use crate::{Compilation, TypeId};
 
-/// The members that every tuple has.
-const RESERVED_NAMES: [&str; 6] = ["CompareTo", "Deconstruct", "Equals", "GetHashCode", "Rest", "ToString"];
-
 #[derive(Clone)]
 pub(crate) struct UnboundTuple {
     pub elements: Vec<Operand>,
@@ -22,7 +19,8 @@ impl Binder<'_> {
         if elements.iter().any(|element| element.is_error(self.cx)) {
             return self.bad_with(elements, span).into();
         }
-        self.check_element_names(arguments);
+        let written: Vec<_> = arguments.iter().map(|argument| argument.name).collect();
+        self.cx.check_tuple_names(&written, &mut self.diagnostics);
         let types: Option<Vec<_>> = elements.iter().map(|element| element.ty(self.cx)).collect();
         let natural_type = types.map(|types| self.cx.tuple_type(&types, &element_names(arguments)));
         Operand::Tuple(Box::new(UnboundTuple { elements, natural_type, span }))
@@ -35,20 +33,6 @@ impl Binder<'_> {
                 self.fail(8210, value.span, "this gives no value, so a tuple cannot hold it").into()
             }
             _ => element,
-        }
-    }
-
-    fn check_element_names(&mut self, arguments: &[ast::Argument]) {
-        for (index, argument) in arguments.iter().enumerate() {
-            let Some(ast::Ident { name, span }) = argument.name else { continue };
-            if RESERVED_NAMES.contains(&name.as_str()) {
-                self.error(8126, span, format!("every tuple has a member `{name}`, so no element can have that name"));
-            } else if !is_allowed_name(name, index) {
-                self.error(8125, span, format!("the name `{name}` belongs to the element at that position"));
-            } else if arguments[..index].iter().any(|earlier| earlier.name.is_some_and(|earlier| earlier.name == name))
-            {
-                self.error(8127, span, format!("the tuple already has an element called `{name}`"));
-            }
         }
     }
 
@@ -72,17 +56,13 @@ pub(super) fn element_names(arguments: &[ast::Argument]) -> Vec<Option<Name>> {
     let candidates: Vec<_> =
         arguments.iter().map(|it| it.name.map(|name| name.name).or_else(|| implied_name(&it.value))).collect();
     let is_usable = |name: Name, index| {
-        is_allowed_name(name, index) && candidates.iter().filter(|&&other| other == Some(name)).count() == 1
+        Compilation::tuple_name_conflict(name, index).is_none()
+            && candidates.iter().filter(|&&other| other == Some(name)).count() == 1
     };
     let kept = |(index, argument): (usize, &ast::Argument)| {
         candidates[index].filter(|&name| argument.name.is_some() || is_usable(name, index))
     };
     arguments.iter().enumerate().map(kept).collect()
-}
-
-fn is_allowed_name(name: Name, index: usize) -> bool {
-    !RESERVED_NAMES.contains(&name.as_str())
-        && Compilation::tuple_item_position(name).is_none_or(|position| position == index)
 }
 
 /// The name that an element of a tuple, or a member of an anonymous type, takes from its value: `b` for `a.b`.

@@ -138,7 +138,8 @@ fn known_attribute_violation(cx: &Compilation, symbol: Symbol, attribute: &Attri
             599, "`Pack` must be a power of two, up to 128";
         is(Known::FieldOffsetAttribute) && number.is_some_and(|offset| offset < 0) =>
             591, "an offset cannot be negative";
-        is(Known::CollectionBuilderAttribute) && builder.is_none_or(|def| !cx.type_def(def).all_type_params.is_empty()) =>
+        is(Known::CollectionBuilderAttribute)
+            && builder.is_none_or(|def| !cx.type_def(def).all_type_params.is_empty()) =>
             9185, "a collection builder must be a class or a struct that is not generic";
         is(Known::UnscopedRefAttribute) && member.is_some_and(|member| !has_struct_receiver(member)) =>
             9101, "`[UnscopedRef]` is only for the instance members of a struct or an interface";

@@ -48,7 +48,8 @@ impl Checker<'_> {
         let receiver = cx.extension_receiver(self.def);
         let violation = first_violation! {
             receiver.is_optional() => 9284, "the receiver of an extension block cannot have a default value";
-            receiver.name.is_empty() && receiver.ref_kind.is_by_ref() => 9305, "a receiver without a name takes no modifiers";
+            receiver.name.is_empty() && receiver.ref_kind.is_by_ref() => 9305,
+                "a receiver without a name takes no modifiers";
             self.has_type_param(receiver.name) => 9287, "the receiver cannot have the name of a type parameter";
             !receiver.name.is_empty() && cx.is_static_class(receiver.ty) => 721,
                 "a static class has no values, so the receiver can have no name";
@@ -83,7 +84,8 @@ impl Checker<'_> {
                         "an extension member cannot have the name of the type that it extends";
                     type_params.clone().any(|name| self.has_type_param(name)) => 9289,
                         "a type parameter cannot have the name of one of its extension block";
-                    type_params.any(|name| name == receiver.name) => 9292, "a type parameter cannot have the name of the receiver";
+                    type_params.any(|name| name == receiver.name) => 9292,
+                        "a type parameter cannot have the name of the receiver";
                     receiver.name == "value" && cx.accessors(member)[1].is_some() => 9291,
                         "the setter's `value` clashes with the receiver of that name";
                     changes_receiver && cx.is_value_type(receiver.ty) && receiver.ref_kind != RefKind::Ref => 9322,

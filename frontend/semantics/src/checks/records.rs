@@ -28,11 +28,14 @@ impl Checker<'_> {
         let violation = first_violation! {
             !is_sealed && (!header.is_dispatched() || header.is_sealed()) =>
                 8872, "`EqualityContract` must be overridable, since the record is not sealed";
-            is_sealed && is_root && header.access != Accessibility::Private => 8879, "`EqualityContract` must be private";
+            is_sealed && is_root && header.access != Accessibility::Private =>
+                8879, "`EqualityContract` must be private";
             !(is_sealed && is_root) && header.access != Accessibility::Protected =>
                 8875, "`EqualityContract` must be protected";
-            !cx.is_well_known(cx.property_type(property), WellKnownType::Type) => 8874, "`EqualityContract` must be a `Type`";
-            !is_root && !header.has(SymbolFlags::OVERRIDE) => 8876, "`EqualityContract` must override the base record's";
+            !cx.is_well_known(cx.property_type(property), WellKnownType::Type) =>
+                8874, "`EqualityContract` must be a `Type`";
+            !is_root && !header.has(SymbolFlags::OVERRIDE) =>
+                8876, "`EqualityContract` must override the base record's";
             cx.getter(property).is_none() => 8906, "`EqualityContract` needs a getter";
         };
         self.report(header.span, violation.filter(|_| header.origin == Origin::Source));

@@ -155,12 +155,13 @@ impl Checker<'_> {
             cx.attribute_argument(self.def, WellKnownType::InlineArrayAttribute).and_then(|value| value.as_integer())
         {
             let fields: Vec<_> = cx.instance_fields(self.ty).collect();
+            let forbidden = SymbolFlags::READONLY | SymbolFlags::VOLATILE;
             let violation = first_violation! {
-                            length <= 0 => 9167, "an inline array needs at least one element";
-                            fields.len() != 1 => 9169, "an inline array declares exactly one instance field";
-                            fields.iter().any(|field| cx.header(field.def).has(SymbolFlags::READONLY | SymbolFlags::VOLATILE))
-                                => 9180, "an inline array's element cannot be readonly or volatile";
-                            header.has(SymbolFlags::RECORD) => 9259, "a record cannot be an inline array";
+                length <= 0 => 9167, "an inline array needs at least one element";
+                fields.len() != 1 => 9169, "an inline array declares exactly one instance field";
+                cx.header(fields[0].def).has(forbidden) =>
+                    9180, "an inline array's element cannot be readonly or volatile";
+                header.has(SymbolFlags::RECORD) => 9259, "a record cannot be an inline array";
             };
             self.report(header.span, violation);
         }

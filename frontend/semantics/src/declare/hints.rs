@@ -44,13 +44,13 @@ impl Compilation {
     fn hint_for(&self, MissingName { name, arity, place, .. }: MissingName) -> Option<String> {
         match place {
             Place::Scope(scope) => {
-                self.missing_using_hint(name, arity).or_else(|| nearest(name, self.type_names_in(scope)))
+                self.missing_using_hint(name, arity).or_else(|| suggest_name(name, self.type_names_in(scope)))
             }
             Place::Namespace(namespace) => {
                 let children = self.all_namespaces().into_iter().map(|child| self.namespace(child));
                 let children =
                     children.filter(|child| child.parent == Some(namespace)).map(|child| child.name.as_str());
-                nearest(name, children.chain(self.type_names(namespace)).collect())
+                suggest_name(name, children.chain(self.type_names(namespace)))
             }
         }
     }
@@ -73,9 +73,26 @@ impl Compilation {
     }
 }
 
-fn nearest(wanted: Name, names: Vec<&'static str>) -> Option<String> {
-    let wanted = wanted.to_lowercase();
-    let distance = |name: &str| strsim::osa_distance(&wanted, &name.to_lowercase());
-    let nearest = names.into_iter().min_by_key(|name| distance(name))?;
-    (distance(nearest) <= wanted.len() / 4).then(|| format!("did you mean `{nearest}`?"))
+/// Suggests the known name that is closest to `name`, if a slip of the fingers could explain the difference.
+pub(crate) fn suggest_name<'a>(name: Name, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let wanted = name.to_lowercase();
+    let others = known.into_iter().filter(|&it| name != it);
+    let (distance, best) = others.map(|it| (strsim::osa_distance(&wanted, &it.to_lowercase()), it)).min()?;
+    (distance <= wanted.len() / 3).then(|| format!("did you mean `{best}`?"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_a_name_with_swapped_letters_or_another_case() {
+        assert_eq!(suggest_name(Name::new("Lenght"), ["Rank", "Length"]).as_deref(), Some("did you mean `Length`?"));
+        assert_eq!(suggest_name(Name::new("x"), ["X", "y"]).as_deref(), Some("did you mean `X`?"));
+    }
+
+    #[test]
+    fn keeps_quiet_when_nothing_is_close() {
+        assert_eq!(suggest_name(Name::new("x"), ["y", "total"]), None);
+    }
 }

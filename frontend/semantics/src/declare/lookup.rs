@@ -212,7 +212,7 @@ impl Compilation {
             || self.sources.file_of(header.span).is_some_and(|file| file.span().contains(span))
     }
 
-    /// How many namespaces out from `scope` a type or namespace `name` is found, and whether only a using brings it there.
+    /// How many namespaces out from `scope` a type or namespace `name` is found, and whether only through a using.
     pub(crate) fn level_of_type(&self, scope: Scope, name: &ast::SimpleName) -> Option<(usize, bool)> {
         let mut lookup = Lookup::new(self, scope, name);
         if lookup.among_type_params(&scope.type_params).is_some() {

@@ -38,6 +38,7 @@ use std::cell::{Cell, RefCell};
 
 pub use code::*;
 use elsa::{FrozenMap, FrozenVec};
+pub(crate) use hints::suggest_name;
 pub(crate) use interfaces::Implementation;
 pub(crate) use modifiers::ACCESS;
 pub use operators::operator_name;

@@ -200,20 +200,26 @@ impl Compilation {
 
     /// Checks the names of a tuple's elements, in a type or in a literal.
     pub fn check_tuple_names(&self, names: &[Option<ast::Ident>], errors: &mut Vec<Diagnostic>) {
-        const RESERVED: [&str; 6] = ["CompareTo", "Deconstruct", "Equals", "GetHashCode", "Rest", "ToString"];
         for (index, ident) in names.iter().enumerate().filter_map(|(index, ident)| Some((index, (*ident)?))) {
             let name = ident.name;
-            let (code, message) = match Self::tuple_item_position(name) {
-                Some(position) if position != index => {
-                    (8125, format!("only element {} may be called `{name}`", position + 1))
-                }
-                _ if RESERVED.contains(&name.as_str()) => (8126, format!("every tuple already has a member `{name}`")),
-                _ if names[..index].iter().flatten().any(|earlier| earlier.name == name) => {
-                    (8127, format!("two elements of this tuple are called `{name}`"))
-                }
-                _ => continue,
-            };
-            errors.push(Diagnostic::error(code, ident.span, message));
+            let is_repeated = names[..index].iter().flatten().any(|earlier| earlier.name == name);
+            let repetition = || is_repeated.then(|| (8127, format!("two elements of this tuple are called `{name}`")));
+            let conflict = Self::tuple_name_conflict(name, index).or_else(repetition);
+            errors.extend(conflict.map(|(code, message)| Diagnostic::error(code, ident.span, message)));
+        }
+    }
+
+    /// Why no tuple's element at `index` may have this name, as an error's code and message.
+    pub(crate) fn tuple_name_conflict(name: Name, index: usize) -> Option<(u16, String)> {
+        const RESERVED: [&str; 6] = ["CompareTo", "Deconstruct", "Equals", "GetHashCode", "Rest", "ToString"];
+        match Self::tuple_item_position(name) {
+            Some(position) if position != index => {
+                Some((8125, format!("only element {} may be called `{name}`", position + 1)))
+            }
+            _ if RESERVED.contains(&name.as_str()) => {
+                Some((8126, format!("every tuple already has a member `{name}`")))
+            }
+            _ => None,
         }
     }
 }

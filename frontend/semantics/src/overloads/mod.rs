@@ -71,7 +71,7 @@ pub(crate) struct Request<'a> {
     pub type_args: &'a [TypeId],
     /// The first argument is the receiver of an extension member.
     pub has_receiver: bool,
-    /// The arguments stand for a delegate's parameters, so each must have a parameter to itself and none may be left out.
+    /// The arguments stand for a delegate's parameters, so each needs a parameter to itself and none may be left out.
     pub is_for_delegate: bool,
 }
 

@@ -101,7 +101,8 @@ well_known_members! {
     PromiseSetException = ManualResetValueTaskSourceCore "SetException(Exception)",
     PromiseResult = ManualResetValueTaskSourceCore "GetResult(short)",
     PromiseStatus = ManualResetValueTaskSourceCore "GetStatus(short)",
-    PromiseOnCompleted = ManualResetValueTaskSourceCore "OnCompleted(Action<object>, object, short, ValueTaskSourceOnCompletedFlags)",
+    PromiseOnCompleted = ManualResetValueTaskSourceCore
+        "OnCompleted(Action<object>, object, short, ValueTaskSourceOnCompletedFlags)",
     StringAsSpan = MemoryExtensions "AsSpan(string)",
     SequenceEqual = MemoryExtensions "SequenceEqual`1(ReadOnlySpan<!!0>, ReadOnlySpan<!!0>)",
     CreateSpan = MemoryMarshal "CreateSpan`1(ref !!0, int)",

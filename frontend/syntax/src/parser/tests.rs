@@ -139,10 +139,14 @@ fn the_sample_is_valid() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(14), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 1000, rng_seed: RngSeed::Fixed(14), failure_persistence: None, ..Default::default()
+    })]
 
     #[test]
-    fn mangled_source_gives_diagnostics_inside_the_file(edits in prop::collection::vec(any::<(u8, usize, usize)>(), 1..6)) {
+    fn mangled_source_gives_diagnostics_inside_the_file(
+        edits in prop::collection::vec(any::<(u8, usize, usize)>(), 1..6),
+    ) {
         let mut pieces: Vec<&str> = SAMPLE.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
         for (action, at, from) in edits {
             let (at, other) = (at % pieces.len(), pieces[from % pieces.len()]);

@@ -170,7 +170,7 @@ impl Writer<'_> {
         );
     }
 
-    /// Jumps on something cheap that tells strings apart, their length or one character, and then deals with each group.
+    /// Jumps on something cheap that tells strings apart, their length or one character, then deals with each group.
     fn split_strings(
         &mut self,
         subject: &Expr,

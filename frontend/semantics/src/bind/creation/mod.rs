@@ -156,7 +156,10 @@ impl Binder<'_> {
         };
         for (member, owner) in required {
             let name = self.cx.header(member).name;
-            let sets_it = |it: &&ast::MemberInitializer| matches!(it.target, ast::InitializerTarget::Member(target) if target.name == name);
+            let sets_it = |it: &&ast::MemberInitializer| match it.target {
+                ast::InitializerTarget::Member(target) => target.name == name,
+                _ => false,
+            };
             let member = self.cx.display_member_of(member, owner);
             match written.iter().find(sets_it).map(|it| &it.value) {
                 Some(ast::InitializerValue::Expr(_)) => {}

@@ -7,7 +7,7 @@ use crate::bind::calls::Receiver;
 use crate::bind::{Binder, MethodGroup};
 use crate::bound::Expr;
 use crate::overloads::Candidate;
-use crate::{Member, TypeDefId, TypeId};
+use crate::{Member, TypeDefId, TypeId, suggest_name};
 
 impl Binder<'_> {
     pub(super) fn fail_on_unknown_name(&mut self, syntax: &ast::SimpleName) -> Expr {
@@ -32,7 +32,7 @@ impl Binder<'_> {
         let members = types.flat_map(|def| self.member_names(cx.self_type(def)));
         let misspelt = || {
             let types = cx.type_names_in(self.type_scope()).into_iter().map(Name::new);
-            nearest(name, self.local_names().chain(members).chain(types))
+            suggest_name(name, self.local_names().chain(members).chain(types).map(|it| it.as_str()))
         };
         let seek = || cx.missing_using_hint(name, syntax.type_args.len()).or_else(misspelt);
         let hint = cx.may_seek_hint().then(seek).flatten();
@@ -99,7 +99,9 @@ impl Binder<'_> {
         let sizes = ["Length", "Count"].map(Name::new);
         let names = if cx.may_seek_hint() { self.member_names(ty) } else { Vec::new() };
         let synonym = sizes.iter().find(|size| sizes.contains(&name) && names.contains(size));
-        let hint = synonym.map(|size| format!("did you mean `{size}`?")).or_else(|| nearest(name, names.into_iter()));
+        let hint = synonym
+            .map(|size| format!("did you mean `{size}`?"))
+            .or_else(|| suggest_name(name, names.into_iter().map(|it| it.as_str())));
         let message = format!("`{}` has no member called `{name}`", cx.display(ty));
         self.fail_with(Diagnostic { hint, ..Diagnostic::error(code, span, message) })
     }
@@ -133,34 +135,5 @@ impl Binder<'_> {
             },
         };
         self.fail(code, span, message)
-    }
-}
-
-/// Suggests the known name that is closest to `name`, if a slip of the fingers could explain the difference.
-fn nearest(name: Name, known: impl Iterator<Item = Name>) -> Option<String> {
-    let wanted = name.to_lowercase();
-    let distances =
-        known.filter(|&it| it != name).map(|it| (strsim::osa_distance(&wanted, &it.to_lowercase()), it.as_str()));
-    let (distance, best) = distances.min()?;
-    (distance <= wanted.len() / 3).then(|| format!("did you mean `{best}`?"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn suggest(name: &str, known: &[&str]) -> Option<String> {
-        nearest(Name::new(name), known.iter().map(|it| Name::new(it)))
-    }
-
-    #[test]
-    fn suggests_a_name_with_swapped_letters_or_another_case() {
-        assert_eq!(suggest("Lenght", &["Rank", "Length"]).as_deref(), Some("did you mean `Length`?"));
-        assert_eq!(suggest("x", &["X", "y"]).as_deref(), Some("did you mean `X`?"));
-    }
-
-    #[test]
-    fn keeps_quiet_when_nothing_is_close() {
-        assert_eq!(suggest("x", &["y", "total"]), None);
     }
 }

@@ -2,6 +2,7 @@
 
 use rclr_syntax::{Span, ast};
 
+use super::futile::is_same_variable;
 use super::{Candidate, Op, Unresolved, overloadable};
 use crate::bind::{Binder, EventAccess, Operand, Use};
 use crate::bound::*;
@@ -81,9 +82,7 @@ impl Binder<'_> {
             (None, _) => {
                 let ty = if self.check_use(&target, Use::Assign) { target.ty } else { TypeId::ERROR };
                 let value = self.bind_converted(value, ty);
-                if let (ExprKind::Local(a), ExprKind::Local(b)) = (&target.kind, &value.kind)
-                    && a == b
-                {
+                if is_same_variable(&target, &value) {
                     self.warning(1717, span, "this assigns a variable to itself");
                 }
                 Expr { span, ..target.assign(value) }

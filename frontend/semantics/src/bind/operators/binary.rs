@@ -97,7 +97,12 @@ impl Binder<'_> {
             return Expr::new(ExprKind::ConstantSpan([&first[..], second].concat()), a.ty, span);
         }
         match self.resolve_operator(Op::Binary(op), &[&left, &right]) {
-            Ok(chosen) => self.apply_binary(op, &chosen, left, right, span),
+            Ok(chosen) => {
+                if op.is_comparison() {
+                    self.warn_of_futile_comparison(op, &chosen, [&left, &right], span);
+                }
+                self.apply_binary(op, &chosen, left, right, span)
+            }
             Err(failure) => self.binary_failure(written.as_str(), failure, left, right, span),
         }
     }
@@ -133,27 +138,10 @@ impl Binder<'_> {
         }
         match resolution {
             Ok(chosen) => {
-                self.warn_of_futile_comparison(&chosen, &left, &right, span);
+                self.warn_of_futile_comparison(op, &chosen, [&left, &right], span);
                 self.apply_binary(op, &chosen, left, right, span)
             }
             Err(failure) => self.binary_failure(written.as_str(), failure, left, right, span),
-        }
-    }
-
-    fn warn_of_futile_comparison(&mut self, chosen: &Candidate, left: &Operand, right: &Operand, span: Span) {
-        let is_cast = |side: &Operand| {
-            matches!(side, Operand::Typed(Expr { kind: ExprKind::Convert { is_explicit: true, .. }, .. }))
-        };
-        let (string, object) = (Some(self.cx.string()), Some(self.cx.object()));
-        if let (true, (Operand::Null(_), other) | (other, Operand::Null(_))) = (chosen.is_lifted, (left, right)) {
-            let code = if chosen.is_user_defined() { 8073 } else { 472 };
-            self.warning(code, span, format!("a value of type {} is never null", self.describe(other)));
-        } else if [(object, string), (string, object)].contains(&(left.ty(self.cx), right.ty(self.cx)))
-            && !chosen.is_user_defined()
-            && ![left, right].into_iter().any(is_cast)
-        {
-            let code = if left.ty(self.cx) == object { 252 } else { 253 };
-            self.warning(code, span, "this compares references, not text, because one side has the type `object`");
         }
     }
 

@@ -8,6 +8,7 @@ mod assignment;
 mod binary;
 mod coalesce;
 mod conditional;
+mod futile;
 mod literal;
 mod logical;
 mod predefined;

@@ -79,6 +79,8 @@ impl Binder<'_> {
                     Expr::new(ExprKind::Default, cx.bool(), span),
                 );
             }
+        } else if operand.ty == tested && cx.is_value_type(tested) && !cx.is_nullable(tested) {
+            self.warning(183, span, format!("this is always a `{}`", cx.display(tested)));
         }
         Expr::new(ExprKind::IsType { operand: Box::new(operand), tested }, cx.bool(), span)
     }

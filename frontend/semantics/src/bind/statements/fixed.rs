@@ -69,9 +69,9 @@ impl Binder<'_> {
         let name = Name::new("GetPinnableReference");
         let reference =
             Template::try_new(value.ty, span, |value| self.try_call_member(value, name, &[], Vec::new(), span));
+        let returns_ref = |call: &Call| self.cx.signature(call.method).return_ref.is_by_ref();
         match reference {
-            Some(reference) if matches!(&reference.expr.kind, ExprKind::Call(call) if self.cx.signature(call.method).return_ref.is_by_ref()) =>
-            {
+            Some(reference) if matches!(&reference.expr.kind, ExprKind::Call(call) if returns_ref(call)) => {
                 let element = reference.expr.ty;
                 (PinSource::Pinnable { value, reference: Box::new(reference) }, element)
             }
