@@ -7,8 +7,8 @@ use super::body::with_binder;
 use super::names::Query;
 use crate::bound::{CollectionElement, CollectionTarget, Expr, ExprKind};
 use crate::{
-    Accessibility, Attribute, AttributeValue, Compilation, Member, NamedArgument, Scope, SpecialType, Symbol, TypeId,
-    WellKnownType,
+    Accessibility, Attribute, AttributeValue, Compilation, Member, NamedArgument, Scope, SpecialType, Symbol,
+    TypeDefKind, TypeId, WellKnownType,
 };
 
 pub(crate) fn bind_attribute(
@@ -50,7 +50,8 @@ pub(crate) fn bind_attribute(
 }
 
 impl Binder<'_> {
-    /// An attribute of a method, or of one of its parameters, may give the parameters to `nameof`.
+    /// An attribute of a method, or of one of its parameters or type parameters, may give the parameters to `nameof`.
+    /// In an extension block, the receiver is one of them.
     pub(super) fn parameter_near_attribute(&self, name: rclr_syntax::Name) -> Option<TypeId> {
         let cx = self.cx;
         let signature_of = |member: Member| match member {
@@ -59,11 +60,21 @@ impl Binder<'_> {
             Member::Type(def) => cx.delegate_invoke(cx.self_type(def)).map(|invoke| cx.signature(invoke)),
             _ => None,
         };
-        let signature = match self.attribute_target? {
+        let target = self.attribute_target?;
+        let block = self.context.names.ty.filter(|&def| cx.type_def(def).kind == TypeDefKind::Extension);
+        if let Some(receiver) = block.map(|block| cx.extension_receiver(block)).filter(|it| it.name == name) {
+            return Some(receiver.ty);
+        }
+        let members = self.context.names.ty.map_or(&[][..], |def| cx.members(def));
+        let signature = match target {
+            Symbol::TypeParam(param) => {
+                let declares =
+                    |member: &Member| member.as_method().is_some_and(|it| cx.method(it).type_params.contains(&param));
+                members.iter().copied().find(declares).and_then(signature_of)
+            }
             Symbol::Member(member) => signature_of(member),
             Symbol::Return(method) => signature_of(method.into()),
             Symbol::Param(id) => {
-                let members = self.context.names.ty.map_or(&[][..], |def| cx.members(def));
                 let own = members
                     .iter()
                     .copied()
