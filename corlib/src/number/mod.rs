@@ -8,6 +8,7 @@ mod parse;
 mod picture;
 mod symbols;
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use rclr_vm::{ByRef, Fault, Native, Result, Span, Stored, Str, Thread, natives, plain_struct};
@@ -77,12 +78,12 @@ fn write_digits(magnitude: u64, negative: bool, mut destination: Span<u16>) -> i
 
 /// Calls `action` with the text as UTF-8, and with the symbols decoded.
 fn with_symbols<R>(text: Span<u16>, encoded: Option<Str>, action: impl FnOnce(&str, &Symbols) -> R) -> R {
-    let (units, encoded) = (text.as_slice(), encoded.map(|it| it.to_string()));
-    let symbols = encoded.as_deref().map_or(Symbols::INVARIANT, Symbols::read);
+    let units = text.as_slice();
     let narrowed: Ascii = units.iter().map(|&unit| if unit < 0x80 { unit as u8 } else { 0xFF }).collect();
-    match str::from_utf8(&narrowed) {
-        Ok(ascii) => action(ascii, &symbols),
-        Err(_) => action(&String::from_utf16_lossy(units), &symbols),
+    let text = str::from_utf8(&narrowed).map_or_else(|_| String::from_utf16_lossy(units).into(), Cow::Borrowed);
+    match encoded {
+        Some(encoded) => Symbols::with(encoded.chars(), |symbols| action(&text, symbols)),
+        None => action(&text, &Symbols::INVARIANT),
     }
 }
 

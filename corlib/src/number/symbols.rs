@@ -1,5 +1,12 @@
 //! The parts of a `NumberFormatInfo` that formatting and parsing need.
 
+use std::cell::RefCell;
+
+thread_local! {
+    /// The symbols that were last used, encoded and decoded. Most programs use one culture throughout.
+    static LATEST: RefCell<(Vec<u16>, Vec<String>)> = RefCell::default();
+}
+
 /// The decimal separator, the group separator, and the usual number of decimals for one kind of format.
 #[derive(Clone, Copy)]
 pub struct Notation<'a> {
@@ -53,10 +60,19 @@ impl<'a> Symbols<'a> {
         negative_infinity: "-Infinity",
     };
 
-    /// Reads what `NumberFormatInfo.SymbolsOf` gives: its properties in order, with a NUL between each two.
-    pub fn read(encoded: &'a str) -> Symbols<'a> {
-        let parts: Vec<&str> = encoded.split('\0').collect();
-        let text = |index: usize| parts.get(index).copied().unwrap_or_default();
+    /// Gives `action` what `NumberFormatInfo.SymbolsOf` encoded: its properties in order, with a NUL between each two.
+    pub fn with<R>(encoded: &[u16], action: impl FnOnce(&Symbols) -> R) -> R {
+        LATEST.with_borrow_mut(|(key, parts)| {
+            if key != encoded {
+                *key = encoded.to_vec();
+                *parts = encoded.split(|&unit| unit == 0).map(String::from_utf16_lossy).collect();
+            }
+            action(&Symbols::read(parts))
+        })
+    }
+
+    fn read(parts: &'a [String]) -> Symbols<'a> {
+        let text = |index: usize| parts.get(index).map_or("", String::as_str);
         let number = |index| text(index).parse::<u16>().unwrap_or(0);
         let picture =
             |pictures: &[&'static str], index| pictures.get(usize::from(number(index))).copied().unwrap_or("n");
@@ -86,6 +102,9 @@ impl<'a> Symbols<'a> {
 impl Notation<'_> {
     /// Whether a group separator follows the digit that has this many whole digits after it.
     pub fn ends_group(&self, mut digits_after: i32) -> bool {
+        if self.group_sizes == "3" {
+            return digits_after > 0 && digits_after % 3 == 0;
+        }
         let mut size = 0;
         for each in self.group_sizes.split(',') {
             size = each.parse().unwrap_or(0);

@@ -85,16 +85,16 @@ fn total([days, hours, minutes, seconds, fraction]: [&str; 5], is_negative: bool
     i64::try_from(if is_negative { -ticks } else { ticks }).map_err(|_| Failure::Overflow)
 }
 
-pub fn parse_custom(mut text: &str, format: &str) -> Option<i64> {
+pub fn parse_custom(mut text: &str, format: &str) -> Result<i64, Failure> {
     let mut ticks = 0;
-    for part in pattern::parts(format, "dhmsfF").ok().filter(|_| format.len() > 1)? {
+    for part in pattern::parts(format, "dhmsfF").ok().filter(|_| format.len() > 1).ok_or(Failure::Malformed)? {
         let (letter, count) = match part {
             Part::Field(letter, count) => (letter, count),
             Part::Quoted(c) => {
-                text = text.strip_prefix(c)?;
+                text = text.strip_prefix(c).ok_or(Failure::Malformed)?;
                 continue;
             }
-            Part::Other(_) => return None,
+            Part::Other(_) => return Err(Failure::Malformed),
         };
         let (unit, limit, widest) = match letter {
             'd' => (TICKS_PER_DAY, 1 << 24, 8),
@@ -104,12 +104,12 @@ pub fn parse_custom(mut text: &str, format: &str) -> Option<i64> {
             _ => (1, TICKS_PER_SECOND, count),
         };
         let length = text.bytes().take(if count == 1 { widest } else { count }).take_while(u8::is_ascii_digit).count();
-        let digits = text.get(..length).filter(|_| length >= count || letter == 'F')?;
+        let digits = text.get(..length).filter(|_| length >= count || letter == 'F').ok_or(Failure::Malformed)?;
         let digits = if unit == 1 { format!("{digits:0<7}") } else { digits.to_owned() };
-        ticks += number(&digits, limit.into()).ok()? * i128::from(unit);
+        ticks += number(&digits, limit.into())? * i128::from(unit);
         text = &text[length..];
     }
-    ticks.try_into().ok().filter(|_| text.is_empty())
+    if text.is_empty() { ticks.try_into().map_err(|_| Failure::Overflow) } else { Err(Failure::Malformed) }
 }
 
 fn number(digits: &str, limit: i128) -> Result<i128, Failure> {

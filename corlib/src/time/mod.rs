@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use rclr_vm::{Array, ByRef, Fault, Native, Result, Span, Str, Thread, natives, plain_struct};
 
-use crate::number::{Failure, deliver};
+use crate::number::deliver;
 use dates::{Moment, Names, Problem, Reading};
 use pattern::Flaw;
 
@@ -53,8 +53,8 @@ fn utf8(text: Span<u16>) -> String {
     String::from_utf16_lossy(text.as_slice())
 }
 
-fn names(texts: &Texts) -> Names<'_> {
-    Names(texts.as_slice().iter().map(|text| text.as_ref().map_or(&[][..], Str::chars)).collect())
+fn decoder(texts: Texts) -> impl Fn(usize) -> String {
+    move |index| texts.as_slice()[index].as_ref().map(Str::to_string).unwrap_or_default()
 }
 
 fn or_bad_format(t: &Thread, text: std::result::Result<String, Flaw>) -> Result<String> {
@@ -67,7 +67,7 @@ fn or_bad_format(t: &Thread, text: std::result::Result<String, Flaw>) -> Result<
 }
 
 fn write_date(t: &Thread, moment: Moment, format: Span<u16>, texts: Texts) -> Result<String> {
-    or_bad_format(t, dates::write(moment, &utf8(format), &names(&texts)))
+    or_bad_format(t, dates::write(moment, &utf8(format), &Names(&decoder(texts))))
 }
 
 fn deliver_date(outcome: std::result::Result<Reading, Problem>, reading: ByRef<Reading>, detail: ByRef<i32>) -> i32 {
@@ -78,7 +78,7 @@ fn deliver_date(outcome: std::result::Result<Reading, Problem>, reading: ByRef<R
 }
 
 fn read_loose_date(text: Span<u16>, own: Texts, english: Texts, reading: ByRef<Reading>, detail: ByRef<i32>) -> i32 {
-    deliver_date(dates::read_loose(&utf8(text), &names(&own), &names(&english)), reading, detail)
+    deliver_date(dates::read_loose(&utf8(text), &Names(&decoder(own)), &Names(&decoder(english))), reading, detail)
 }
 
 fn read_exact_date(
@@ -89,7 +89,7 @@ fn read_exact_date(
     reading: ByRef<Reading>,
     detail: ByRef<i32>,
 ) -> i32 {
-    deliver_date(dates::read_exact(&utf8(text), &utf8(format), styles, &names(&texts)), reading, detail)
+    deliver_date(dates::read_exact(&utf8(text), &utf8(format), styles, &Names(&decoder(texts))), reading, detail)
 }
 
 fn write_duration(t: &Thread, ticks: i64, format: Span<u16>, point: Span<u16>) -> Result<String> {
@@ -97,7 +97,7 @@ fn write_duration(t: &Thread, ticks: i64, format: Span<u16>, point: Span<u16>) -
 }
 
 fn read_custom_duration(text: Span<u16>, format: Span<u16>, ticks: ByRef<i64>) -> i32 {
-    deliver(durations::parse_custom(&utf8(text), &utf8(format)).ok_or(Failure::Malformed), ticks)
+    deliver(durations::parse_custom(&utf8(text), &utf8(format)), ticks)
 }
 
 fn read_standard_duration(text: Span<u16>, format: u16, point: Span<u16>, ticks: ByRef<i64>) -> i32 {

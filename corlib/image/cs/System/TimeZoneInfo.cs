@@ -24,14 +24,15 @@ public sealed class TimeZoneInfo : IEquatable<TimeZoneInfo>
     private TimeZoneInfo(string id, string ianaId, int zone)
     {
         long standard = new DateTime(DateTime.UtcNow.Year, 1, 1).Ticks, summer = standard + 181 * TimeSpan.TicksPerDay;
-        if (OffsetAt(zone, summer) < OffsetAt(zone, standard)) (standard, summer) = (summer, standard);
+        if (IsDaylightAt(zone, standard)) (standard, summer) = (summer, standard);
         (_zone, Id, HasIanaId, BaseUtcOffset) = (zone, id, id == ianaId, new TimeSpan(OffsetAt(zone, standard)));
         string[] names =
             Recorded.Row(Table.Zones, ianaId) ?? [ianaId, AbbreviationAt(zone, standard), AbbreviationAt(zone, summer)];
         (StandardName, DaylightName) = (names[1], names[2]);
         string offset = names[0] == Utc.StandardName ? "" : new DateTimeOffset(standard, BaseUtcOffset).ToString("zzz");
         DisplayName = $"(UTC{offset}) {names[0]}";
-        SupportsDaylightSavingTime = HasDaylight(zone);
+        // .NET takes any change of the clocks for daylight saving, even the first from local mean time.
+        SupportsDaylightSavingTime = HasDaylight(zone) || AbbreviationAt(zone, 0) != AbbreviationAt(zone, standard);
     }
 
     public static TimeZoneInfo Utc => _utc ?? Interlocked.CompareExchange(ref _utc, NewUtc(), null) ?? _utc;

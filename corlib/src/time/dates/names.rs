@@ -6,7 +6,7 @@ use super::FIELD_LETTERS;
 use crate::time::pattern::{self, Part};
 
 /// The texts of a `DateTimeFormatInfo`, in the order that it keeps them. Each is decoded only if it is asked for.
-pub struct Names<'a>(pub Vec<&'a [u16]>);
+pub struct Names<'a>(pub &'a dyn Fn(usize) -> String);
 
 const DESIGNATORS: Range<usize> = 0..2;
 const DATE_SEPARATOR: usize = 2;
@@ -26,7 +26,7 @@ pub enum Layout {
 
 impl Names<'_> {
     pub fn text(&self, index: usize) -> String {
-        String::from_utf16_lossy(self.0[index])
+        self.0(index)
     }
 
     pub fn texts(&self, indices: Range<usize>) -> impl Iterator<Item = String> {
@@ -105,6 +105,5 @@ pub fn with_invariant<R>(test: impl FnOnce(&Names) -> R) -> R {
         "AM|PM|/|:|MM/dd/yyyy|dddd, dd MMMM yyyy|HH:mm|HH:mm:ss|MMMM dd|yyyy MMMM||A.D.|AD|{months}|{months}|\
         Sunday|Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sun|Mon|Tue|Wed|Thu|Fri|Sat"
     );
-    let units: Vec<u16> = all.encode_utf16().collect();
-    test(&Names(units.split(|&unit| unit == u16::from(b'|')).collect()))
+    test(&Names(&|index| all.split('|').nth(index).unwrap().to_owned()))
 }

@@ -27,6 +27,7 @@ pub fn write(moment: Moment, format: &str, names: &Names) -> Result<String, Flaw
     for part in parts {
         match part {
             Part::Field(letter, count) => match moment.number(letter, count) {
+                Some((value @ ..100, 2)) => text.extend([value / 10, value % 10].map(|it| char::from(b'0' + it as u8))),
                 Some((value, width)) => _ = write!(text, "{value:0width$}"),
                 None => {
                     let words = moment.words(letter, count, has_day, names).ok_or(Flaw::Malformed)?;
