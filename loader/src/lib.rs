@@ -3,7 +3,7 @@
 //! An assembly is a few layers of containers, and each has a module here:
 //!
 //! ```text
-//! PE file (pe)  ─┬─ metadata (metadata) ─┬─ tables (schema, queries, names), whose rows are named by tokens (token)
+//! PE file (pe)  ─┬─ metadata (metadata) ─┬─ tables (schema, queries, names), with rows named by tokens (token)
 //!                │                       └─ heaps of names, strings and blobs (signature, attribute)
 //!                └─ method bodies (body) ── instructions (opcode, instruction)
 //! ```

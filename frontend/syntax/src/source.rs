@@ -6,6 +6,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::directives::Directives;
 use crate::{Code, Diagnostic, Severity};
 
@@ -104,8 +106,16 @@ impl SourceMap {
 
     /// Adds a file as it was saved: UTF-8, unless a byte order mark says UTF-16. Parsing reports any invalid bytes.
     pub fn add_bytes(&mut self, path: impl Into<String>, bytes: &[u8]) -> FileId {
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let first_invalid = if malformed { text.find(char::REPLACEMENT_CHARACTER) } else { None };
+        let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+        let bytes = &bytes[mark_length..];
+        let mut decoder = encoding.new_decoder_without_bom_handling();
+        let (text, is_malformed) = encoding.decode_without_bom_handling(bytes);
+        // The file may hold a real replacement character, so only decoding again tells where the first fault is.
+        let first_invalid = is_malformed.then(|| {
+            let mut valid = String::with_capacity(text.len() + char::MAX_LEN_UTF8);
+            let _ = decoder.decode_to_string_without_replacement(bytes, &mut valid, true);
+            valid.len()
+        });
         let id = self.add(path, text);
         self.files[id.0 as usize].first_invalid = first_invalid;
         id
@@ -235,4 +245,22 @@ impl SourceFile {
 
 pub(crate) fn is_line_break(c: char) -> bool {
     matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_real_replacement_character_is_not_the_fault() {
+        let fault = |bytes: &[u8]| {
+            let mut sources = SourceMap::new();
+            let file = sources.add_bytes("a.cs", bytes);
+            sources.file(file).first_invalid
+        };
+        assert_eq!(fault(b"\xEF\xBF\xBDab"), None);
+        assert_eq!(fault(b"\xEF\xBF\xBDab\xFF"), Some(5));
+        assert_eq!(fault(b"\xEF\xBB\xBF\xEF\xBF\xBDab\xFF"), Some(5));
+        assert_eq!(fault(b"\xFF\xFE\xFD\xFFa\0\0\xDCb\0"), Some(4));
+    }
 }

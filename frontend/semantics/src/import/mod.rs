@@ -21,6 +21,8 @@ use crate::{
     SymbolFlags, TypeDef, TypeDefId, TypeDefKind, TypeParamDef, TypeParamId, Variance, WellKnownType,
 };
 
+type Tokens = SmallVec<[Token; 4]>;
+
 /// The referenced modules, and what has been imported from them so far.
 #[derive(Default)]
 pub(crate) struct References {
@@ -29,7 +31,7 @@ pub(crate) struct References {
     types: RefCell<FxHashMap<(ModuleId, Token), Option<TypeDefId>>>,
     members: members::ImportedMembers,
     /// The classes of the attributes on each row that has been asked about.
-    attribute_classes: RefCell<FxHashMap<(ModuleId, Token), SmallVec<[Token; 4]>>>,
+    attribute_classes: RefCell<FxHashMap<(ModuleId, Token), Tokens>>,
     /// The type or method whose signature gives meaning to `!0` and `!!0` in a type parameter's constraints.
     type_param_owners: RefCell<FxHashMap<TypeParamId, Member>>,
 }
