@@ -162,6 +162,7 @@ fn list(t: &Thread, path: Str, outcome: ByRef<i64>) -> Result<Array<Option<Str>>
 }
 
 /// Fills `sizes` with the bytes that a path's file system has in all, has free, and has free for this user.
+#[allow(clippy::unnecessary_cast, reason = "the counts are narrower on some systems")]
 fn space(t: &Thread, path: Str, mut sizes: Span<u64>) -> i64 {
     perform(t, || {
         let (path, mut status) = (CString::new(path.to_string())?, MaybeUninit::<libc::statvfs>::zeroed());
