@@ -28,8 +28,17 @@ impl<'heap> Marker<'heap> {
 
     /// Marks all that the marked objects lead to.
     pub fn trace(&mut self) {
-        while let Some(object) = self.pending.pop() {
-            object.for_each_reference(|_, target| self.mark(target));
+        // In a large heap, the first look at each object misses the cache. Those of one batch can all wait at once.
+        const BATCH: usize = 32;
+        let mut batch = [None; BATCH];
+        while !self.pending.is_empty() {
+            let count = self.pending.len().min(BATCH);
+            for place in &mut batch[..count] {
+                *place = self.pending.pop().filter(|object| object.descriptor().has_references());
+            }
+            for object in batch[..count].iter().flatten() {
+                object.for_each_reference(|_, target| self.mark(target));
+            }
         }
     }
 

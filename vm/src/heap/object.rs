@@ -33,6 +33,11 @@ pub struct GcDescriptor {
 }
 
 impl GcDescriptor {
+    #[inline]
+    pub fn has_references(&self) -> bool {
+        self.references.len() + self.element_references.len() > 0
+    }
+
     /// The bytes needed by an instance that has `length` elements.
     #[inline]
     pub fn size(&self, length: u32) -> usize {

@@ -291,7 +291,14 @@ impl Space {
     /// Gives the pages of free blocks back to the operating system.
     pub fn release(&self, blocks: Range<usize>) {
         assert!(blocks.clone().all(|index| self.block(index).kind.get() == BlockKind::Free));
-        let offset = self.block_address(blocks.start) - self.mapping.as_ptr() as usize;
+        // Where a page is larger than a block, it goes only if all its blocks do.
+        let (page, wanted) =
+            (page_size().max(BLOCK_SIZE), self.block_address(blocks.start)..self.block_address(blocks.end));
+        let (start, end) = (wanted.start.next_multiple_of(page), wanted.end / page * page);
+        if start >= end {
+            return;
+        }
+        let (offset, blocks) = (start - self.mapping.as_ptr() as usize, self.block_index(start)..self.block_index(end));
         // SAFETY: free blocks hold no objects, so nothing will miss their contents.
         let result = unsafe {
             self.mapping.unchecked_advise_range(UncheckedAdvice::DontNeed, offset, blocks.len() * BLOCK_SIZE)
@@ -301,6 +308,11 @@ impl Space {
             blocks.for_each(|index| self.block(index).touched.set(false));
         }
     }
+}
+
+fn page_size() -> usize {
+    // SAFETY: this only reads a system setting.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) }.max(1) as usize
 }
 
 /// The memory that a container is limited to. A process that takes more is killed, with no exception to catch.
@@ -314,11 +326,11 @@ fn container_limit() -> Option<usize> {
 fn default_capacity() -> usize {
     let mut address_space = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
     // SAFETY: these calls only read system settings, and the one pointer is to a local.
-    let (pages, page_size) = unsafe {
+    let pages = unsafe {
         libc::getrlimit(libc::RLIMIT_AS, &mut address_space);
-        (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE))
+        libc::sysconf(libc::_SC_PHYS_PAGES)
     };
-    let memory = pages.max(0) as usize * page_size.max(0) as usize;
+    let memory = pages.max(0) as usize * page_size();
     let memory = container_limit().map_or(memory, |limit| memory.min(limit / 4 * 3));
     memory.max(SMALLEST_RESERVATION).min((address_space.rlim_cur / 2) as usize)
 }
