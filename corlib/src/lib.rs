@@ -4,6 +4,7 @@
 //! intrinsics is matched by name with an entry in one of the tables below. `docs/library.md` tells how to add one.
 
 mod arrays;
+mod bulk;
 mod compression;
 mod console;
 mod hashing;
@@ -30,6 +31,7 @@ pub static LIBRARY: Library = Library {
         text::NATIVES,
         number::NATIVES,
         arrays::NATIVES,
+        bulk::NATIVES,
         math::DOUBLE,
         math::SINGLE,
         math::INTEGER,

@@ -95,8 +95,6 @@ impl Helper {
             Helper::Routine(Routine::RegisterFinalizer) => (register_finalizer as _, 1),
             Helper::Routine(Routine::ThreadStaticAddress) => (thread_static as _, 1),
             Helper::Routine(Routine::LocalAlloc) => (local_alloc as _, 1),
-            Helper::Routine(Routine::CopyBytes) => (copy_bytes as _, 3),
-            Helper::Routine(Routine::FillBytes) => (fill_bytes as _, 3),
         };
         (function as usize, arity)
     }
@@ -185,18 +183,4 @@ extern "C" fn thread_static(thread: &Thread, field: Field) -> *mut u8 {
 
 extern "C" fn local_alloc(thread: &Thread, size: usize) -> *mut u8 {
     thread.local_alloc(size)
-}
-
-unsafe extern "C" fn copy_bytes(_: &Thread, destination: *mut u8, source: *const u8, count: usize) {
-    if count > 0 {
-        // SAFETY: `cpblk` is as unchecked in .NET; the program answers for the ranges.
-        unsafe { destination.copy_from(source, count) }
-    }
-}
-
-unsafe extern "C" fn fill_bytes(_: &Thread, destination: *mut u8, byte: usize, count: usize) {
-    if count > 0 {
-        // SAFETY: as for `copy_bytes`.
-        unsafe { destination.write_bytes(byte as u8, count) }
-    }
 }

@@ -9,6 +9,11 @@ const UTF32_BIG_ENDIAN: i32 = 12001;
 const ASCII: i32 = 20127;
 const LATIN1: i32 = 28591;
 
+/// Whether each ASCII character is the one byte with its code.
+pub fn extends_ascii(code_page: i32) -> bool {
+    !matches!(code_page, UTF16 | UTF16_BIG_ENDIAN | UTF32 | UTF32_BIG_ENDIAN)
+}
+
 pub fn encode(units: &[u16], code_page: i32) -> Vec<u8> {
     let text = || String::from_utf16_lossy(units);
     let single_bytes = |limit: u16| units.iter().map(|&unit| if unit < limit { unit as u8 } else { b'?' }).collect();

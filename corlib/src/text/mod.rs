@@ -16,24 +16,21 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::arrays::{new_array_of, new_string_array};
+use crate::bulk::{index_of, position};
 use collation::{Collation, Options, Place};
 
 pub static NATIVES: &[Native] = natives! {
     "System.String::Filled" => |t: &Thread, unit: u16, count: i32| {
         t.new_string_with(count as usize, |units| units.fill(unit))
     },
-    "System.String::Join3" => join3,
-    "System.String::Join4" => join4,
     "System.String::JoinAll" => join_all,
-    "System.String::HaveSameChars" => |left: Str, right: Str| left.chars() == right.chars(),
-    "System.String::GetHashCode" => |text: Str| search::hash(text.chars(), false),
     "System.String::WithCase" => with_case,
     "System.String::SplitAtChar" => split_at_char,
     "System.String::Replaced" => replaced,
     "System.String::Normalized" => normalized,
     "System.String::Intern" => |t: &Thread, text: Str| t.vm().intern(text),
     "System.String::IsInterned" => |t: &Thread, text: Str| t.vm().interned(text.chars()),
-    "System.Chars::IndexOf" => |text: Span<u16>, unit: u16| position(search::index_of(text.as_slice(), unit)),
+    "System.Chars::IndexOf" => |text: Span<u16>, unit: u16| position(index_of(text.as_slice(), unit)),
     "System.Chars::Find" => find,
     "System.Chars::FindLast" => find_last,
     "System.Chars::CompareOrdinal" => compare_ordinal,
@@ -56,10 +53,6 @@ pub static NATIVES: &[Native] = natives! {
     "System.Text.Encoding::Decode" => decode,
     "System.Text.Encoding::FindInvalid" => find_invalid,
 };
-
-fn position(found: Option<usize>) -> i32 {
-    found.map_or(-1, |index| index as i32)
-}
 
 fn find(text: Span<u16>, sought: Span<u16>, ignore_case: bool) -> i32 {
     position(search::find(text.as_slice(), sought.as_slice(), ignore_case))
@@ -142,14 +135,6 @@ fn chars_or_none(text: &Option<Str>) -> &[u16] {
     text.as_ref().map_or(&[], |text| text.chars())
 }
 
-fn join3(t: &Thread, first: Span<u16>, second: Span<u16>, third: Span<u16>) -> Result<Str> {
-    concatenate(t, [first.as_slice(), second.as_slice(), third.as_slice()].into_iter())
-}
-
-fn join4(t: &Thread, first: Option<Str>, second: Option<Str>, third: Option<Str>, fourth: Option<Str>) -> Result<Str> {
-    concatenate(t, [first, second, third, fourth].iter().map(chars_or_none))
-}
-
 fn join_all(t: &Thread, separator: Str, parts: Span<Option<Str>>) -> Result<Str> {
     concatenate(t, parts.as_slice().iter().flat_map(|part| [separator.chars(), chars_or_none(part)]).skip(1))
 }
@@ -205,11 +190,21 @@ fn normalized(text: Str, form: i32) -> String {
 }
 
 fn encode(t: &Thread, text: Span<u16>, code_page: i32) -> Result<Array<u8>> {
-    new_array_of(t, &encoding::encode(text.as_slice(), code_page))
+    let units = text.as_slice();
+    if !encoding::extends_ascii(code_page) || units.iter().fold(0, |all, unit| all | unit) >= 128 {
+        return new_array_of(t, &encoding::encode(units, code_page));
+    }
+    let mut bytes = t.new_array(t.vm().primitive(Primitive::U1), units.len())?;
+    bytes.as_mut_slice().iter_mut().zip(units).for_each(|(byte, &unit)| *byte = unit as u8);
+    Ok(bytes)
 }
 
 fn decode(t: &Thread, bytes: Span<u8>, code_page: i32) -> Result<Str> {
-    t.new_string(&encoding::decode(bytes.as_slice(), code_page))
+    let bytes = bytes.as_slice();
+    if !encoding::extends_ascii(code_page) || !bytes.is_ascii() {
+        return t.new_string(&encoding::decode(bytes, code_page));
+    }
+    t.new_string_with(bytes.len(), |units| units.iter_mut().zip(bytes).for_each(|(unit, &byte)| *unit = byte.into()))
 }
 
 fn find_invalid(bytes: Span<u8>, code_page: i32, length: ByRef<i32>) -> i32 {

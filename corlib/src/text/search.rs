@@ -1,30 +1,41 @@
 //! Ordinal searching, comparison and hashing of UTF-16 text.
 
-use std::hash::Hasher;
-
-use rustc_hash::FxHasher;
-
 use super::unicode::fold;
-
-/// Tests a block at a time without branching inside it, which the compiler turns into vector instructions.
-pub fn index_of(text: &[u16], unit: u16) -> Option<usize> {
-    const BLOCK: usize = 16;
-    let lacks_unit = |block: &&[u16; BLOCK]| !block.iter().fold(false, |found, &each| found | (each == unit));
-    let start = BLOCK * text.as_chunks().0.iter().take_while(lacks_unit).count();
-    text[start..].iter().position(|&each| each == unit).map(|index| start + index)
-}
+use crate::bulk::widest;
 
 pub fn find(text: &[u16], sought: &[u16], ignore_case: bool) -> Option<usize> {
-    let Some(&first) = sought.first() else { return Some(0) };
+    if sought.is_empty() {
+        return Some(0);
+    }
     if ignore_case {
         return text.windows(sought.len()).position(|window| compare(window, sought, true) == 0);
     }
-    let starts = &text[..(text.len() + 1).checked_sub(sought.len())?];
-    let mut start = index_of(starts, first)?;
-    while !text[start..].starts_with(sought) {
-        start += 1 + index_of(&starts[start + 1..], first)?;
+    widest(
+        #[inline(always)]
+        || find_exactly(text, sought),
+    )
+}
+
+/// Looks for the first and the last unit at their distance, a block at a time, and only then at those between.
+#[inline(always)]
+fn find_exactly(text: &[u16], sought: &[u16]) -> Option<usize> {
+    const BLOCK: usize = 16;
+    let (first, last, ends) = (sought[0], sought[sought.len() - 1], text.get(sought.len() - 1..)?);
+    let is_match = |start: usize| text[start..].iter().zip(sought).all(|(found, wanted)| found == wanted);
+    for (block, (starts, ends)) in text.as_chunks::<BLOCK>().0.iter().zip(ends.as_chunks::<BLOCK>().0).enumerate() {
+        let mut candidates = 0u16;
+        for index in 0..BLOCK {
+            candidates |= u16::from((starts[index] == first) & (ends[index] == last)) << index;
+        }
+        while candidates != 0 {
+            let start = block * BLOCK + candidates.trailing_zeros() as usize;
+            if is_match(start) {
+                return Some(start);
+            }
+            candidates &= candidates - 1;
+        }
     }
-    Some(start)
+    (ends.len() / BLOCK * BLOCK..ends.len()).find(|&start| is_match(start))
 }
 
 pub fn find_last(text: &[u16], sought: &[u16], ignore_case: bool) -> Option<usize> {
@@ -47,16 +58,16 @@ pub fn compare(left: &[u16], right: &[u16], ignore_case: bool) -> i32 {
     differences.find(|&difference| difference != 0).unwrap_or(left.len() as i32 - right.len() as i32)
 }
 
+/// Mixes in four units at a time, the last of them filled up with zeroes. `String.GetHashCode` does the same in C#.
 pub fn hash(text: &[u16], ignore_case: bool) -> i32 {
-    let mut hasher = FxHasher::default();
-    let (words, rest) = text.as_chunks::<4>();
     let pack = |word: u64, &unit: &u16| word << 16 | u64::from(if ignore_case { fold(unit) } else { unit });
-    for units in words {
-        hasher.write_u64(units.iter().rfold(0, pack));
-    }
-    hasher.write_u64(rest.iter().rfold(1, pack));
-    let hash = hasher.finish();
-    (hash ^ hash >> 32) as i32
+    let mix = |hash: u64, units: &[u16]| {
+        let product = (hash ^ units.iter().rfold(0, pack)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        product ^ product >> 32
+    };
+    let (words, rest) = text.as_chunks::<4>();
+    let hash = words.iter().fold(text.len() as u64, |hash, units| mix(hash, units));
+    (if rest.is_empty() { hash } else { mix(hash, rest) }) as i32
 }
 
 #[cfg(test)]

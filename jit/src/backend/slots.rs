@@ -1,5 +1,7 @@
 //! Typed loads and stores in Cranelift's terms, and moving arguments between registers and the interpreter's slots.
 
+use std::ops::Range;
+
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind, Type, Value, types};
 use cranelift_frontend::FunctionBuilder;
 use rclr_vm::analysis::{Number, Scalar};
@@ -15,7 +17,8 @@ pub const FLAGS: MemFlagsData = MemFlagsData::new().with_notrap();
 const LONGEST_UNROLLED: u32 = 128;
 
 pub fn stack_slot(builder: &mut FunctionBuilder, size: u32) -> StackSlot {
-    builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3))
+    let alignment_bits = if size >= 16 { 4 } else { 3 };
+    builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, alignment_bits))
 }
 
 /// The type of the bytes in memory.
@@ -63,7 +66,7 @@ pub fn copy(builder: &mut FunctionBuilder, destination: Value, source: Option<Va
         let to = builder.ins().iadd(destination, offset);
         builder.ins().store(FLAGS, value, to, 0);
     };
-    let mut done = if size > LONGEST_UNROLLED { size / 8 * 8 } else { 0 };
+    let done = if size > LONGEST_UNROLLED { size / 8 * 8 } else { 0 };
     if done > 0 {
         let (body, after, start) = (builder.create_block(), builder.create_block(), builder.ins().iconst(WORD, 0));
         builder.ins().jump(body, &[start.into()]);
@@ -75,13 +78,21 @@ pub fn copy(builder: &mut FunctionBuilder, destination: Value, source: Option<Va
         builder.ins().brif(remaining, body, &[next.into()], after, &[]);
         builder.switch_to_block(after);
     }
-    for ty in [types::I64, types::I32, types::I16, types::I8] {
-        while size - done >= ty.bytes() {
-            let offset = builder.ins().iconst(WORD, i64::from(done));
-            move_piece(builder, ty, offset);
-            done += ty.bytes();
-        }
+    for (ty, offset) in pieces(done..size) {
+        let offset = builder.ins().iconst(WORD, i64::from(offset));
+        move_piece(builder, ty, offset);
     }
+}
+
+/// Covers a range with whole words, and then with ever smaller integers. Each comes with its offset.
+pub fn pieces(mut range: Range<u32>) -> impl Iterator<Item = (Type, u32)> {
+    std::iter::from_fn(move || {
+        let ty = [types::I64, types::I32, types::I16, types::I8]
+            .into_iter()
+            .find(|ty| ty.bytes() as usize <= range.len())?;
+        range.start += ty.bytes();
+        Some((ty, range.start - ty.bytes()))
+    })
 }
 
 /// Puts arguments or results, as compiled code passes them, into the slots at `base`.

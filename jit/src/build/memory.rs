@@ -173,15 +173,15 @@ impl Builder<'_> {
     }
 
     /// `cpblk` or `initblk`, which may be given null along with a count of zero.
-    pub(super) fn change_bytes(&mut self, routine: Routine) {
+    pub(super) fn change_bytes(&mut self, op: Op) {
         let operands @ [destination, source, count] = self.pop_many();
         let is_empty = self.compare_with(Condition::Eq, count, 0);
-        for address in [Some(destination), (routine == Routine::CopyBytes).then_some(source)].into_iter().flatten() {
+        for address in [Some(destination), (op == Op::CopyBytes).then_some(source)].into_iter().flatten() {
             let is_present = self.compare_with(Condition::NeUn, address, 0);
             let is_harmless = self.emit(Op::Binary(analysis::BinaryOp::Or), &[is_empty, is_present], Number::I32);
             self.check(rclr_vm::Fault::NullReference, is_harmless);
         }
-        self.effect(Op::Runtime(routine), &operands);
+        self.effect(op, &operands);
     }
 
     pub(super) fn atomic(&mut self, op: AtomicOp, ty: Ty) {

@@ -48,7 +48,7 @@ impl EnclosingLoops {
 }
 
 /// The jumps that lead backwards, each as the IL offsets from its target to its source.
-fn backward_jumps(body: &Body) -> impl Iterator<Item = RangeInclusive<u32>> {
+pub(super) fn backward_jumps(body: &Body) -> impl Iterator<Item = RangeInclusive<u32>> {
     let jumps_of = move |block: &Block| {
         let source = block.offset;
         block.exit.successors().into_iter().map(move |to| body.block(to).offset..=source)

@@ -5,6 +5,7 @@ use rclr_vm::types::{Kind, Ty};
 
 use super::Builder;
 use super::memory::Location;
+use super::resume::backward_jumps;
 use crate::graph::{Access, Op, Place, Routine, Storage, Value, Values};
 use crate::layout::Form;
 
@@ -131,7 +132,22 @@ impl Builder<'_> {
 
     pub(super) fn local_alloc(&mut self) {
         let size = self.pop();
-        let memory = self.emit(Op::Runtime(Routine::LocalAlloc), &[size], Number::I64);
-        self.push(memory);
+        let Some(bytes) = self.size_for_slot(size) else {
+            let memory = self.emit(Op::Runtime(Routine::LocalAlloc), &[size], Number::I64);
+            return self.push(memory);
+        };
+        let operands = [self.temporary(bytes).address, self.graph.bits(Number::I32, 0), size];
+        self.effect(Op::FillBytes, &operands);
+        self.push(operands[0]);
+    }
+
+    /// A `localloc` is just one more slot if its size is a small constant, and it cannot run twice in a call.
+    fn size_for_slot(&self, size: Value) -> Option<u32> {
+        const LARGEST: i64 = 1024;
+        let unwidened =
+            if matches!(self.graph[size].op, Op::Convert { .. }) { self.graph[size].inputs[0] } else { size };
+        let bytes = self.graph.constant_bits(unwidened).filter(|bytes| (1..=LARGEST).contains(bytes))?;
+        let loops_to_before = || backward_jumps(self.body).any(|range| *range.start() <= self.il_offset);
+        (!self.graph.number(unwidened).is_float() && !loops_to_before()).then_some(bytes as u32)
     }
 }

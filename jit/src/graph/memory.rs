@@ -8,7 +8,7 @@ use std::ops::{BitOr, BitOrAssign, Range};
 
 use rclr_vm::analysis::{Number, Scalar};
 
-use super::{Constant, Graph, Op, Routine, Value};
+use super::{Constant, Graph, Op, Value};
 
 /// The kinds of value that memory holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -168,7 +168,6 @@ impl Graph {
 
     /// The classes in which, after this node, a load may see something new.
     pub fn writes(&self, value: Value) -> AliasSet {
-        use Routine::{CopyBytes, FillBytes};
         match self[value].op {
             // What follows a volatile access may depend on what another thread has written.
             Op::Load(access) | Op::Store { access, .. } if access.volatile => AliasSet::ALL,
@@ -176,7 +175,7 @@ impl Graph {
             Op::Copy { .. } | Op::Zero(_) if matches!(self[self[value].inputs[0]].op, Op::SlotAddress { .. }) => {
                 AliasSet::of(FRAME, 0..1)
             }
-            Op::Copy { .. } | Op::Zero(_) | Op::Runtime(CopyBytes | FillBytes) => AliasSet::ALL,
+            Op::Copy { .. } | Op::Zero(_) | Op::CopyBytes | Op::FillBytes => AliasSet::ALL,
             Op::Call(_) | Op::Initialize(_) | Op::Atomic(..) | Op::Fence => AliasSet::ALL,
             // A handler comes after the first pass of its exception, which may have run filters.
             Op::TakeException | Op::SuspendUnwind(_) => AliasSet::ALL,

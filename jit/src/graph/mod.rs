@@ -27,7 +27,7 @@ mod verify;
 
 use std::ops::{Index, IndexMut};
 
-use rclr_vm::analysis::Number;
+use rclr_vm::analysis::{Condition, Number};
 use rclr_vm::types::{Method, Ty};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -316,6 +316,13 @@ impl Graph {
             Op::Literal(_) | Op::TakeException | Op::Runtime(Routine::ThreadStaticAddress) => true,
             _ => false,
         }
+    }
+
+    /// The condition of which this one says "it is 0".
+    pub fn negation_of(&self, condition: Value) -> Option<Value> {
+        let &[inner, zero] = &self[condition].inputs[..] else { return None };
+        let is_test = matches!(self[condition].op, Op::Compare(Condition::Eq)) && self.constant_bits(zero) == Some(0);
+        (is_test && self[inner].op.is_condition()).then_some(inner)
     }
 
     /// Makes every use of `old` mean `new`. Tidying rewrites those uses, and drops `old`.

@@ -65,6 +65,10 @@ pub enum Op {
     },
     /// `address`
     Zero(Ty),
+    /// `destination, source, 64-bit count`. The ranges may overlap.
+    CopyBytes,
+    /// `destination, byte, 64-bit count`
+    FillBytes,
     /// `address, operands…`
     Atomic(AtomicOp, Storage),
     Fence,
@@ -188,10 +192,6 @@ pub enum Routine {
     ThreadStaticAddress,
     /// `64-bit size`
     LocalAlloc,
-    /// `destination, source, 64-bit count`
-    CopyBytes,
-    /// `destination, byte, 64-bit count`
-    FillBytes,
 }
 
 impl Routine {
@@ -260,9 +260,7 @@ impl Op {
 
     pub fn can_throw(self) -> bool {
         match self {
-            Op::Runtime(routine) => {
-                !matches!(routine, Routine::RegisterFinalizer | Routine::CopyBytes | Routine::FillBytes)
-            }
+            Op::Runtime(routine) => routine != Routine::RegisterFinalizer,
             Op::Allocate(_) | Op::AllocateArray(_) | Op::Literal(_) => true,
             Op::Initialize(_) | Op::Dispatch { .. } | Op::Call(_) => true,
             _ => self.is_check(),
@@ -281,7 +279,8 @@ impl Op {
 
     /// Whether it is an ordinary call in machine code, which most registers do not survive.
     pub fn clobbers_registers(self) -> bool {
-        matches!(self, Op::Call(_)) || matches!(self, Op::Runtime(routine) if !routine.is_rare())
+        matches!(self, Op::Call(_) | Op::CopyBytes | Op::FillBytes)
+            || matches!(self, Op::Runtime(routine) if !routine.is_rare())
     }
 
     /// Whether its result is a condition.

@@ -1,8 +1,8 @@
 //! Inlining: replaces a direct call with the callee's own graph.
 //!
 //! One round inlines one level. The graph is simplified between rounds, so each decision is made knowing which calls
-//! turned out to be dead, which virtual ones direct, and which arguments constant. The calls that the interpreter saw most
-//! often go first, until the graph has used up its budget.
+//! turned out to be dead, which virtual ones direct, and which arguments constant. The calls that the interpreter saw
+//! most often go first, until the graph has used up its budget.
 
 use std::cmp::Reverse;
 
@@ -28,6 +28,8 @@ const LARGEST_REQUESTED: usize = 1500;
 /// Once the graph has this many nodes, only trivial callees are inlined; at the second limit, none.
 const BUDGET: usize = 900;
 const HARD_LIMIT: usize = 6000;
+/// About how many nodes a virtual, interface or delegate call comes to.
+const DYNAMIC_CALL: usize = 12;
 const MOST_FRAMES: usize = 2000;
 
 /// How many times a method may appear in its own chain of callers.
@@ -95,7 +97,7 @@ fn inline_best(
         if graph.frames.len() + chosen.len() < MOST_FRAMES
             && let Some(body) = worth_inlining(graph, candidate, *size)
         {
-            *size += body.il_size as usize / 2;
+            *size += body.il_size as usize / 2 + DYNAMIC_CALL * dynamic_calls(body);
             chosen.insert(candidate.call, (candidate.callee, body));
             blocks.push(candidate.block);
         }
@@ -123,7 +125,13 @@ fn worth_inlining(graph: &Graph, candidate: &Candidate, graph_size: usize) -> Op
     if appearances > MOST_RECURSION || !fits_the_call {
         return None;
     }
-    callee.body().ok().filter(|body| can_inline(callee, body))
+    // However short a dynamic call is in IL, it grows into guards and the calls behind them.
+    callee.body().ok().filter(|body| can_inline(callee, body) && (graph_size <= BUDGET || dynamic_calls(body) == 0))
+}
+
+fn dynamic_calls(body: &Body) -> usize {
+    let is_dynamic = |op| matches!(op, analysis::Op::Call(call) if !matches!(call.target, analysis::Target::Direct(_)));
+    body.blocks.iter().flat_map(|block| &block.instructions).filter(|instruction| is_dynamic(instruction.op)).count()
 }
 
 /// The largest callee that this call is worth.

@@ -42,6 +42,7 @@ impl Importer<'_> {
             ("Enum", "HasFlag") => return self.has_flag(),
             ("String" | "Array", "get_Length") => self.length(),
             ("Array", "GetLength" | "GetLowerBound" | "GetUpperBound") => return self.bound(name, returns),
+            ("String", "Blank") => self.new_array(returns),
             ("String", "get_Chars") => self.emit(Op::Character, 2, Some(returns)),
             ("Span`1" | "ReadOnlySpan`1", "get_Item") => self.span_address(returns),
             ("Span`1" | "ReadOnlySpan`1", "get_Length") => {

@@ -8,7 +8,7 @@ use rclr_loader::{Opcode, Primitive};
 use super::importer::Importer;
 use super::{Access, Call, Constant, Op, Target};
 use crate::runtime::Routine;
-use crate::types::{Kind, KnownMethod, KnownType, LoadResult, Member, Ty};
+use crate::types::{Field, Kind, KnownMethod, KnownType, LoadResult, Member, Ty, offsets};
 
 /// Where a `TypedReference` keeps its type, after its byref.
 const TYPED_REFERENCE_TYPE: u32 = 8;
@@ -38,7 +38,7 @@ impl Importer<'_> {
         Ok(())
     }
 
-    fn new_array(&mut self, array: Ty) -> LoadResult<()> {
+    pub fn new_array(&mut self, array: Ty) -> LoadResult<()> {
         array.table()?;
         self.coerce(0, self.primitive(Primitive::I))?;
         self.emit(Op::NewArray(array), 1, Some(array))
@@ -131,10 +131,13 @@ impl Importer<'_> {
 
     pub fn load_token(&mut self, member: Member) -> LoadResult<()> {
         let (constant, wrapper) = match member {
-            Member::Type(ty) if !self.is_observed && self.next_gets_type_from_handle() => {
+            Member::Type(ty)
+                if !self.is_observed && self.next_calls("GetTypeFromHandle", |owner| owner.is(KnownType::Type)) =>
+            {
                 self.take_next();
                 return self.emit(Op::Literal(ty.object()), 0, Some(self.vm.known(KnownType::Type)));
             }
+            Member::Field(field) if let Some(data) = self.initial_elements(field) => return self.fill_array(data),
             Member::Type(ty) => (Constant::Type(ty), KnownType::RuntimeTypeHandle),
             Member::Field(field) => (Constant::Field(field), KnownType::RuntimeFieldHandle),
             Member::Method(method) => (Constant::Method(method), KnownType::RuntimeMethodHandle),
@@ -143,15 +146,36 @@ impl Importer<'_> {
         self.pack(self.vm.known(wrapper), 1)
     }
 
-    /// `typeof(T)` is `ldtoken T` and then a call.
-    fn next_gets_type_from_handle(&self) -> bool {
+    /// `new int[] { 1, 2, 3 }` is `newarr`, `dup`, `ldtoken` of a field with the bytes, and a call to copy them.
+    fn initial_elements(&self, field: Field) -> Option<&'static [u8]> {
+        let [Op::Constant(Constant::I32(length)), Op::Adjust { .. }, Op::NewArray(array), Op::Duplicate] =
+            self.recent()?
+        else {
+            return None;
+        };
+        let is_helpers = |owner: Ty| owner.definition().is_some_and(|it| it.name == "RuntimeHelpers");
+        let element = array.element().filter(|element| element.is_value_type() && element.kind.number().is_some())?;
+        let bytes = usize::try_from(length).ok()? * element.size() as usize;
+        self.next_calls("InitializeArray", is_helpers).then(|| field.initial_data().ok()??.get(..bytes))?
+    }
+
+    fn fill_array(&mut self, data: &'static [u8]) -> LoadResult<()> {
+        self.take_next();
+        self.emit(Op::Offset { offset: offsets::ELEMENTS, checked: true }, 1, Some(self.primitive(Primitive::I)))?;
+        self.constant(Constant::I64(data.as_ptr() as i64), Primitive::I)?;
+        self.constant(Constant::I64(data.len() as i64), Primitive::I)?;
+        self.emit(Op::CopyBytes, 3, None)
+    }
+
+    /// Whether the next instruction calls this method of the class library, as `typeof(T)` does after `ldtoken T`.
+    fn next_calls(&self, name: &str, is_owner: impl Fn(Ty) -> bool) -> bool {
         let Some(rclr_loader::Instruction {
             opcode: Opcode::Call, operand: rclr_loader::Operand::Token(token), ..
         }) = self.ahead.first()
         else {
             return false;
         };
-        self.source.tokens.method(*token).is_ok_and(|it| it.name == "GetTypeFromHandle" && it.owner.is(KnownType::Type))
+        self.source.tokens.method(*token).is_ok_and(|it| it.name == name && it.is_in_corlib() && is_owner(it.owner))
     }
 
     /// Makes a struct out of the top `words` values, each of which fills eight bytes of it.

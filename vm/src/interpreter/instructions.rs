@@ -404,6 +404,9 @@ instruction_set! {
         StoreStructWithReferences => m.store_with_references(m.address(i.a, i.b)?, i.c, i.constant());
         StoreObject => m.store_object(m.address(i.a, i.b)?, i.c);
         Zero => m.zero(m.address(i.a, 0)?, i.constant());
+        /// These two take the destination at a, the source or the byte at b, and the count at c.
+        CopyBytes => match m.get(i.c) { 0 => Ok(()), count => m.copy(m.address(i.a, 0)?, m.address(i.b, 0)?, count) };
+        FillBytes => match m.get(i.c) { 0 => Ok(()), count => m.fill(m.address(i.a, 0)?, m.get(i.b), count) };
         Fence => { atomic::fence(atomic::Ordering::SeqCst); Ok(()) };
 
         Length => m.set(i.a, m.object(i.b)?.length());
@@ -425,6 +428,7 @@ instruction_set! {
         Allocate => m.allocate(i).and_then(|object| m.set_object(i.a, Some(object)).and(m.set_object(i.b, Some(object))));
         /// Boxes the c bytes at b.
         Box => m.allocate(i).and_then(|boxed| m.copy(boxed.data(), m.at(i.b), i.c as usize).and(m.set_object(i.a, Some(boxed))));
+        NewArray => m.set_object(i.a, Some(m.allocate_array(i)?));
         Unbox => m.unbox(i);
         Cast => m.cast(i);
         IsInstance => m.set_object(i.a, m.get::<Option<Obj>>(i.b).filter(|object| object.is_instance_of(i.operand())));
@@ -458,13 +462,10 @@ instruction_set! {
         ConvertChecked;
         /// As `Allocate`, for a class with a finalizer.
         AllocateFinalizable;
-        NewArray;
         NewDelegate;
         BoxTarget;
         VirtualMethod;
         ThreadStaticAddress;
-        CopyBytes;
-        FillBytes;
         LocalAlloc;
         Atomic;
         /// The instruction after this one is the call, and is not run itself.

@@ -131,12 +131,15 @@ impl<'a> Registers<'a> {
             8..=16 => self.write(start, 0u64).and(self.write(start.wrapping_add(bytes - 8), 0u64)),
             17..=32 => self.write(start, 0u128).and(self.write(start.wrapping_add(bytes - 16), 0u128)),
             33..=64 => self.write(start, [0u128; 2]).and(self.write(start.wrapping_add(bytes - 32), [0u128; 2])),
-            _ => {
-                // SAFETY: see the module's note.
-                unsafe { start.write_bytes(0, bytes) };
-                Ok(())
-            }
+            _ => self.fill(start, 0, bytes),
         }
+    }
+
+    #[inline(always)]
+    pub fn fill(&self, start: *mut u8, byte: u8, count: usize) -> Step {
+        // SAFETY: see the module's note.
+        unsafe { start.write_bytes(byte, count) };
+        Ok(())
     }
 }
 
@@ -244,6 +247,13 @@ impl Registers<'_> {
     #[inline(always)]
     pub fn allocate(&self, i: &Instruction) -> Step<Obj> {
         self.thread.try_allocate(i.operand::<&'static MethodTable>(), 0).map_err(|_| Trouble::Slow)
+    }
+
+    /// A long array is left to `slow`, which also knows what lengths are too great.
+    #[inline(always)]
+    pub fn allocate_array(&self, i: &Instruction) -> Step<Obj> {
+        let length = u16::try_from(self.get::<i64>(i.b)).map_err(|_| Trouble::Slow)?;
+        self.thread.try_allocate(i.operand::<&'static MethodTable>(), length.into()).map_err(|_| Trouble::Slow)
     }
 
     #[inline(always)]

@@ -86,7 +86,6 @@ impl Registers<'_> {
         let thread = self.thread;
         match i.opcode {
             Opcode::Initialize => self.initialize(i.operand()),
-            Opcode::CopyBytes | Opcode::FillBytes => self.block_operation(i),
             Opcode::CallVirtual | Opcode::CallInterface => self.call_slowly(i, self.callee(i)?),
             Opcode::TailCall => self.tail_call(),
             Opcode::Throw => Err(thread.throw_object(self.get(i.b))),
@@ -116,22 +115,6 @@ impl Registers<'_> {
         self.thread.initialize(ty)?;
         if ty.is_initialized() {
             self.running().method.state.discard_code();
-        }
-        Ok(())
-    }
-
-    fn block_operation(&self, i: &Instruction) -> Result<()> {
-        let count: usize = self.get(i.c);
-        if count == 0 {
-            return Ok(());
-        }
-        let destination = self.throwing(self.address(i.a, 0))?;
-        // SAFETY: these instructions are as unchecked in .NET; the program answers for the ranges.
-        unsafe {
-            match i.opcode {
-                Opcode::CopyBytes => destination.copy_from(self.throwing(self.address(i.b, 0))?, count),
-                _ => destination.write_bytes(self.get(i.b), count),
-            }
         }
         Ok(())
     }

@@ -46,7 +46,9 @@ public abstract partial class Array
     public static void Fill<T>(T[] array, T value, int startIndex, int count)
     {
         Throw.IfNotSearchable(Items(array).Length, startIndex, count);
-        for (int i = startIndex, end = startIndex + count; i < end; i++) array[i] = value;
+        // An array of references may really be of a narrower type, which each store must check.
+        if (typeof(T).IsValueType) Items(array).Slice(startIndex, count).Fill(value);
+        else for (int i = startIndex, end = startIndex + count; i < end; i++) array[i] = value;
     }
 
     public static TOutput[] ConvertAll<TInput, TOutput>(TInput[] array, Converter<TInput, TOutput> converter) =>

@@ -22,7 +22,7 @@ public static class Buffer
         ulong sourceBytesToCopy)
     {
         if (sourceBytesToCopy > destinationSizeInBytes) Throw.OutOfRange("sourceBytesToCopy");
-        MoveBytes(ref *(byte*)destination, ref *(byte*)source, (nuint)sourceBytesToCopy);
+        Unsafe.CopyBlock(ref *(byte*)destination, ref *(byte*)source, (nuint)sourceBytesToCopy);
     }
 
     /// <summary>Copies elements, which may overlap.</summary>
@@ -31,23 +31,21 @@ public static class Buffer
         nuint bytes = (nuint)(uint)count * (nuint)Unsafe.SizeOf<T>();
         if (RuntimeHelpers.IsReferenceOrContainsReferences<T>())
             MoveReferences(ref Unsafe.As<T, byte>(ref destination), ref Unsafe.As<T, byte>(ref source), bytes);
-        else MoveBytes(ref Unsafe.As<T, byte>(ref destination), ref Unsafe.As<T, byte>(ref source), bytes);
+        else Unsafe.CopyBlock(ref Unsafe.As<T, byte>(ref destination), ref Unsafe.As<T, byte>(ref source), bytes);
     }
 
     private static Span<byte> Bytes(Array array, string name)
     {
         Throw.IfNull(array, name);
-        if (!array.GetType().GetElementType().IsPrimitive)
-            Throw.Argument("Object must be an array of primitives.", name);
+        if (!Array.HoldsPrimitives(array)) Throw.Argument("Object must be an array of primitives.", name);
         return array.PrimitiveBytes();
     }
-
-    [MethodImpl(InternalCall)] private static extern void MoveBytes(ref byte destination, ref byte source, nuint bytes);
 
     /// <summary>Moves whole words, and tells the collector.</summary>
     [MethodImpl(InternalCall)]
     private static extern void MoveReferences(ref byte destination, ref byte source, nuint bytes);
 
-    [MethodImpl(InternalCall)] internal static extern void Zero(ref byte start, nuint bytes);
+    internal static void Zero(ref byte start, nuint bytes) => Unsafe.InitBlock(ref start, 0, bytes);
+
     [MethodImpl(InternalCall)] internal static extern bool AreEqual(ref byte left, ref byte right, nuint bytes);
 }

@@ -5,7 +5,7 @@ internal static class Spans
 {
     internal static int IndexOf<T>(ReadOnlySpan<T> items, T value)
     {
-        if (typeof(T) == typeof(char)) return Chars.IndexOf(AsChars(items), (char)(object)value);
+        if (items.Length >= Bulk.Few && Bulk.Suits(items)) return Bulk.IndexOf(items, value);
         for (int i = 0; i < items.Length; i++)
         {
             if (EqualityComparer<T>.AreEqual(items[i], value)) return i;
@@ -15,6 +15,7 @@ internal static class Spans
 
     internal static int LastIndexOf<T>(ReadOnlySpan<T> items, T value)
     {
+        if (items.Length >= Bulk.Few && Bulk.Suits(items)) return Bulk.LastIndexOf(items, value);
         int i = items.Length - 1;
         while (i >= 0 && !EqualityComparer<T>.AreEqual(items[i], value)) i--;
         return i;

@@ -27,7 +27,7 @@ public sealed partial class String
     public bool EndsWith(string value, StringComparison comparisonType) =>
         this.AsSpan().EndsWith(Sought(value), comparisonType);
 
-    public int IndexOf(char value) => System.Chars.IndexOf(this, value);
+    public int IndexOf(char value) => Spans.IndexOf<char>(this, value);
     public int IndexOf(char value, int startIndex) => IndexOf(value, startIndex, Length - startIndex);
     public int IndexOf(char value, int startIndex, int count) => Spans.IndexOf<char>(this, value, startIndex, count);
     public int IndexOf(char value, StringComparison comparisonType) => IndexOf(value.ToString(), comparisonType);

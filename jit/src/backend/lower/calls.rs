@@ -68,10 +68,7 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn routine(&mut self, routine: Routine, inputs: &[Value]) -> ir::Value {
-        let mut arguments = self.values(inputs);
-        if routine == Routine::FillBytes {
-            arguments[1] = self.ins().uextend(WORD, arguments[1]);
-        }
+        let arguments = self.values(inputs);
         let result = self.call_helper(Helper::Routine(routine), &arguments);
         if routine.never_returns() {
             self.propagate();

@@ -6,10 +6,15 @@ use rclr_vm::analysis::AtomicOp;
 use rclr_vm::heap::{CARD_SHIFT, CardTable};
 
 use super::Lowering;
-use crate::backend::WORD;
 use crate::backend::slots::{self, FLAGS};
+use crate::backend::{WORD, signature};
 use crate::graph::{Access, Place, Storage, Value};
 use crate::runtime::Helper;
+
+unsafe extern "C" {
+    fn memmove(destination: *mut u8, source: *const u8, count: usize) -> *mut u8;
+    fn memset(destination: *mut u8, byte: i32, count: usize) -> *mut u8;
+}
 
 impl Lowering<'_, '_> {
     pub(super) fn load(&mut self, access: Access, address: Value) -> ir::Value {
@@ -86,6 +91,38 @@ impl Lowering<'_, '_> {
             let size = self.word(size as usize);
             self.call_helper(Helper::MarkCards, &[addresses[0], size]);
         }
+    }
+
+    /// The count, if it is a constant, and is small enough to be moved in line as whole words and then smaller pieces.
+    fn small_count(&self, count: Value) -> Option<u32> {
+        const MOST_IN_LINE: i64 = 64;
+        self.graph.constant_bits(count).filter(|count| (0..=MOST_IN_LINE).contains(count)).map(|count| count as u32)
+    }
+
+    pub(super) fn copy_bytes(&mut self, inputs: &[Value]) {
+        let operands = self.values(inputs);
+        let Some(count) = self.small_count(inputs[2]) else { return self.call_libc(memmove as *const (), &operands) };
+        // All is read before any is written, since the ranges may overlap.
+        let load = |(ty, offset)| (self.ins().load(ty, FLAGS, operands[1], offset as i32), offset);
+        for (piece, offset) in slots::pieces(0..count).map(load).collect::<Vec<_>>() {
+            self.ins().store(FLAGS, piece, operands[0], offset as i32);
+        }
+    }
+
+    pub(super) fn fill_bytes(&mut self, inputs: &[Value]) {
+        let operands = self.values(inputs);
+        match (self.graph.constant_bits(inputs[1]), self.small_count(inputs[2])) {
+            (Some(0), Some(count)) => slots::copy(self.builder, operands[0], None, count),
+            _ => self.call_libc(memset as *const (), &operands),
+        }
+    }
+
+    /// Neither function can throw or collect, so no thunk is needed.
+    fn call_libc(&mut self, function: *const (), arguments: &[ir::Value]) {
+        let types = arguments.iter().map(|&argument| self.builder.func.dfg.value_type(argument));
+        let signature = signature(self.backend.c_convention(), types, []);
+        let (signature, function) = (self.builder.import_signature(signature), self.word(function as usize));
+        self.ins().call_indirect(signature, function, arguments);
     }
 
     fn card_table(&self) -> CardTable {

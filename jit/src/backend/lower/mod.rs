@@ -23,6 +23,9 @@ use crate::graph::{BlockId, Edge, Exit, ExitKind, Flow, Graph, Op, Routine, Site
 
 const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
 
+/// A block, and the arguments to enter it with.
+type Target = (ir::Block, Vec<BlockArg>);
+
 /// What is left to do once the code has its address.
 #[derive(Default)]
 pub struct Lowered {
@@ -239,6 +242,8 @@ impl<'f> Lowering<'_, 'f> {
             Store { access, barrier } => self.store(access, inputs, barrier),
             Copy { ty, barrier } => self.copy(inputs, ty.size(), barrier),
             Zero(ty) => self.copy(inputs, ty.size(), false),
+            CopyBytes => self.copy_bytes(inputs),
+            FillBytes => self.fill_bytes(inputs),
             Atomic(op, storage) => return Some(self.atomic(op, storage, inputs)),
             Fence => _ = self.ins().fence(),
             Isolate => return Some(self.isolate(inputs[0])),
@@ -266,7 +271,7 @@ impl<'f> Lowering<'_, 'f> {
         None
     }
 
-    fn edge(&mut self, edge: &Edge) -> (ir::Block, Vec<BlockArg>) {
+    fn edge(&mut self, edge: &Edge) -> Target {
         (self.block(edge.target), edge.arguments.iter().map(|&argument| self.value(argument).into()).collect())
     }
 
@@ -275,13 +280,21 @@ impl<'f> Lowering<'_, 'f> {
         self.ins().jump(target, &arguments);
     }
 
+    /// A negated condition is not computed: the targets change places.
+    fn branch(&mut self, condition: Value, then: Target, otherwise: Target) {
+        if let Some(negated) = self.graph.negation_of(condition) {
+            return self.branch(negated, otherwise, then);
+        }
+        let condition = self.flag(condition);
+        self.ins().brif(condition, then.0, &then.1, otherwise.0, &otherwise.1);
+    }
+
     fn lower_exit(&mut self, exit: &Exit) {
         match exit.kind {
             ExitKind::Jump | ExitKind::Try => self.jump(&exit.edges[0]),
             ExitKind::Branch => {
-                let (condition, then, otherwise) =
-                    (self.flag(exit.inputs[0]), self.edge(&exit.edges[0]), self.edge(&exit.edges[1]));
-                self.ins().brif(condition, then.0, &then.1, otherwise.0, &otherwise.1);
+                let (then, otherwise) = (self.edge(&exit.edges[0]), self.edge(&exit.edges[1]));
+                self.branch(exit.inputs[0], then, otherwise);
             }
             ExitKind::Switch => self.switch(exit),
             ExitKind::Return => {

@@ -9,6 +9,7 @@ use rclr_vm::Fault;
 
 use super::Lowering;
 use crate::backend::WORD;
+use crate::backend::bridges::Bridge;
 use crate::graph::{Flow, Op, Routine, SlotId, Value};
 use crate::runtime::{Helper, thread};
 
@@ -34,15 +35,6 @@ impl Lowering<'_, '_> {
         }
     }
 
-    /// Goes on if `condition` holds. Otherwise goes to `block`, which `leave` fills and never comes back from.
-    fn branch_off(&mut self, condition: ir::Value, block: ir::Block, leave: impl FnOnce(&mut Self)) {
-        let next = self.new_block();
-        self.ins().brif(condition, next, &[], block, &[]);
-        self.builder.switch_to_block(block);
-        leave(self);
-        self.builder.switch_to_block(next);
-    }
-
     pub(super) fn return_with(&mut self, results: &[ir::Value]) {
         if let Some(top) = self.saved_scratch_top {
             self.store_to_thread(thread::SCRATCH_TOP, top);
@@ -57,12 +49,13 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn check(&mut self, fault: Fault, condition: Value) {
-        let (condition, failed) = (self.flag(condition), self.cold_block());
-        self.branch_off(condition, failed, |this| {
-            let thunk = this.bridge(crate::backend::bridges::Bridge::Thunk(Helper::Fault(fault)));
-            this.ins().call(thunk, &[]);
-            this.propagate();
-        });
+        let (next, failed) = (self.new_block(), self.cold_block());
+        self.branch(condition, (next, Vec::new()), (failed, Vec::new()));
+        self.builder.switch_to_block(failed);
+        let thunk = self.bridge(Bridge::Thunk(Helper::Fault(fault)));
+        self.ins().call(thunk, &[]);
+        self.propagate();
+        self.builder.switch_to_block(next);
     }
 
     fn unwind_block(&mut self) -> ir::Block {

@@ -133,14 +133,6 @@ impl Simplifier<'_> {
             && self.graph.constant_bits(otherwise) == Some(0)
     }
 
-    /// The condition of which this one says "it is 0".
-    pub(super) fn negation_of(&self, condition: Value) -> Option<Value> {
-        let &[inner, zero] = &self.graph[condition].inputs[..] else { return None };
-        let is_test =
-            self.graph[condition].op == Op::Compare(Condition::Eq) && self.graph.constant_bits(zero) == Some(0);
-        (is_test && self.graph[inner].op.is_condition()).then_some(inner)
-    }
-
     pub(super) fn fold_other_arithmetic(&mut self, node: Value) -> Folded {
         let inputs = Values::from_slice(&self.graph[node].inputs);
         let from = self.graph.number(inputs[0]);

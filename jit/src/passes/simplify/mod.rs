@@ -215,7 +215,7 @@ impl Simplifier<'_> {
     /// Notes that `condition` has this outcome from here on.
     fn learn(&mut self, condition: Value, outcome: bool) {
         let inputs = Values::from_slice(&self.graph[condition].inputs);
-        if let Some(negated) = self.negation_of(condition) {
+        if let Some(negated) = self.graph.negation_of(condition) {
             self.learn(negated, !outcome);
         }
         match self.graph[condition].op {

@@ -88,6 +88,10 @@ public static unsafe class Unsafe
     [MethodImpl(InternalCall)]
     public static extern void InitBlockUnaligned(ref byte startAddress, byte value, uint byteCount);
 
+    /// <summary>The ranges may overlap.</summary>
+    [MethodImpl(InternalCall)] internal static extern void CopyBlock(ref byte destination, ref byte source, nuint size);
+    [MethodImpl(InternalCall)] internal static extern void InitBlock(ref byte start, byte value, nuint size);
+
     public static bool IsAddressLessThanOrEqualTo<T>(ref readonly T left, ref readonly T right)
         where T : allows ref struct => !IsAddressGreaterThan(in left, in right);
 
