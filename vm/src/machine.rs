@@ -11,7 +11,7 @@ use crate::program::Ending;
 use crate::runtime::Initializations;
 use crate::threads::{Finalizer, Foreground, Monitors, World};
 use crate::tiering::{Compilation, Jit, Tier, Tiering};
-use crate::types::{Assembly, Image, KnownCache, Literal, LoadError, Method, Universe};
+use crate::types::{Assembly, Image, KnownCache, Literal, LoadError, Universe};
 use crate::{Library, Observer, Root};
 
 /// How to set up a VM.
@@ -140,30 +140,5 @@ impl Vm {
     pub fn statistics(&self) -> Statistics {
         let (compilations, interpreted_methods) = self.tiering.history();
         Statistics { compilations, interpreted_methods, heap: self.heap.statistics() }
-    }
-
-    /// Everything in which the class library and the VM disagree: a known member that is missing, an `extern` method
-    /// that is neither a native nor an intrinsic, a native that no method uses.
-    pub fn check_library(&self) -> Vec<String> {
-        let mut problems: Vec<String> = self.missing_known_members().iter().map(LoadError::to_string).collect();
-        let externs: Vec<Method> =
-            self.corlib().types().flatten().flat_map(|ty| ty.methods()).filter(|it| it.is_extern()).collect();
-        let is_string_constructor = |method: &Method| {
-            method.name == ".ctor"
-                && method.signature().is_ok_and(|it| method.owner.find_method("Ctor", it.declared()).is_some())
-        };
-        let is_intrinsic = |method: &Method| {
-            let integers = vec![self.primitive(rclr_loader::Primitive::I4); method.arguments.len()];
-            let body = method.instantiate(&integers).and_then(Method::body);
-            body.is_ok_and(|body| body.blocks.iter().all(|block| !matches!(block.exit, crate::analysis::Exit::Fail(_))))
-        };
-        let orphans =
-            externs.iter().filter(|it| it.native().is_none() && !is_string_constructor(it) && !is_intrinsic(it));
-        problems.extend(orphans.map(|method| format!("No native fits '{method}'.")));
-        let is_used =
-            |native| externs.iter().any(|method| method.native().is_some_and(|used| std::ptr::eq(used, native)));
-        let unused = self.library.all().filter(|&native| !is_used(native));
-        problems.extend(unused.map(|native| format!("No method fits the native '{}'.", native.name)));
-        problems
     }
 }

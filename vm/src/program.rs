@@ -1,12 +1,13 @@
 //! A program's life: `Main`, and the ways in which it can end.
 
+use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI32};
 
 use rclr_loader::Primitive;
 
-use crate::types::{Assembly, Kind, KnownMethod, KnownType, LoadError, Method};
+use crate::types::{Assembly, Kind, KnownField, KnownMethod, KnownType, LoadError, Method};
 use crate::{Fault, Obj, Result, SpawnOptions, StartError, Thread, Vm};
 
 /// The status of a process that aborts, as .NET's does for an unhandled exception or a stack overflow.
@@ -107,7 +108,6 @@ impl Thread {
 
     /// Prints to standard error, and ends the program at once, as `Environment.FailFast` does.
     pub fn abort(&self, message: &str) -> ! {
-        use std::io::Write;
         (self.vm().library().at_exit)();
         let _ = writeln!(std::io::stderr(), "{message}");
         self.halt(ABORTED)
@@ -122,7 +122,7 @@ impl Thread {
     }
 
     fn describe_without_running_code(&self, exception: Obj) -> String {
-        let [message, trace] = [crate::types::KnownField::ExceptionMessage, crate::types::KnownField::ExceptionTrace]
+        let [message, trace] = [KnownField::ExceptionMessage, KnownField::ExceptionTrace]
             .map(|field| exception.field::<Option<Obj>>(self.vm().known_field(field)).and_then(|field| field.get()));
         let message = message.and_then(Obj::as_str).map_or(String::new(), |message| format!(": {message}"));
         let trace =

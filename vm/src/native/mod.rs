@@ -15,6 +15,7 @@
 //! Rust's stacks are scanned for roots, so a handle in a local variable keeps its object alive, and objects never move.
 //! Only a handle that is kept elsewhere, as in a `Vec` or a static, needs a [`Root`](crate::Root).
 
+mod agreement;
 mod handles;
 mod marshal;
 

@@ -17,13 +17,13 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use rclr_loader::Primitive;
+use rclr_loader::{Primitive, Table, Token};
 
 use super::walk::Walked;
 use super::{ActiveFrame, Crossing};
 use crate::analysis::ClauseKind;
-use crate::types::{KnownField, KnownMethod, KnownType, LoadResult, Ty};
-use crate::{Array, Fault, Obj, Str, Thread, Vm, interpreter};
+use crate::types::{Assembly, COMPILER_SERVICES, KnownField, KnownMethod, KnownType};
+use crate::{Array, ByRef, Fault, Obj, Thread, Vm, interpreter};
 
 /// Proof that an exception is pending. It must be passed up with `?`, or stopped by [`Thread::catching`].
 #[derive(Debug)]
@@ -39,96 +39,6 @@ impl Thrown {
 /// Names a handler among all on the thread, given its frame's address and its number in that frame. No handler is 0.
 pub fn catcher(frame_address: usize, handler: u32) -> u64 {
     ((frame_address as u64) << 16) + u64::from(handler)
-}
-
-/// Making exceptions.
-impl Thread {
-    /// Throws with the exception's usual message.
-    #[cold]
-    pub fn raise(&self, fault: Fault) -> Thrown {
-        self.throw_new(self.vm().fault_type(fault), fault.message(), None)
-    }
-
-    #[cold]
-    pub fn throw(&self, fault: Fault, message: impl AsRef<str>) -> Thrown {
-        self.throw_new(self.vm().fault_type(fault), Some(message.as_ref()), None)
-    }
-
-    /// Throws some kind of `ArgumentException`.
-    #[cold]
-    pub fn throw_argument(&self, fault: Fault, message: impl AsRef<str>, parameter: &str) -> Thrown {
-        self.throw_new(self.vm().fault_type(fault), Some(message.as_ref()), Some(parameter))
-    }
-
-    /// Throws any exception of the class library, given its full name.
-    #[cold]
-    pub fn throw_named(&self, type_name: &str, message: impl AsRef<str>) -> Thrown {
-        let (namespace, name) = type_name.rsplit_once('.').unwrap_or(("", type_name));
-        self.throw_new(self.vm().corlib().find_type(namespace, name), Some(message.as_ref()), None)
-    }
-
-    /// Turns a failure to load something into its exception.
-    #[inline]
-    pub fn loaded<T>(&self, result: LoadResult<T>) -> Result<T> {
-        result.map_err(|error| self.throw(error.fault, &error.message))
-    }
-
-    fn throw_new(&self, ty: LoadResult<Ty>, message: Option<&str>, parameter: Option<&str>) -> Thrown {
-        let make = || {
-            let ty = ty.unwrap_or_else(|error| panic!("cannot throw \"{}\": {error}", message.unwrap_or_default()));
-            let constructor = ty.find_method(".ctor", &[]).expect("an exception has a constructor without parameters");
-            let exception = self.construct(constructor, &[])?;
-            for (field, text) in [(KnownField::ExceptionMessage, message), (KnownField::ParameterName, parameter)] {
-                if let Some(text) = text {
-                    self.known_field(exception, field).set(Some(self.new_string(text)?));
-                }
-            }
-            Ok(exception)
-        };
-        make().map_or_else(|thrown| thrown, |exception| self.throw_object(Some(exception)))
-    }
-
-    /// Sets an `OutOfMemoryException` aside while there is still room for one. A program that never collects never
-    /// needs it.
-    pub(super) fn reserve_out_of_memory(&self) {
-        const MESSAGE: &str = "Exception of type 'System.OutOfMemoryException' was thrown.";
-        let vm = self.vm();
-        let make = || {
-            let exception = self.try_allocate(vm.fault_type(Fault::OutOfMemory).ok()?.table().ok()?, 0).ok()?;
-            let message =
-                Str(self.try_allocate(vm.known(KnownType::String).table().ok()?, MESSAGE.len() as u32).ok()?);
-            // SAFETY: the new string has a character for each byte.
-            MESSAGE
-                .bytes()
-                .enumerate()
-                .for_each(|(index, byte)| unsafe { message.as_ptr().add(index).write(byte.into()) });
-            self.known_field(exception, KnownField::ExceptionMessage).set(Some(message));
-            Some(exception)
-        };
-        if vm.out_of_memory.get().is_none()
-            && let Some(exception) = make()
-        {
-            let _ = vm.out_of_memory.set(vm.root(exception));
-        }
-    }
-
-    #[cold]
-    pub fn out_of_memory(&self) -> Thrown {
-        self.reserve_out_of_memory();
-        match self.vm().out_of_memory.get() {
-            Some(exception) => self.throw_object(Some(exception.get())),
-            None => self.abort("Out of memory."),
-        }
-    }
-
-    /// IL can throw any object. C# sees one that is not an exception inside a `RuntimeWrappedException`.
-    pub(crate) fn as_exception(&self, thrown: Obj) -> Obj {
-        if thrown.is_instance_of(self.vm().known(KnownType::Exception)) {
-            return thrown;
-        }
-        let constructor = self.vm().known_method(KnownMethod::NewRuntimeWrappedException);
-        self.catching(|| self.construct(constructor, &[Some(thrown)])).unwrap_or_else(|failure| failure)
-    }
 }
 
 impl Vm {
@@ -235,11 +145,10 @@ impl<'a> Search<'a> {
 
     /// C# compilers ask, by an attribute on the assembly, never to be shown anything but an `Exception`.
     fn as_seen_by(&self, frame: ActiveFrame) -> Obj {
-        let wraps = |(assembly, _): (crate::types::Assembly, _)| {
-            let row = rclr_loader::Token::new(rclr_loader::Table::Assembly, 1);
-            let attribute =
-                assembly.module.find_attribute(row, "System.Runtime.CompilerServices", "RuntimeCompatibilityAttribute");
-            assembly.is_corlib() || attribute.is_some_and(|attribute| attribute.value.ends_with(&[1]))
+        let wraps = |(assembly, _): (Assembly, _)| {
+            let row = Token::new(Table::Assembly, 1);
+            let attribute = assembly.module.find_attribute(row, COMPILER_SERVICES, "RuntimeCompatibilityAttribute");
+            assembly.is_trusted || attribute.is_some_and(|attribute| attribute.value.ends_with(&[1]))
         };
         let is_exception = self.exception.is_instance_of(self.thread.vm().known(KnownType::Exception));
         if !is_exception && frame.method.source().is_some_and(wraps) {
@@ -249,7 +158,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn trace_field(&self) -> Option<crate::ByRef<Option<Array<i64>>>> {
+    fn trace_field(&self) -> Option<ByRef<Option<Array<i64>>>> {
         self.exception.field(self.thread.vm().known_field(KnownField::ExceptionTrace))
     }
 

@@ -6,6 +6,7 @@
 mod arrays;
 mod calls;
 mod exceptions;
+mod faults;
 mod objects;
 mod reflection;
 mod routines;

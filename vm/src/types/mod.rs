@@ -75,10 +75,12 @@ macro_rules! handle {
 mod access;
 mod assembly;
 mod casts;
+mod definition;
 mod dispatch;
 mod error;
 mod field;
 mod hierarchy;
+mod kind;
 mod known;
 mod layout;
 mod limits;
@@ -95,15 +97,17 @@ mod validation;
 use std::sync::OnceLock;
 
 pub use assembly::{Assembly, AssemblyData, Image};
+pub use definition::{Category, Definition, DefinitionData};
 pub use error::{LoadError, LoadErrorData, LoadResult};
 pub use field::{Field, FieldData};
+pub use kind::Kind;
 pub use known::{Fault, KnownField, KnownMethod, KnownType};
 pub use layout::{Layout, offsets};
 pub use literal::Literal;
 pub use method::{ArrayMethod, Method, MethodData, Origin, Signature};
 pub use resolve::{Generics, Member};
 pub use table::{CacheEntry, MethodTable};
-pub use ty::{Category, Definition, DefinitionData, Kind, Shape, Ty, TypeData};
+pub use ty::{Shape, Ty, TypeData};
 
 pub(crate) use known::{COMPILER_SERVICES, KnownCache};
 pub(crate) use literal::LiteralValue;

@@ -4,16 +4,15 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
-use rclr_loader::{Module, Primitive, Token, TypeFlags};
+use rclr_loader::{Primitive, Token, TypeFlags};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
-    Assembly, COMPILER_SERVICES, Extent, Field, KnownType, Layout, Literal, LiteralValue, LoadError, LoadResult,
-    Method, MethodTable, with_enough_stack,
+    Assembly, COMPILER_SERVICES, Category, Definition, Extent, Field, Kind, KnownType, Layout, Literal, LiteralValue,
+    LoadError, LoadResult, Method, MethodTable, with_enough_stack,
 };
 use crate::Vm;
-use crate::analysis::Number;
 use crate::runtime::Initializer;
 
 handle! {
@@ -74,132 +73,6 @@ pub enum Shape<'a> {
     },
 }
 
-/// How a value is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    Void,
-    I8,
-    /// Also `bool`.
-    U8,
-    I16,
-    /// Also `char`.
-    U16,
-    /// Signed or not.
-    I32,
-    /// Signed or not; also native integers and pointers.
-    I64,
-    F32,
-    F64,
-    Object,
-    ByRef,
-    Struct,
-}
-
-impl Kind {
-    /// What the value is to arithmetic, once on the stack. An object or a byref counts as a 64-bit integer.
-    pub fn number(self) -> Option<Number> {
-        match self {
-            Kind::I8 | Kind::U8 | Kind::I16 | Kind::U16 | Kind::I32 => Some(Number::I32),
-            Kind::I64 | Kind::Object | Kind::ByRef => Some(Number::I64),
-            Kind::F32 => Some(Number::F32),
-            Kind::F64 => Some(Number::F64),
-            Kind::Void | Kind::Struct => None,
-        }
-    }
-
-    /// Whether it is an integer narrower than the stack's.
-    pub fn is_small(self) -> bool {
-        matches!(self, Kind::I8 | Kind::U8 | Kind::I16 | Kind::U16)
-    }
-
-    fn of(primitive: Primitive) -> Kind {
-        match primitive {
-            Primitive::Void => Kind::Void,
-            Primitive::I1 => Kind::I8,
-            Primitive::Bool | Primitive::U1 => Kind::U8,
-            Primitive::I2 => Kind::I16,
-            Primitive::Char | Primitive::U2 => Kind::U16,
-            Primitive::I4 | Primitive::U4 => Kind::I32,
-            Primitive::I8 | Primitive::U8 | Primitive::I | Primitive::U => Kind::I64,
-            Primitive::R4 => Kind::F32,
-            Primitive::R8 => Kind::F64,
-            Primitive::String | Primitive::Object => Kind::Object,
-            Primitive::TypedByRef => Kind::Struct,
-        }
-    }
-}
-
-handle! {
-    /// A `TypeDef` row, with what all its instantiations share.
-    Definition(DefinitionData)
-}
-
-pub struct DefinitionData {
-    pub assembly: Assembly,
-    pub token: Token,
-    pub namespace: &'static str,
-    pub name: &'static str,
-    pub flags: TypeFlags,
-    pub category: Category,
-    pub parameters: Box<[Ty]>,
-    ty: OnceLock<Ty>,
-    /// It keeps the rules that do not depend on type arguments.
-    pub(super) is_valid: AtomicBool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Category {
-    Class,
-    Interface,
-    Delegate,
-    Struct,
-    /// With its underlying type.
-    Enum(Primitive),
-    /// One that signatures name with a single byte, `string` and `object` included.
-    Primitive(Primitive),
-}
-
-impl Definition {
-    pub(super) fn read(assembly: Assembly, token: Token) -> Definition {
-        let row = assembly.module.type_def(token);
-        let in_system = assembly.is_corlib() && row.namespace == "System";
-        let primitive = Primitive::ALL.iter().find(|each| in_system && each.type_name() == row.name);
-        let category = match (primitive, assembly.module.type_name(row.extends)) {
-            (Some(&primitive), _) => Category::Primitive(primitive),
-            _ if row.flags.contains(TypeFlags::INTERFACE) => Category::Interface,
-            (_, Some(("System", "ValueType"))) if !(in_system && row.name == "Enum") => Category::Struct,
-            (_, Some(("System", "Enum"))) => {
-                assembly.module.enum_underlying_type(token).map_or(Category::Struct, Category::Enum)
-            }
-            (_, Some(("System", "MulticastDelegate"))) => Category::Delegate,
-            _ => Category::Class,
-        };
-        let parameters = Ty::parameters_of(assembly, token);
-        let (namespace, name, flags) = (row.namespace, row.name, row.flags);
-        Definition::leak(DefinitionData {
-            assembly,
-            token,
-            namespace,
-            name,
-            flags,
-            category,
-            parameters,
-            ty: OnceLock::new(),
-            is_valid: AtomicBool::new(false),
-        })
-    }
-
-    pub fn module(self) -> &'static Module<'static> {
-        self.assembly.module()
-    }
-
-    /// The type itself; if generic, with its own parameters as arguments.
-    pub fn ty(self) -> Ty {
-        let vm = self.assembly.vm;
-        *self.ty.get_or_init(|| vm.universe.intern(vm, Shape::Named { definition: self, arguments: &self.parameters }))
-    }
-}
-
 /// Every type that a VM has met.
 #[derive(Default)]
 pub(crate) struct Universe {
@@ -211,7 +84,7 @@ impl Universe {
         self.types.lock().len()
     }
 
-    fn intern(&self, vm: &'static Vm, shape: Shape<'_>) -> Ty {
+    pub(super) fn intern(&self, vm: &'static Vm, shape: Shape<'_>) -> Ty {
         let mut types = self.types.lock();
         if let Some(&ty) = FxHashMap::<Shape<'_>, Ty>::get(&types, &shape) {
             return ty;
