@@ -133,7 +133,7 @@ namespace System.Threading
         private Callback _newest;
         private volatile Callback _running;
         private Thread _canceller;
-        private Alarm _alarm;
+        private ITimer _timer;
         private ManualResetEvent _handle;
         private List<CancellationTokenRegistration> _links;
 
@@ -144,8 +144,16 @@ namespace System.Threading
 
         public CancellationTokenSource(int millisecondsDelay)
         {
+            if (millisecondsDelay < Timeout.Infinite) Throw.OutOfRange("millisecondsDelay");
             if (millisecondsDelay == 0) _isCanceled = true;
             else CancelAfter(millisecondsDelay);
+        }
+
+        public CancellationTokenSource(TimeSpan delay, TimeProvider timeProvider)
+        {
+            Throw.IfNull(timeProvider);
+            _isCanceled = Timeout.Checked((long)delay.TotalMilliseconds, "delay") == 0;
+            _timer = timeProvider.CreateTimer(_ => Signal(), null, delay, Timeout.InfiniteTimeSpan);
         }
 
         public bool IsCancellationRequested => _isCanceled;
@@ -191,7 +199,8 @@ namespace System.Threading
         public void CancelAfter(int millisecondsDelay)
         {
             Timeout.Checked(millisecondsDelay, "millisecondsDelay");
-            lock (_gate) (NotDisposed()._alarm ??= new Alarm(Signal)).Set(millisecondsDelay);
+            lock (_gate) NotDisposed()._timer ??= new Timer(_ => Signal());
+            _timer.Change(TimeSpan.FromMilliseconds(millisecondsDelay), Timeout.InfiniteTimeSpan);
         }
 
         public bool TryReset()
@@ -199,7 +208,7 @@ namespace System.Threading
             lock (_gate)
             {
                 if (NotDisposed()._isCanceled) return false;
-                _alarm?.Cancel();
+                _timer?.Change(Timeout.InfiniteTimeSpan, Timeout.InfiniteTimeSpan);
                 while (_newest != null) Remove(_newest);
                 return true;
             }
@@ -210,7 +219,7 @@ namespace System.Threading
         protected virtual void Dispose(bool disposing)
         {
             _isDisposed = true;
-            _alarm?.Cancel();
+            _timer?.Dispose();
             _links?.ForEach(link => link.Dispose());
         }
 
@@ -262,7 +271,7 @@ namespace System.Threading
             {
                 if (_isCanceled) return false;
                 _isCanceled = true;
-                _alarm?.Cancel();
+                _timer?.Dispose();
                 _handle?.Set();
                 return true;
             }

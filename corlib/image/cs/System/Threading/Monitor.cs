@@ -92,7 +92,7 @@ public sealed class Lock
 
         public void Dispose()
         {
-            _held?.Exit();
+            if (_held != null) Monitor.Exit(_held._gate);
             _held = null;
         }
     }

@@ -15,6 +15,17 @@ public enum ThreadState
     WaitSleepJoin = 32, Suspended = 64, AbortRequested = 128, Aborted = 256,
 }
 
+[HomeAssembly("System.Threading.Thread")] public enum ApartmentState { STA, MTA, Unknown }
+
+/// <summary>Older programs catch it. Nothing throws it, on .NET either.</summary>
+[HomeAssembly("System.Threading.Thread")]
+public sealed class ThreadAbortException : SystemException
+{
+    private ThreadAbortException() { }
+
+    public object ExceptionState => null;
+}
+
 [HomeAssembly("System.Threading.Thread")]
 public sealed class Thread
 {
@@ -26,6 +37,8 @@ public sealed class Thread
     private volatile ThreadState _state;
     private bool _isInterruptedEarly;
     private nint _handle;
+
+    internal bool HasHeldMutex;
 
     // What flows with the code that runs here.
     internal ExecutionContext Context;
@@ -103,6 +116,16 @@ public sealed class Thread
         return new Deadline(millisecondsTimeout).WaitUntil(_gate, () => !IsAlive);
     }
 
+    // COM apartments exist only on Windows.
+    public ApartmentState GetApartmentState() => ApartmentState.Unknown;
+    public bool TrySetApartmentState(ApartmentState state) => state == ApartmentState.Unknown;
+
+    [Obsolete("No .NET runtime can abort a thread; this always throws.", DiagnosticId = "SYSLIB0006")]
+    public void Abort() => throw new PlatformNotSupportedException("Thread abort is not supported on this platform.");
+
+    public static AppDomain GetDomain() => AppDomain.CurrentDomain;
+    public static int GetDomainID() => GetDomain().Id;
+
     public void Interrupt()
     {
         lock (_gate)
@@ -163,6 +186,7 @@ public sealed class Thread
         _state = ThreadState.Stopped;
         Monitor.PulseAll(_gate);
         Monitor.Exit(_gate);
+        if (HasHeldMutex) Mutex.WakeWaiters();
     }
 
     [MethodImpl(InternalCall)] public static extern bool Yield();

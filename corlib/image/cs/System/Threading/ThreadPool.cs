@@ -12,11 +12,10 @@ public interface IThreadPoolWorkItem
 
 /// <summary>
 /// One queue, and a worker for each processor, started as they are needed. If work waits while no worker finishes
-/// anything,
-/// they are probably all blocked, and a watchdog adds another.
+/// anything, they are probably all blocked, and a watchdog adds another.
 /// </summary>
 [HomeAssembly("System.Threading.ThreadPool")]
-public static class ThreadPool
+public static partial class ThreadPool
 {
     private const int WatchdogMilliseconds = 50;
     private const int CompletionPortThreads = 1000;

@@ -84,10 +84,19 @@ internal sealed class Alarm(Action ring)
 
 public delegate void TimerCallback(object state);
 
-public sealed class Timer : MarshalByRefObject, IDisposable, IAsyncDisposable
+public interface ITimer : IDisposable, IAsyncDisposable
+{
+    bool Change(TimeSpan dueTime, TimeSpan period);
+}
+
+public sealed class Timer : MarshalByRefObject, ITimer
 {
     private readonly Alarm _alarm;
     private volatile bool _isDisposed;
+
+    /// <summary>The callbacks under way, and one more until the timer is disposed.</summary>
+    private int _uses = 1;
+    private readonly Task<VoidTaskResult> _idle = Task.Waiter<VoidTaskResult>();
 
     public Timer(TimerCallback callback) { _alarm = AlarmFor(callback, this); }
 
@@ -120,16 +129,34 @@ public sealed class Timer : MarshalByRefObject, IDisposable, IAsyncDisposable
         return !_isDisposed;
     }
 
-    public void Dispose()
+    public void Dispose() => Stop();
+
+    public bool Dispose(WaitHandle notifyObject)
     {
-        _isDisposed = true;
-        _alarm.Cancel();
+        Throw.IfNull(notifyObject);
+        if (!Stop()) return false;
+        _idle.WhenDone(_ => notifyObject.Signal());
+        return true;
     }
 
     public ValueTask DisposeAsync()
     {
-        Dispose();
-        return default;
+        Stop();
+        return new ValueTask(_idle);
+    }
+
+    /// <summary>False if it was stopped already.</summary>
+    private bool Stop()
+    {
+        if (Interlocked.Exchange(ref _isDisposed, true)) return false;
+        _alarm.Cancel();
+        EndUse();
+        return true;
+    }
+
+    private void EndUse()
+    {
+        if (Interlocked.Decrement(ref _uses) == 0) _idle.TrySetResult(default);
     }
 
     private static long Signed(uint time) => time == uint.MaxValue ? Timeout.Infinite : time;
@@ -139,7 +166,9 @@ public sealed class Timer : MarshalByRefObject, IDisposable, IAsyncDisposable
         Throw.IfNull(callback);
         return new Alarm(ThreadPool.InCurrentContext(() =>
         {
+            Interlocked.Increment(ref _uses);
             if (!_isDisposed) callback(state);
+            EndUse();
         }));
     }
 }
@@ -148,13 +177,16 @@ public sealed class PeriodicTimer : IDisposable
 {
     // Holds at most one tick: those that nobody waited for count as one.
     private readonly SemaphoreSlim _ticks = new SemaphoreSlim(0);
-    private readonly Alarm _alarm;
+    private readonly ITimer _timer;
     private volatile bool _isDisposed;
 
-    public PeriodicTimer(TimeSpan period)
+    public PeriodicTimer(TimeSpan period) : this(period, TimeProvider.System) { }
+
+    public PeriodicTimer(TimeSpan period, TimeProvider timeProvider)
     {
-        _alarm = new Alarm(Tick);
+        Throw.IfNull(timeProvider);
         Period = period;
+        _timer = timeProvider.CreateTimer(_ => Tick(), null, period, period);
     }
 
     public TimeSpan Period
@@ -165,7 +197,7 @@ public sealed class PeriodicTimer : IDisposable
             long milliseconds = (long)value.TotalMilliseconds;
             if (milliseconds < 1 && milliseconds != Timeout.Infinite) Throw.OutOfRange("period");
             field = value;
-            _alarm.Set(milliseconds, milliseconds);
+            _timer?.Change(value, value);
         }
     }
 
@@ -178,7 +210,7 @@ public sealed class PeriodicTimer : IDisposable
     public void Dispose()
     {
         _isDisposed = true;
-        _alarm.Cancel();
+        _timer.Dispose();
         Tick();
     }
 

@@ -17,6 +17,12 @@ public abstract class ChannelOptions
 public sealed class UnboundedChannelOptions : ChannelOptions { }
 
 [HomeAssembly("System.Threading.Channels")]
+public sealed class UnboundedPrioritizedChannelOptions<T> : ChannelOptions
+{
+    public IComparer<T> Comparer { get; set; }
+}
+
+[HomeAssembly("System.Threading.Channels")]
 public sealed class BoundedChannelOptions : ChannelOptions
 {
     public BoundedChannelOptions(int capacity) { Capacity = capacity; }
@@ -46,6 +52,11 @@ public static class Channel
 
     public static Channel<T> CreateBounded<T>(BoundedChannelOptions options, Action<T> itemDropped) =>
         new QueueChannel<T>(options.Capacity, options.FullMode, itemDropped);
+
+    public static Channel<T> CreateUnboundedPrioritized<T>() => CreateUnboundedPrioritized<T>(new());
+
+    public static Channel<T> CreateUnboundedPrioritized<T>(UnboundedPrioritizedChannelOptions<T> options) =>
+        new QueueChannel<T>(int.MaxValue, BoundedChannelFullMode.Wait, null) { Ranked = new(options.Comparer) };
 }
 
 [HomeAssembly("System.Threading.Channels")]

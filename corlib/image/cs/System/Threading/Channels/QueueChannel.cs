@@ -4,8 +4,7 @@ namespace System.Threading.Channels;
 
 /// <summary>
 /// Every kind of channel: a queue of items, and queues of those who wait, all under one lock. A waiter that has been
-/// canceled
-/// stays in its queue, and is passed over when its turn comes.
+/// canceled stays in its queue, and is passed over when its turn comes.
 /// </summary>
 internal sealed class QueueChannel<T> : Channel<T>
 {
@@ -13,12 +12,15 @@ internal sealed class QueueChannel<T> : Channel<T>
     private readonly Deque<Task<T>> _readers = new();
     private readonly Deque<(T Item, Task<bool> Done)> _writers = new();
     private readonly Deque<Task<bool>> _awaitingItems = new(), _awaitingRoom = new();
-    private readonly Task<Nothing> _completion = Task.Waiter<Nothing>();
+    private readonly Task<VoidTaskResult> _completion = Task.Waiter<VoidTaskResult>();
     private readonly int _capacity;
     private readonly BoundedChannelFullMode _whenFull;
     private readonly Action<T> _dropped;
     private bool _isClosed;
     private Exception _error;
+
+    /// <summary>In a prioritized channel, this holds the items instead.</summary>
+    internal PriorityQueue<T, T> Ranked;
 
     internal QueueChannel(int capacity, BoundedChannelFullMode whenFull, Action<T> dropped)
     {
@@ -27,20 +29,21 @@ internal sealed class QueueChannel<T> : Channel<T>
         Writer = new WritingEnd(this);
     }
 
-    private bool HasRoom => _items.Count < _capacity || _whenFull != BoundedChannelFullMode.Wait || _readers.Count > 0;
+    private int Held => Ranked?.Count ?? _items.Count;
+    private bool HasRoom => Held < _capacity || _whenFull != BoundedChannelFullMode.Wait || _readers.Count > 0;
     private Exception Closed => _error as OperationCanceledException ?? (Exception)new ChannelClosedException(_error);
 
     private bool TryRead(out T item)
     {
         lock (_items)
         {
-            while (_writers.Count > 0 && _items.Count <= _capacity)
+            while (_writers.Count > 0 && Held <= _capacity)
             {
                 var (waiting, done) = _writers.TakeFirst();
                 if (done.TrySetResult(true)) _items.Add(waiting);
             }
-            bool hasItem = _items.Count > 0;
-            item = hasItem ? _items.TakeFirst() : default;
+            bool hasItem = Held > 0;
+            item = !hasItem ? default : Ranked == null ? _items.TakeFirst() : Ranked.Dequeue();
             if (hasItem && HasRoom) Answer(_awaitingRoom, true);
             FinishIfDrained();
             return hasItem;
@@ -55,9 +58,10 @@ internal sealed class QueueChannel<T> : Channel<T>
             if (_isClosed) return false;
             while (_readers.Count > 0)
                 if (_readers.TakeFirst().TrySetResult(item)) return true;
-            if (_items.Count < _capacity)
+            if (Held < _capacity)
             {
-                _items.Add(item);
+                if (Ranked == null) _items.Add(item);
+                else Ranked.Enqueue(item, item);
                 Answer(_awaitingItems, true);
                 return true;
             }
@@ -89,7 +93,7 @@ internal sealed class QueueChannel<T> : Channel<T>
 
     private void FinishIfDrained()
     {
-        if (_isClosed && _items.Count == 0)
+        if (_isClosed && Held == 0)
             _ = _error == null ? _completion.TrySetResult(default) : _completion.TrySetThrown(_error);
     }
 
@@ -121,7 +125,7 @@ internal sealed class QueueChannel<T> : Channel<T>
         public override Task Completion => channel._completion;
         public override bool CanCount => true;
         public override bool CanPeek => true;
-        public override int Count => channel._items.Count;
+        public override int Count => channel.Held;
 
         public override bool TryRead(out T item) => channel.TryRead(out item);
 
@@ -129,7 +133,7 @@ internal sealed class QueueChannel<T> : Channel<T>
         {
             lock (channel._items)
             {
-                item = channel._items.First;
+                item = channel.Ranked?.Count > 0 ? channel.Ranked.Peek() : channel._items.First;
                 return Count > 0;
             }
         }

@@ -24,3 +24,6 @@ public enum TaskContinuationOptions
 
 [Flags]
 public enum ConfigureAwaitOptions { None = 0, ContinueOnCapturedContext = 1, SuppressThrowing = 2, ForceYielding = 4 }
+
+/// <summary>The result of a task that has none.</summary>
+internal struct VoidTaskResult;

@@ -42,7 +42,8 @@ public partial class Task
     {
         Throw.IfNull(scheduler);
         string kind = IsCompleted ? "a task that has completed"
-            : _details?.Work == null ? "a promise-style task"
+            : _details?.Work == null ? (verb == "Start" ? "a promise-style task"
+                : "a task not bound to a delegate, such as the task returned from an asynchronous method")
             : _status == TaskStatus.WaitingForActivation ? "a continuation task"
             : _status != TaskStatus.Created ? "a task that was already started"
             : null;

@@ -30,7 +30,7 @@ public partial class Task : IAsyncResult, IDisposable
         _continuations = this;
     }
 
-    public static Task CompletedTask => Task<Nothing>.Default;
+    public static Task CompletedTask => Task<VoidTaskResult>.Default;
 
     public TaskStatus Status => _status;
     public bool IsCompleted => _status >= TaskStatus.RanToCompletion;
@@ -254,9 +254,16 @@ public partial class Task : IAsyncResult, IDisposable
     }
 
     /// <summary>Calls <c>expire</c> after so long, unless the task has completed.</summary>
-    internal void Limit(long milliseconds, Action expire)
+    internal void Limit(long milliseconds, Action expire, TimeProvider clock = null)
     {
         if (milliseconds == Timeout.Infinite) return;
+        if (clock != null)
+        {
+            TimeSpan due = TimeSpan.FromMilliseconds(milliseconds);
+            ITimer timer = clock.CreateTimer(_ => expire(), null, due, Timeout.InfiniteTimeSpan);
+            WhenDone(_ => timer.Dispose());
+            return;
+        }
         var alarm = new Alarm(expire);
         alarm.Set(milliseconds);
         WhenDone(_ => alarm.Cancel());
