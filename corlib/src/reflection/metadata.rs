@@ -15,6 +15,9 @@ pub static NATIVES: &[Native] = natives! {
     "System.Reflection.Metadata::SequenceOf" => |assembly: Assembly, token: u32| i32::from(assembly.module.param(Token(token)).sequence),
     "System.Reflection.Metadata::ModifiersOf" => modifiers,
     "System.Reflection.Metadata::AccessorOf" => accessor,
+    "System.Reflection.Metadata::PackingOf" => |assembly: Assembly, token: u32| layout(assembly, token).0,
+    "System.Reflection.Metadata::DeclaredSizeOf" => |assembly: Assembly, token: u32| layout(assembly, token).1,
+    "System.Reflection.Metadata::NativeTypeOf" => native_type,
     "System.Reflection.Metadata::AttributeConstructor" => |assembly: Assembly, token: u32| attributes::constructor(assembly, Token(token)),
     "System.Reflection.Metadata::AttributeArguments" => |t: &Thread, assembly: Assembly, token: u32| attributes::arguments(t, assembly, Token(token)),
 };
@@ -91,4 +94,15 @@ fn modifiers(t: &Thread, assembly: Assembly, token: u32, position: i32, wants_re
 fn accessor(ty: Ty, owner: u32, role: i32) -> Option<Method> {
     let mut accessors = ty.definition()?.module().accessors(Token(owner));
     accessors.find(|row| i32::from(row.role.bits()) == role).map(|row| ty.method(row.method))
+}
+
+/// The packing and the size that a type asks for, each 0 if it does not.
+fn layout(assembly: Assembly, token: u32) -> (u32, u32) {
+    assembly.module().layout_of(Token(token)).map_or((0, 0), |row| (row.packing.into(), row.size))
+}
+
+fn native_type(t: &Thread, assembly: Assembly, token: u32) -> Result<Array<u8>> {
+    let module = assembly.module();
+    let row = module.rows_for(Table::FieldMarshal, Token(token)).next();
+    new_array_of(t, row.map_or(&[], |row| module.field_marshal(row).native_type))
 }

@@ -15,7 +15,9 @@ public static class Activator
         }
     }
 
-    public static object CreateInstance(Type type) => CreateInstance(type, false);
+    public static object CreateInstance(Type type) =>
+        type is RuntimeType { DefaultConstructor: { } known } ? known.Run(null, default, null)
+            : CreateInstance(type, false);
 
     public static object CreateInstance(Type type, bool nonPublic) =>
         CreateInstance(type, BindingFlags.Public | (nonPublic ? BindingFlags.NonPublic : 0), null, null, null);
@@ -36,6 +38,8 @@ public static class Activator
         Throw.IfNull(type);
         if (type.ContainsGenericParameters)
             Throw.Argument("Cannot create an instance of " + type + " because Type.ContainsGenericParameters is true.");
+        if (type == typeof(void))
+            throw new NotSupportedException("Cannot dynamically create an instance of System.Void.");
         if (type.IsAbstract)
             throw CannotCreate(type, type.IsInterface ? "Cannot create an instance of an interface."
                 : "Cannot create an abstract class.");
@@ -43,6 +47,7 @@ public static class Activator
         if ((bindingAttr & BindingFlags.NonPublic) == 0) bindingAttr |= BindingFlags.Public;
         ConstructorInfo constructor = Overloads.BestFor([.. type.GetConstructors(bindingAttr | BindingFlags.Instance)],
             ref args);
+        if (constructor is { IsPublic: true, ParameterTypes: [] }) ((RuntimeType)type).DefaultConstructor = constructor;
         if (constructor != null) return constructor.Invoke(bindingAttr, null, args, null);
         if (args?.Length > 0) throw new MissingMethodException("Constructor on type '" + type + "' not found.");
         return type.IsValueType ? RuntimeHelpers.GetUninitializedObject(type)

@@ -121,6 +121,10 @@ namespace System.Runtime.CompilerServices
         public TValue GetOrAdd(TKey key, Func<TKey, TValue> valueFactory) =>
             TryGetValue(key, out TValue value) ? value : GetOrAdd(key, valueFactory(key));
 
+        public TValue GetOrAdd<TArg>(TKey key, Func<TKey, TArg, TValue> valueFactory, TArg factoryArgument)
+            where TArg : allows ref struct =>
+            TryGetValue(key, out TValue value) ? value : GetOrAdd(key, valueFactory(key, factoryArgument));
+
         public TValue GetOrAdd(TKey key, TValue value) =>
             TryAdd(key, value) || !TryGetValue(key, out TValue existing) ? value : existing;
 

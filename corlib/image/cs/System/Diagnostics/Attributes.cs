@@ -21,7 +21,13 @@ namespace System.Diagnostics
 
         public DebuggableAttribute(DebuggingModes modes) { DebuggingFlags = modes; }
 
+        public DebuggableAttribute(bool isJITTrackingEnabled, bool isJITOptimizerDisabled)
+            : this((isJITTrackingEnabled ? DebuggingModes.Default : 0)
+                | (isJITOptimizerDisabled ? DebuggingModes.DisableOptimizations : 0)) { }
+
         public DebuggingModes DebuggingFlags { get; }
+        public bool IsJITTrackingEnabled => DebuggingFlags.HasFlag(DebuggingModes.Default);
+        public bool IsJITOptimizerDisabled => DebuggingFlags.HasFlag(DebuggingModes.DisableOptimizations);
     }
 }
 

@@ -21,6 +21,7 @@ public class StackTrace
         : this(e._trace ?? Array.Empty<long>(), skipFrames, fNeedFileInfo) { }
 
     public StackTrace(StackFrame frame) { _frames = new[] { frame }; }
+    public StackTrace(IEnumerable<StackFrame> frames) { _frames = [.. frames]; }
 
     private StackTrace(long[] trace, int skipFrames, bool withSource)
     {
@@ -53,12 +54,17 @@ public class StackFrame
     public const int OFFSET_UNKNOWN = -1;
 
     private readonly MethodBase _method;
-    private readonly int _offset = OFFSET_UNKNOWN, _line;
+    private readonly int _offset = OFFSET_UNKNOWN, _line, _column;
     private readonly string _file;
 
     [MethodImpl(NoInlining)] public StackFrame() : this(0, false) { }
     [MethodImpl(NoInlining)] public StackFrame(bool needFileInfo) : this(0, needFileInfo) { }
     [MethodImpl(NoInlining)] public StackFrame(int skipFrames) : this(skipFrames, false) { }
+    [MethodImpl(NoInlining)] public StackFrame(string fileName, int lineNumber) : this(fileName, lineNumber, 0) { }
+
+    [MethodImpl(NoInlining)]
+    public StackFrame(string fileName, int lineNumber, int colNumber) : this(0, false) =>
+        (_file, _line, _column) = (fileName, lineNumber, colNumber);
 
     [MethodImpl(NoInlining)]
     public StackFrame(int skipFrames, bool needFileInfo)
@@ -80,7 +86,7 @@ public class StackFrame
 
     public override string ToString() =>
         _method?.Name + " at offset " + _offset + " in file:line:column " + (_file ?? "<filename unknown>") + ":"
-            + _line + ":0\n";
+            + _line + ":" + _column + "\n";
 
     internal bool IsHidden => IsHiddenInText(_method.MethodHandle.Value);
 

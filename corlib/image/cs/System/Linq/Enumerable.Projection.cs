@@ -62,16 +62,8 @@ public static partial class Enumerable
         source.Select((item, index) => (index, item));
 
     public static IEnumerable<TResult> SelectMany<TSource, TResult>(this IEnumerable<TSource> source,
-        Func<TSource, IEnumerable<TResult>> selector)
-    {
-        return new SelectManySingleSelectorIterator<TSource, TResult>(Iterate(Given(source), Given(selector)));
-
-        static IEnumerable<TResult> Iterate(IEnumerable<TSource> source, Func<TSource, IEnumerable<TResult>> selector)
-        {
-            foreach (TSource item in source)
-                foreach (TResult inner in selector(item)) yield return inner;
-        }
-    }
+        Func<TSource, IEnumerable<TResult>> selector) =>
+        new SelectManySingleSelectorIterator<TSource, TResult>(Given(source), Given(selector));
 
     public static IEnumerable<TResult> SelectMany<TSource, TResult>(this IEnumerable<TSource> source,
         Func<TSource, int, IEnumerable<TResult>> selector) =>

@@ -41,7 +41,8 @@ public abstract class Assembly : ICustomAttributeProvider
     public static Assembly Load(AssemblyName assemblyRef) =>
         Named(assemblyRef.Name) is not 0 and var handle ? Of(handle)
         : throw new FileNotFoundException(
-        $"Could not load file or assembly '{assemblyRef}, Culture=neutral, PublicKeyToken=null'. The system cannot find the file specified.\n");
+        $"Could not load file or assembly '{assemblyRef}, Culture=neutral, PublicKeyToken=null'. The system cannot "
+            + "find the file specified.\n");
 
     public virtual string FullName => GetName().FullName;
     public virtual string Location => LocationOf(Handle);
@@ -151,7 +152,8 @@ public sealed class AssemblyName : ICloneable
     public string CultureName { get; set; }
 
     public string FullName => Name + (Version == null ? "" : ", Version=" + Version) + (CultureName == null ? ""
-        : $", Culture={(CultureName == "" ? "neutral" : CultureName)}, PublicKeyToken={(Name == "System.Private.CoreLib" ? CoreLibraryKey : "null")}");
+        : $", Culture={(CultureName == "" ? "neutral" : CultureName)}"
+            + $", PublicKeyToken={(Name == "System.Private.CoreLib" ? CoreLibraryKey : "null")}");
 
     public object Clone() => MemberwiseClone();
     public override string ToString() => FullName;

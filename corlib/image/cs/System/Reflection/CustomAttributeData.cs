@@ -88,7 +88,8 @@ public readonly struct CustomAttributeTypedArgument(Type argumentType, object va
     };
 
     private static string DescribeArray(Type element, List<CustomAttributeTypedArgument> items) =>
-        $"new {NameOf(element)}[{items.Count}] {{ {string.Join(", ", items.ConvertAll(each => each.Describe(element != typeof(object))))} }}";
+        $"new {NameOf(element)}[{items.Count}] {{ "
+            + string.Join(", ", items.ConvertAll(each => each.Describe(element != typeof(object)))) + " }";
 
     private static string NameOf(Type type) => type.IsEnum ? type.FullName : type.Name;
 }

@@ -16,6 +16,11 @@ internal static class Metadata
     [MethodImpl(InternalCall)] internal static extern int SequenceOf(IntPtr assembly, int parameter);
     [MethodImpl(InternalCall)] internal static extern IntPtr AccessorOf(IntPtr type, int owner, AccessorRole role);
     [MethodImpl(InternalCall)] internal static extern IntPtr AttributeConstructor(IntPtr assembly, int attribute);
+    [MethodImpl(InternalCall)] internal static extern int PackingOf(IntPtr assembly, int type);
+    [MethodImpl(InternalCall)] internal static extern int DeclaredSizeOf(IntPtr assembly, int type);
+
+    /// <summary>What <c>[MarshalAs]</c> says of a field: an <c>UnmanagedType</c>, and then its details.</summary>
+    [MethodImpl(InternalCall)] internal static extern byte[] NativeTypeOf(IntPtr assembly, int field);
 
     /// <summary>The custom modifiers on a field, or on a method's result (-1) or parameter.</summary>
     [MethodImpl(InternalCall)]

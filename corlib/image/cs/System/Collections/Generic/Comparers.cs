@@ -6,7 +6,7 @@ public abstract class EqualityComparer<T> : IEqualityComparer<T>, IEqualityCompa
     protected EqualityComparer() { }
 
     public static EqualityComparer<T> Default { get; } = (EqualityComparer<T>)DefaultComparers.Choose(
-        typeof(T), typeof(IEquatable<>), typeof(EquatableComparer<>), typeof(NullableEqualityComparer<>),
+        typeof(T), typeof(IEquatable<>), typeof(GenericEqualityComparer<>), typeof(NullableEqualityComparer<>),
             typeof(ObjectEqualityComparer<>));
 
     public abstract bool Equals(T x, T y);
@@ -76,7 +76,7 @@ public abstract class Comparer<T> : IComparer<T>, IComparer
 }
 
 /// <summary>
-/// C# cannot name <c>EquatableComparer&lt;T&gt;</c> for an unconstrained <c>T</c>, so the VM is asked to make it.
+/// C# cannot name <c>GenericEqualityComparer&lt;T&gt;</c> for an unconstrained <c>T</c>, so the VM makes it.
 /// </summary>
 internal static class DefaultComparers
 {
@@ -96,7 +96,7 @@ internal static class DefaultComparers
         IntPtr otherwise);
 }
 
-internal sealed class EquatableComparer<T> : EqualityComparer<T> where T : IEquatable<T>
+internal sealed class GenericEqualityComparer<T> : EqualityComparer<T> where T : IEquatable<T>
 {
     public override bool Equals(T x, T y) => x == null ? y == null : y != null && x.Equals(y);
     public override int GetHashCode(T obj) => HashCode.Of(obj);

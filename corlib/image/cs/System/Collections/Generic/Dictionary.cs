@@ -113,19 +113,20 @@ public partial class Dictionary<TKey, TValue>
         public KeyValuePair<TKey, TValue> Current => _current;
         object IEnumerator.Current => _current;
 
+        [MethodImpl(AggressiveInlining)]
         public bool MoveNext()
         {
             ref HashTable<TKey, TValue> table = ref _dictionary._table;
             if (_version != table.Version) Throw.Modified();
-            int index = table.NextInUse(_next);
-            if (index >= table.Used)
+            while (_next < table.Used)
             {
-                _current = default;
-                return false;
+                ref HashTable<TKey, TValue>.Entry entry = ref table.Entries[_next++];
+                if (entry.Next < 0) continue;
+                _current = new KeyValuePair<TKey, TValue>(entry.Key, entry.Value);
+                return true;
             }
-            _current = new KeyValuePair<TKey, TValue>(table.Entries[index].Key, table.Entries[index].Value);
-            _next = index + 1;
-            return true;
+            _current = default;
+            return false;
         }
 
         void IEnumerator.Reset() => _next = 0;

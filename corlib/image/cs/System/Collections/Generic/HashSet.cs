@@ -169,14 +169,19 @@ public partial class HashSet<T> : ISet<T>, IReadOnlySet<T>
         public T Current => _current;
         object IEnumerator.Current => _current;
 
+        [MethodImpl(AggressiveInlining)]
         public bool MoveNext()
         {
             ref HashTable<T, Nothing> table = ref _set._table;
             if (_version != table.Version) Throw.Modified();
-            int index = table.NextInUse(_next);
-            _current = index < table.Used ? table.Entries[index].Key : default(T);
-            _next = index + 1;
-            return index < table.Used;
+            while (_next < table.Used)
+            {
+                ref HashTable<T, Nothing>.Entry entry = ref table.Entries[_next++];
+                _current = entry.Key;
+                if (entry.Next >= 0) return true;
+            }
+            _current = default;
+            return false;
         }
 
         void IEnumerator.Reset() => _next = 0;

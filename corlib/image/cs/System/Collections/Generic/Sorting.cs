@@ -12,8 +12,27 @@ internal static class Sorting
 
     internal static void Sort<TKey, TItem>(Span<TKey> keys, Span<TItem> items, IComparer<TKey> comparer)
     {
-        if (comparer == null) Run(keys, items, default(NaturalOrder<TKey>));
-        else Run(keys, items, new ComparerOrder<TKey> { Comparer = comparer });
+        if (comparer != null && comparer != Comparer<TKey>.Default)
+        {
+            Run(keys, items, new ComparerOrder<TKey> { Comparer = comparer });
+            return;
+        }
+        int start = typeof(TKey) == typeof(double) ? MoveNaNsFirst(keys, items) : 0;
+        Run(keys[start..], items.IsEmpty ? items : items[start..], default(NaturalOrder<TKey>));
+    }
+
+    /// <summary>Returns how many there are. The rest can then be compared with a plain <c>&lt;</c>.</summary>
+    private static int MoveNaNsFirst<TKey, TItem>(Span<TKey> keys, Span<TItem> items)
+    {
+        int count = 0;
+        for (int i = 0; i < keys.Length; i++)
+        {
+            if (!double.IsNaN((double)(object)keys[i])) continue;
+            (keys[count], keys[i]) = (keys[i], keys[count]);
+            if (!items.IsEmpty) (items[count], items[i]) = (items[i], items[count]);
+            count++;
+        }
+        return count;
     }
 
     internal static void Sort<TKey, TItem>(Span<TKey> keys, Span<TItem> items, Comparison<TKey> comparison)
@@ -71,11 +90,13 @@ internal static class Sorting
 
     private struct NaturalOrder<T> : IOrder<T>
     {
-        public bool IsAfter(T x, T y) =>
-            typeof(T) == typeof(int) ? (int)(object)x > (int)(object)y : Comparer<T>.Order(x, y) > 0;
+        public bool IsAfter(T x, T y) => typeof(T) == typeof(int) ? (int)(object)x > (int)(object)y
+            : typeof(T) == typeof(long) ? (long)(object)x > (long)(object)y
+            : typeof(T) == typeof(double) ? (double)(object)x > (double)(object)y : Comparer<T>.Order(x, y) > 0;
 
-        public bool IsBefore(T x, T y) =>
-            typeof(T) == typeof(int) ? (int)(object)x < (int)(object)y : Comparer<T>.Order(x, y) < 0;
+        public bool IsBefore(T x, T y) => typeof(T) == typeof(int) ? (int)(object)x < (int)(object)y
+            : typeof(T) == typeof(long) ? (long)(object)x < (long)(object)y
+            : typeof(T) == typeof(double) ? (double)(object)x < (double)(object)y : Comparer<T>.Order(x, y) < 0;
     }
 
     private struct ComparerOrder<T> : IOrder<T>
@@ -109,8 +130,8 @@ internal interface IOrder<T>
 
 /// <summary>
 /// Musser's introsort: quicksort on the median of three, insertion sort up to 16 keys, and heapsort when the recursion
-/// gets deep.
-/// It is not stable, and programs can see where ties land, so those thresholds are the ones that .NET documents.
+/// gets deep. It is not stable, and programs can see where ties land, so those thresholds are the ones that .NET
+/// documents.
 /// </summary>
 internal static class IntroSort<TKey, TItem, TOrder> where TOrder : struct, IOrder<TKey>
 {

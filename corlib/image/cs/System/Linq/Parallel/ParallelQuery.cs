@@ -68,11 +68,22 @@ public class ParallelQuery<TSource> : ParallelQuery, IEnumerable<TSource>
         {
             for (batch.Clear(); batch.Count < size && items.MoveNext();) batch.Add(items.Current);
             var results = new TResult[batch.Count];
-            int offset = done;
-            Parallel.For(0, results.Length, options, i => results[i] = selector(batch[i], offset + i));
+            MapBatch(batch, results, done, selector, options);
             foreach (TResult result in results) yield return result;
             if (results.Length < size) break;
         }
+    }
+
+    /// <summary>Workers take whole runs of items, enough of them that a slow run holds nobody up for long.</summary>
+    private static void MapBatch<TResult>(List<TSource> batch, TResult[] results, int offset,
+        Func<TSource, int, TResult> selector, ParallelOptions options)
+    {
+        int run = results.Length / (options.Workers * 16) + 1;
+        Parallel.For(0, (results.Length + run - 1) / run, options, part =>
+        {
+            for (int i = part * run, end = Math.Min(i + run, results.Length); i < end; i++)
+                results[i] = selector(batch[i], offset + i);
+        });
     }
 
     private TResult Guarded<TResult>(Func<TResult> work)

@@ -49,6 +49,9 @@ public sealed class MarshalAsAttribute : Attribute
     public UnmanagedType ArraySubType;
     public int SizeConst;
     public short SizeParamIndex;
+    public int IidParameterIndex;
+    public string MarshalCookie, MarshalType;
+    public Type MarshalTypeRef, SafeArrayUserDefinedSubType;
 
     public MarshalAsAttribute(UnmanagedType unmanagedType) { Value = unmanagedType; }
     public MarshalAsAttribute(short unmanagedType) { Value = (UnmanagedType)unmanagedType; }

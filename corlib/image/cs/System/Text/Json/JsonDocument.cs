@@ -124,7 +124,8 @@ public sealed class JsonDocument : IDisposable
         JsonTokenType.False => JsonValueKind.False,
         JsonTokenType.Null => JsonValueKind.Null,
         _ => throw new ArgumentException(
-            "Comments cannot be stored in a JsonDocument, only the Skip and Disallow comment handling modes are supported.", "reader"),
+            "Comments cannot be stored in a JsonDocument, only the Skip and Disallow comment handling modes are "
+                + "supported.", "reader"),
     };
 
     internal static byte[] ReadAll(Stream utf8Json)

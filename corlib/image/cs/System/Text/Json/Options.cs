@@ -32,7 +32,8 @@ public struct JsonDocumentOptions
         readonly get;
         set => field = value <= JsonCommentHandling.Skip ? value
             : throw new ArgumentOutOfRangeException("value",
-            "Comments cannot be stored in a JsonDocument, only the Skip and Disallow comment handling modes are supported.");
+            "Comments cannot be stored in a JsonDocument, only the Skip and Disallow comment handling modes are "
+                + "supported.");
     }
 
     public int MaxDepth { readonly get; set; }

@@ -78,7 +78,8 @@ public ref partial struct Utf8JsonReader
     public void Skip()
     {
         if (!IsFinalBlock)
-            throw Misuse("Cannot skip tokens on partial JSON. Either get the whole payload and create a Utf8JsonReader instance where isFinalBlock is true or call TrySkip.");
+            throw Misuse("Cannot skip tokens on partial JSON. Either get the whole payload and create a "
+                + "Utf8JsonReader instance where isFinalBlock is true or call TrySkip.");
         TrySkip();
     }
 
@@ -122,9 +123,11 @@ public ref partial struct Utf8JsonReader
         if (_state.Next is Expecting.Name or Expecting.Item)
             throw Fault("Expected start of a property name or value, but instead reached end of data.", -1);
         if (_state.Open != null)
-            throw Fault("Expected depth to be zero at the end of the JSON payload. There is an open JSON object or array that should be closed.");
+            throw Fault("Expected depth to be zero at the end of the JSON payload. There is an open JSON object or "
+                + "array that should be closed.");
         if (_state.Next == Expecting.Value && !_state.Options.AllowMultipleValues)
-            throw Fault("The input does not contain any JSON tokens. Expected the input to start with a valid JSON token, when isFinalBlock is true.");
+            throw Fault("The input does not contain any JSON tokens. Expected the input to start with a valid JSON "
+                + "token, when isFinalBlock is true.");
         return false;
     }
 
@@ -168,7 +171,8 @@ public ref partial struct Utf8JsonReader
     {
         int limit = _state.Options.MaxDepth == 0 ? DefaultMaxDepth : _state.Options.MaxDepth;
         if (_state.Open?.Depth >= limit)
-            throw Fault($"The maximum configured depth of {limit} has been exceeded. Cannot read next JSON {(isObject ? "object" : "array")}.");
+            throw Fault($"The maximum configured depth of {limit} has been exceeded. Cannot read next JSON "
+                + $"{(isObject ? "object" : "array")}.");
         _state.Open = new OpenContainer(isObject, _state.Open);
         return Found(isObject ? JsonTokenType.StartObject : JsonTokenType.StartArray, Data.Slice(_at++, 1),
             isObject ? Expecting.FirstName : Expecting.FirstItem);
@@ -178,7 +182,8 @@ public ref partial struct Utf8JsonReader
     {
         if (_state.Open.IsObject != isObject) throw Unexpected("is invalid without a matching open.");
         if (_state.Next is Expecting.Name or Expecting.Item && !_state.Options.AllowTrailingCommas)
-            throw Fault($"The JSON {(isObject ? "object" : "array")} contains a trailing comma at the end which is not supported in this mode. Change the reader options.");
+            throw Fault($"The JSON {(isObject ? "object" : "array")} contains a trailing comma at the end which is "
+                + "not supported in this mode. Change the reader options.");
         _state.Open = _state.Open.Outer;
         return Found(isObject ? JsonTokenType.EndObject : JsonTokenType.EndArray, Data.Slice(_at++, 1),
             Expecting.Separator);
@@ -261,7 +266,8 @@ public ref partial struct Utf8JsonReader
         }
         if (IsAtEnd && !IsFinalBlock) return false;
         if (IsAtEnd ? _state.Open != null : !IsAtDelimiter)
-            throw Fault($"'{Show(Data[IsAtEnd ? _at - 1 : _at])}' is an invalid end of a number. Expected a delimiter.");
+            throw Fault($"'{Show(Data[IsAtEnd ? _at - 1 : _at])}' is an invalid end of a number. Expected a "
+                + "delimiter.");
         return Found(JsonTokenType.Number, Data[start.._at], Expecting.Separator);
     }
 
@@ -291,7 +297,8 @@ public ref partial struct Utf8JsonReader
         ReadOnlySpan<byte> rest = Data[(_at + 2)..];
         byte kind = Data[_at + 1];
         if (kind != '/' && kind != '*')
-            throw Fault($"'{Show(kind)}' is invalid after '/' at the beginning of the comment. Expected either '/' or '*'.");
+            throw Fault($"'{Show(kind)}' is invalid after '/' at the beginning of the comment. Expected either '/' or "
+                + "'*'.");
         int length = kind == '*' ? rest.IndexOf("*/"u8) : rest.IndexOfAny((byte)'\r', (byte)'\n');
         if (length < 0 && (kind == '*' || !IsFinalBlock))
             return CutShort("Unexpected end of data while reading a comment.");

@@ -34,7 +34,8 @@ internal abstract class ContainerConverter<T> : JsonConverter<T>
         MethodInfo create = Array.Find(factory?.GetMethods() ?? [], each =>
             each.Name == "CreateRange" && each.GetParameters().Length == 1)
             ?? throw new NotSupportedException(
-            $"The collection type '{typeof(T)}' is abstract, an interface, or is read only, and could not be instantiated and populated.");
+            $"The collection type '{typeof(T)}' is abstract, an interface, or is read only, and could not be "
+                + "instantiated and populated.");
         return (T)create.MakeGenericMethod(typeof(T).GetGenericArguments()).Invoke(null, [items]);
     }
 }

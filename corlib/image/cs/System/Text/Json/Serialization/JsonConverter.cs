@@ -41,7 +41,8 @@ public abstract class JsonConverter<T> : JsonConverter
         ConverterChoice.Simple(typeof(T)) is JsonConverter<T> simple && simple.GetType() != GetType() ? simple
         : throw new NotSupportedException(
         $"The type '{typeof(T)}' is not a supported dictionary key using converter of type '{GetType()}'. "
-            + "Custom converters can add support for dictionary key serialization by overriding the 'ReadAsPropertyName' and 'WriteAsPropertyName' methods.");
+            + "Custom converters can add support for dictionary key serialization by overriding the "
+                + "'ReadAsPropertyName' and 'WriteAsPropertyName' methods.");
 
     internal sealed override object ReadBoxed(ref Utf8JsonReader reader, Type type, JsonSerializerOptions options)
     {

@@ -190,14 +190,18 @@ internal sealed class ObjectContract
         if (Constructor == null && !Type.IsValueType)
         {
             throw new NotSupportedException(
-                "Deserialization of types without a parameterless constructor, a singular parameterized constructor, or a "
-                + $"parameterized constructor annotated with 'JsonConstructorAttribute' is not supported. Type '{Type}'.");
+                "Deserialization of types without a parameterless constructor, a singular parameterized constructor, "
+                    + "or a "
+                + $"parameterized constructor annotated with 'JsonConstructorAttribute' is not supported. Type "
+                    + $"'{Type}'.");
         }
         if (ParameterCount > 0 && ParameterCount != Members.FindAll(each => each.Parameter != null).Count)
         {
             Throw.InvalidOperation(
-                $"Each parameter in the deserialization constructor on type '{Type}' must bind to an object property or field on deserialization. "
-                + "Each parameter name and type must match with a property or field on the object. Fields are only considered when "
+                $"Each parameter in the deserialization constructor on type '{Type}' must bind to an object property "
+                    + "or field on deserialization. "
+                + "Each parameter name and type must match with a property or field on the object. Fields are only "
+                    + "considered when "
                 + "'JsonSerializerOptions.IncludeFields' is enabled. The name match can be case-insensitive.");
         }
     }

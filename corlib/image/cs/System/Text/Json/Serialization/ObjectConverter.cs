@@ -122,12 +122,14 @@ internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConvert
         bool isDiscriminator = _derived.Length > 0 && name == DiscriminatorName;
         if (isDiscriminator && !state.Options.AllowOutOfOrderMetadataProperties)
             throw JsonException.Located(
-                "The metadata property is either not supported by the type or is not the first property in the deserialized JSON object.");
+                "The metadata property is either not supported by the type or is not the first property in the "
+                    + "deserialized JSON object.");
         bool isKnown = contract.ByName.TryGetValue(name, out MemberContract member) || isDiscriminator;
         if (!isKnown && contract.Overflow != null) extra.Add((name, JsonElement.ParseValue(ref reader)));
         else if (!isKnown && contract.RefusesUnknownNames)
             throw new JsonException(
-                $"The JSON property '{name}' could not be mapped to any .NET member contained in type '{contract.Type}'.");
+                $"The JSON property '{name}' could not be mapped to any .NET member contained in type "
+                    + $"'{contract.Type}'.");
         else if (member?.IsRead != true) reader.Skip();
         else if (!state.Options.AllowDuplicateProperties && values.ContainsKey(member))
             throw new JsonException(
@@ -177,7 +179,8 @@ internal sealed class ObjectConverter<T> : ContainerConverter<T>, IObjectConvert
             if (!typeof(T).IsAbstract) return null;
             reader = ahead;
             throw new NotSupportedException(
-                $"The JSON payload for polymorphic interface or abstract type '{typeof(T)}' must specify a type discriminator.");
+                $"The JSON payload for polymorphic interface or abstract type '{typeof(T)}' must specify a type "
+                    + "discriminator.");
         }
         ahead.Read();
         object discriminator = ahead.TokenType == JsonTokenType.Number ? ahead.GetInt32() : ahead.GetString();

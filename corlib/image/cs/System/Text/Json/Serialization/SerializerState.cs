@@ -71,8 +71,10 @@ internal sealed class SerializerState
         if (writer.CurrentDepth >= Options.DepthLimit)
         {
             throw JsonException.Located(
-                "A possible object cycle was detected. This can either be due to a cycle or if the object depth is larger than the maximum "
-                + $"allowed depth of {Options.DepthLimit}. Consider using ReferenceHandler.Preserve on JsonSerializerOptions to support cycles.");
+                "A possible object cycle was detected. This can either be due to a cycle or if the object depth is "
+                    + "larger than the maximum "
+                + $"allowed depth of {Options.DepthLimit}. Consider using ReferenceHandler.Preserve on "
+                    + "JsonSerializerOptions to support cycles.");
         }
         bool isWatched = Options.ReferenceHandler != null && !PreservesReferences
             && value is not (null or string or ValueType);
