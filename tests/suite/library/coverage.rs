@@ -8,7 +8,8 @@ const INTRODUCTION: &str = "\
 # Coverage of the class library
 
 rclr has the types below, with .NET 10's signatures. Using a namespace, type or member that .NET has and rclr lacks
-gives the error `RCLR0001`, which names it.
+gives the error `RCLR0001`, which names it. A method has all its overloads, but for those that are obsolete or need a
+type which rclr lacks.
 
 *Types* counts public top-level types. *Members* counts the methods, accessors and fields that .NET declares in the
 types that rclr has. The comparison with .NET's reference assemblies writes this page, given a .NET 10
@@ -22,15 +23,6 @@ RCLR_BLESS=1 cargo test --test suite class_library
 | --- | --- | --- | --- |
 ";
 
-const OVERLOADS: &str = "
-## Missing overloads
-
-rclr has other overloads of these methods, and a call that fits one of those gets it. Obsolete overloads, and those
-that need a type which rclr lacks, are not listed. `!0` and `!!0` are the type parameters of the type and of the method.
-
-```text
-";
-
 #[derive(Default)]
 struct Tally<'a> {
     types: Vec<&'a str>,
@@ -39,7 +31,7 @@ struct Tally<'a> {
     dotnet_members: usize,
 }
 
-pub fn page(libraries: &Libraries, missing_overloads: &[String]) -> String {
+pub fn page(libraries: &Libraries) -> String {
     let mut tallies: BTreeMap<&str, Tally<'_>> = BTreeMap::new();
     for (name, theirs) in &libraries.dotnet {
         let tally = tallies.entry(&theirs.namespace).or_default();
@@ -63,5 +55,5 @@ pub fn page(libraries: &Libraries, missing_overloads: &[String]) -> String {
             names.join(", ")
         )
     });
-    format!("{INTRODUCTION}{}{OVERLOADS}{}\n```\n", rows.collect::<String>(), missing_overloads.join("\n"))
+    INTRODUCTION.to_owned() + &rows.collect::<String>()
 }

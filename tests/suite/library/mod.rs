@@ -1,8 +1,8 @@
 //! Holds the class library against .NET's reference assemblies, and against what the compiler expects of it.
 //!
 //! A signature that differs would compile to a reference that Microsoft's runtime cannot bind. A missing overload may
-//! be worse, since the compiler could quietly choose another: those not yet written are listed in a page of the manual,
-//! and any other fails the test. `RCLR_BLESS=1` rewrites that page.
+//! be worse, since the compiler could quietly choose another. Either fails a test here. `RCLR_BLESS=1` rewrites the
+//! manual's page on how much of .NET the library has.
 
 mod coverage;
 mod surface;
@@ -47,7 +47,8 @@ pub fn trials() -> Vec<Trial> {
         trial("gaps_are_told_from_mistakes", misjudged_names),
         trial("types_match_dotnet", || differing_types(&LIBRARIES)).with_ignored_flag(lacks_sdk),
         trial("members_match_dotnet", || differing_members(&LIBRARIES)).with_ignored_flag(lacks_sdk),
-        trial("missing_overloads_are_listed", unlisted_overloads).with_ignored_flag(lacks_sdk),
+        trial("overload_groups_are_whole", || missing_overloads(&LIBRARIES)).with_ignored_flag(lacks_sdk),
+        trial("coverage_page_is_current", stale_page).with_ignored_flag(lacks_sdk),
     ]
 }
 
@@ -94,14 +95,15 @@ fn misjudged_names() -> Vec<String> {
     misjudged.collect()
 }
 
-fn unlisted_overloads() -> Vec<String> {
-    let mut missing = missing_overloads(&LIBRARIES);
+/// Only the lists of types must be current, so that adding a member does not mean rewriting the page.
+fn stale_page() -> Vec<String> {
+    let current = coverage::page(&LIBRARIES);
     if env::var_os("RCLR_BLESS").is_some() {
-        fs::write(PAGE, coverage::page(&LIBRARIES, &missing)).unwrap();
+        fs::write(PAGE, &current).unwrap();
     }
     let page = fs::read_to_string(PAGE).unwrap();
-    missing.retain(|overload| !page.lines().any(|line| line == overload));
-    missing
+    let type_lists = current.lines().filter_map(|row| row.rsplit('|').nth(1));
+    type_lists.filter(|types| !page.contains(types)).map(|types| format!("the page lacks some of:{types}")).collect()
 }
 
 impl Libraries {
