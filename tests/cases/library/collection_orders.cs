@@ -79,3 +79,10 @@ Try(() => table.Add(1, 1));
 Try(() => sorted.GetViewBetween(5, 1));
 Try(() => sorted.GetViewBetween(1, 5).Add(9));
 Try(() => new BitArray(3)[3] = true);
+
+// A copy of a set keeps its gaps, and a sorted list's enumerator minds a new value.
+HashSet<int> gapped = [3, 1, 4, 5, 9];
+gapped.ExceptWith([1, 4]);
+Show(new HashSet<int>(gapped) { 7, 8 });
+var prices = new SortedList<int, int> { { 1, 1 }, { 2, 2 } };
+Try(() => { foreach (var price in prices) prices[price.Key] = 0; });

@@ -23,9 +23,16 @@ public partial class Dictionary<TKey, TValue>
         comparer) { }
 
     public Dictionary(IEnumerable<KeyValuePair<TKey, TValue>> collection, IEqualityComparer<TKey> comparer)
-        : this((collection as ICollection<KeyValuePair<TKey, TValue>>)?.Count ?? 0, comparer)
+        : this(0, comparer)
     {
         Throw.IfNull(collection);
+        if (collection is Dictionary<TKey, TValue> { Count: > 0 } other && other._table.Comparer == _table.Comparer
+            && other._table.Used == other.Count && other.Capacity == Primes.AtLeast(other.Count))
+        {
+            _table = other._table.Copy();
+            return;
+        }
+        EnsureCapacity((collection as ICollection<KeyValuePair<TKey, TValue>>)?.Count ?? 0);
         foreach (KeyValuePair<TKey, TValue> pair in collection) Add(pair.Key, pair.Value);
     }
 

@@ -17,9 +17,17 @@ public partial class HashSet<T> : ISet<T>, IReadOnlySet<T>
     public HashSet(IEnumerable<T> collection) : this(collection, null) { }
 
     public HashSet(IEnumerable<T> collection, IEqualityComparer<T> comparer)
-        : this((collection as ICollection<T>)?.Count ?? 0, comparer)
+        : this(0, comparer)
     {
         Throw.IfNull(collection);
+        // .NET copies a set that is not too sparse as it stands, so later items go into its gaps.
+        if (collection is HashSet<T> { Count: > 0 } set && set._table.Comparer == _table.Comparer
+            && set.Capacity <= Primes.AtLeast(2 * (set.Count + 1)))
+        {
+            _table = set._table.Copy();
+            return;
+        }
+        EnsureCapacity((collection as ICollection<T>)?.Count ?? 0);
         UnionWith(collection);
     }
 

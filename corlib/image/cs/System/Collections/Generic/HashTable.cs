@@ -140,6 +140,10 @@ internal struct HashTable<TKey, TValue>
         Count--;
     }
 
+    /// <summary>A table with the same entries in the same places, and so the same gaps. No key is hashed.</summary>
+    internal readonly HashTable<TKey, TValue> Copy() =>
+        this with { _buckets = _buckets.AsSpan().ToArray(), Entries = Entries.AsSpan().ToArray() };
+
     internal void Clear()
     {
         if (Used == 0) return;

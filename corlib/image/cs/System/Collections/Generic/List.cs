@@ -24,6 +24,7 @@ public partial class List<T> : IList<T>, IReadOnlyList<T>
     public List(IEnumerable<T> collection) : this((collection as ICollection<T>)?.Count ?? 0) { AddRange(collection); }
 
     public int Count => _size;
+    internal int Version => _version;
 
     public int Capacity
     {

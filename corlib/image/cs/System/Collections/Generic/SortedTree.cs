@@ -73,6 +73,7 @@ internal sealed class SortedTree<TKey, TValue>
 
     internal bool Remove(TKey key)
     {
+        if (Root != null) Version++;
         if (Find(key) is not Node node) return false;
         if (node.Left != null && node.Right != null)
         {
@@ -82,7 +83,6 @@ internal sealed class SortedTree<TKey, TValue>
         }
         Replace(node, node.Left ?? node.Right);
         Count--;
-        Version++;
         Rebalance(node.Parent);
         return true;
     }

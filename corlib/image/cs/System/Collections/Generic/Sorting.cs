@@ -17,7 +17,7 @@ internal static class Sorting
             Run(keys, items, new ComparerOrder<TKey> { Comparer = comparer });
             return;
         }
-        int start = typeof(TKey) == typeof(double) ? MoveNaNsFirst(keys, items) : 0;
+        int start = typeof(TKey) == typeof(double) || typeof(TKey) == typeof(float) ? MoveNaNsFirst(keys, items) : 0;
         Run(keys[start..], items.IsEmpty ? items : items[start..], default(NaturalOrder<TKey>));
     }
 
@@ -27,7 +27,7 @@ internal static class Sorting
         int count = 0;
         for (int i = 0; i < keys.Length; i++)
         {
-            if (!double.IsNaN((double)(object)keys[i])) continue;
+            if (!BuiltInNumber.IsFloat(keys[i], out double key) || !double.IsNaN(key)) continue;
             (keys[count], keys[i]) = (keys[i], keys[count]);
             if (!items.IsEmpty) (items[count], items[i]) = (items[i], items[count]);
             count++;
