@@ -104,5 +104,5 @@ fn layout(assembly: Assembly, token: u32) -> (u32, u32) {
 fn native_type(t: &Thread, assembly: Assembly, token: u32) -> Result<Array<u8>> {
     let module = assembly.module();
     let row = module.rows_for(Table::FieldMarshal, Token(token)).next();
-    new_array_of(t, row.map_or(&[], |row| module.field_marshal(row).native_type))
+    new_array_of(t, row.map(|row| module.field_marshal(row).native_type).unwrap_or_default())
 }
