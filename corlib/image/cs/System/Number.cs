@@ -74,14 +74,31 @@ internal static class Number
     [MethodImpl(InternalCall)]
     private static extern int WriteDigits(ulong magnitude, bool negative, Span<char> destination);
 
+    /// <summary>A style for an integer. Hexadecimal or binary digits go with nothing but white space.</summary>
+    internal static NumberStyles Whole(NumberStyles style) =>
+        (uint)style <= (uint)NumberStyles.Any ? style : WithRadix(style);
+
+    private static NumberStyles WithRadix(NumberStyles style)
+    {
+        if ((Defined(style) & ~NumberStyles.HexNumber) != 0 && (style & ~NumberStyles.BinaryNumber) != 0)
+            Throw.Argument("With the AllowHexSpecifier or AllowBinarySpecifier bit set in the enum bit field, the only "
+                + "other valid bits that can be combined into the enum value must be AllowLeadingWhite and "
+                + "AllowTrailingWhite.", "style");
+        return style;
+    }
+
     /// <summary>A style for a number that may have a fraction.</summary>
     internal static NumberStyles DecimalOnly(NumberStyles style)
     {
-        if ((style & (NumberStyles.AllowHexSpecifier | NumberStyles.AllowBinarySpecifier)) != 0)
+        if ((uint)style > (uint)NumberStyles.Any && Defined(style) != 0)
             Throw.Argument("The number styles AllowHexSpecifier and AllowBinarySpecifier are not supported on floating "
                 + "point data types.", "style");
         return style;
     }
+
+    private static NumberStyles Defined(NumberStyles style) =>
+        (style & ~(NumberStyles.Any | NumberStyles.HexNumber | NumberStyles.BinaryNumber)) == 0 ? style
+            : throw new ArgumentException("An undefined NumberStyles value is being used.", "style");
 
     internal static Exception ParseFailure(ParseStatus status, ReadOnlySpan<char> input, string typeName) =>
         status == ParseStatus.Overflow
