@@ -1,3 +1,4 @@
+using System.Buffers;
 using System.IO;
 using System.Threading.Tasks;
 
@@ -43,6 +44,9 @@ public sealed class JsonDocument : IDisposable
 
     public static JsonDocument Parse(ReadOnlyMemory<byte> utf8Json, JsonDocumentOptions options = default) =>
         ParseWhole(utf8Json.Span, options);
+
+    public static JsonDocument Parse(ReadOnlySequence<byte> utf8Json, JsonDocumentOptions options = default) =>
+        ParseWhole(Utf8JsonReader.Joined(utf8Json), options);
 
     public static JsonDocument Parse(Stream utf8Json, JsonDocumentOptions options = default) =>
         ParseWhole(ReadAll(utf8Json), options);

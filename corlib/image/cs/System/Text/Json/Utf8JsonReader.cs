@@ -1,3 +1,5 @@
+using System.Buffers;
+
 namespace System.Text.Json;
 
 /// <summary>All that a reader must remember to go on in the next block of a text.</summary>
@@ -43,6 +45,12 @@ public ref partial struct Utf8JsonReader
     public Utf8JsonReader(ReadOnlySpan<byte> jsonData, JsonReaderOptions options = default)
         : this(jsonData, true, new JsonReaderState(options)) { }
 
+    public Utf8JsonReader(ReadOnlySequence<byte> jsonData, JsonReaderOptions options = default)
+        : this(Joined(jsonData), options) { }
+
+    public Utf8JsonReader(ReadOnlySequence<byte> jsonData, bool isFinalBlock, JsonReaderState state)
+        : this(Joined(jsonData), isFinalBlock, state) { }
+
     public Utf8JsonReader(ReadOnlySpan<byte> jsonData, bool isFinalBlock, JsonReaderState state)
     {
         Data = jsonData;
@@ -55,6 +63,10 @@ public ref partial struct Utf8JsonReader
     public bool ValueIsEscaped { get; private set; }
     public long TokenStartIndex { get; private set; }
     public readonly bool HasValueSequence => false;
+
+    internal static ReadOnlySpan<byte> Joined(ReadOnlySequence<byte> segments) =>
+        segments.IsSingleSegment ? segments.First.Span : segments.ToArray();
+
     public readonly long BytesConsumed => _at;
     public readonly JsonTokenType TokenType => _state.Token;
     public readonly int CurrentDepth => (_state.Open?.Depth ?? 0) - (IsAtStart ? 1 : 0);
