@@ -6,6 +6,7 @@ mod case;
 mod commands;
 mod differential;
 mod dotnet;
+mod exhaustion;
 mod files;
 mod folder;
 mod library;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         differential::trials,
         library::trials,
         limits::trials,
+        exhaustion::trials,
         mangled::trials,
     ];
     let mut trials: Vec<_> = groups.iter().flat_map(|group| group()).collect();

@@ -16,7 +16,7 @@ unsafe
     Console.WriteLine(typeof(delegate*<int>) == typeof(delegate*<long>));
     Console.WriteLine(Caller<byte>.Call((delegate*<long>)&Large) + " " + Caller<byte>.Call((delegate*<int>)&Small));
     var field = typeof(Caller<byte>).GetField("Last")!;
-    Caller<byte>.Last = &Small;
+    field.SetValue(null, (nint)(delegate*<int>)&Small);
     Console.WriteLine($"{field.FieldType} {field.GetValue(null)!.GetType()} {Caller<byte>.Last()}");
 }
 
@@ -25,7 +25,7 @@ static long Large() => 1L << 40;
 
 static unsafe class Caller<T>
 {
-    public static delegate*<int> Last;
+    public static delegate*<int> Last = null;
 
     public static string Call(nint number) => "number";
     public static string Call(delegate*<int> function) => "int " + function();

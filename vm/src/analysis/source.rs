@@ -52,6 +52,9 @@ impl Source {
         }
         let local = |signature: &TypeSig| {
             let ty = assembly.resolve_signature(signature, method.generics())?;
+            if !assembly.is_trusted {
+                ty.validate()?;
+            }
             Ok(Local { ty, pinned: matches!(signature, TypeSig::Pinned(_)) })
         };
         let mut code = Vec::with_capacity(body.code.len() / 2 + 8);

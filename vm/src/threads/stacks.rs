@@ -43,12 +43,14 @@ pub(super) fn reserve(request: usize, threads_alive: usize) -> io::Result<(usize
     Ok((size, map(size / 2)?))
 }
 
-/// A default stack takes about a thousandth of the limit. Any stack shrinks, down to what was asked for, until it fits.
+/// A default stack takes about a thousandth of the limit, and any other at most a thirtieth. Either shrinks, down to
+/// what was asked for, until it fits.
 fn size_within(limit: usize, smallest: usize) -> io::Result<usize> {
-    let share = if smallest == DEFAULT_REQUEST { (limit / 1024).next_power_of_two() } else { usize::MAX };
-    let sizes = std::iter::successors(Some(smallest * GROWTH), |size| Some(size / 2).filter(|&half| half >= smallest));
+    let share = (limit / if smallest == DEFAULT_REQUEST { 1024 } else { 32 }).next_power_of_two();
+    let mut sizes =
+        std::iter::successors(Some(smallest * GROWTH), |size| Some(size / 2).filter(|&half| half >= smallest));
     let fits = |&size: &usize| size <= share.max(smallest) && map(2 * size + HEADROOM).is_ok();
-    sizes.into_iter().find(fits).ok_or(io::ErrorKind::OutOfMemory.into())
+    sizes.find(fits).ok_or(io::ErrorKind::OutOfMemory.into())
 }
 
 fn map(bytes: usize) -> io::Result<MmapMut> {

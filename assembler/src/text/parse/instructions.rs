@@ -69,7 +69,9 @@ impl Parser<'_> {
             OperandKind::Field => Operand::Token(self.field_ref()?),
             OperandKind::Method => Operand::Token(self.method_ref()?.0),
             OperandKind::AnyToken if self.eat("field") => Operand::Token(self.field_ref()?),
-            OperandKind::AnyToken if self.eat("method") => Operand::Token(self.method_ref()?.0),
+            OperandKind::AnyToken if !self.at_function_pointer() && self.eat("method") => {
+                Operand::Token(self.method_ref()?.0)
+            }
             OperandKind::Type | OperandKind::AnyToken => Operand::Token(self.type_token()?),
             OperandKind::String => {
                 let (start, units) = (self.position, self.string()?);
@@ -78,6 +80,12 @@ impl Parser<'_> {
             }
             _ => Operand::None,
         })
+    }
+
+    /// `method` starts a method after `ldtoken`, unless `*` stands where its name would.
+    fn at_function_pointer(&mut self) -> bool {
+        let look = |this: &mut Self| Ok(this.eat("method") && this.result().is_ok() && this.eat("*"));
+        self.revisit(self.position, look).unwrap_or(false)
     }
 
     fn variable_number(&mut self, opcode: Opcode, body: &Body<'_>) -> Result<u16> {

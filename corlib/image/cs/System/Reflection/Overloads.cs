@@ -67,6 +67,7 @@ internal static class Overloads
         if (value?.GetType() == type) return value;
         if (type.IsByRef) type = type.GetElementType();
         if (value == null || type.IsInstanceOfType(value)) return value;
+        if (value is IntPtr && (type.IsPointer || type.IsFunctionPointer)) return value;
         if (Primitives.Widens(value.GetType(), type)) return Primitives.Widen(value, type);
         throw new ArgumentException("Object of type '" + value.GetType() + "' cannot be converted to type '" + type
             + "'.");
