@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rclr_assembler::text::{assemble, list};
+use rclr_assembler::{AssemblyBuilder, PdbBuilder};
 use rclr_loader::pdb::Pdb;
+use rclr_loader::schema::{NestedClassRow, TypeDefRow};
 use rclr_loader::{Module, Opcode, Operand};
 
 const SAMPLE: &str = include_str!("sample.il");
@@ -107,6 +109,23 @@ fn mistakes_are_reported_where_they_are() {
 fn every_truncated_image_is_refused() {
     let image = image(SAMPLE);
     assert!((0..image.len()).all(|length| Module::parse(&image[..length]).is_err()));
+}
+
+#[test]
+fn a_type_that_is_also_inside_itself_is_refused() {
+    let mut assembly = AssemblyBuilder::new("cycle", [0; 4]);
+    let [outer, nested] = ["A", "B"].map(|name| assembly.metadata.add(TypeDefRow { name, ..TypeDefRow::default() }));
+    for enclosing in [outer, nested] {
+        assembly.metadata.add(NestedClassRow { nested, enclosing });
+    }
+    let error = Module::parse(&assembly.finish(PdbBuilder::default()).0).unwrap_err();
+    assert!(error.to_string().contains("two places"), "{error}");
+}
+
+#[test]
+fn an_overlong_document_name_is_left_out() {
+    let (_, pdb) = assemble(&"a".repeat(1 << 20), "sample", SAMPLE).unwrap();
+    assert_eq!(Pdb::parse(&pdb).unwrap().document_names().count(), 0);
 }
 
 proptest! {

@@ -8,6 +8,8 @@ use crate::error::{Result, malformed};
 use crate::{Metadata, Reader, Table, Token};
 
 const FIRST_VARIABLE_COLUMN: usize = 2;
+/// Longer than any system's paths. A name may repeat one large part many times, and so dwarf its file.
+const MAX_NAME_LENGTH: usize = 1 << 17;
 
 pub struct Pdb<'a> {
     metadata: Metadata<'a>,
@@ -58,6 +60,9 @@ impl<'a> Pdb<'a> {
         while !reader.is_empty() {
             parts.push(self.metadata.blob(reader.compressed()?).unwrap_or_default());
         }
+        if parts.iter().map(|part| part.len()).sum::<usize>() > MAX_NAME_LENGTH {
+            return malformed("the name of a document is too long");
+        }
         let separator = if separator == [0] { &[][..] } else { &separator };
         Ok(String::from_utf8_lossy(&parts.join(separator)).into_owned())
     }
@@ -106,7 +111,9 @@ impl<'a> Pdb<'a> {
                 scope: row.start..row.start.saturating_add(row.length),
             })
         };
-        metadata.rows_for(Table::LocalScope, method).flat_map(locals_of).collect()
+        // In a damaged file, every scope may claim every variable.
+        let most = metadata.row_count(Table::LocalVariable) as usize;
+        metadata.rows_for(Table::LocalScope, method).flat_map(locals_of).take(most).collect()
     }
 }
 

@@ -18,6 +18,11 @@ impl Metadata<'_> {
         }
         let outer_ref = |&token: &Token| Some(self.type_ref(token).scope).filter(|scope| scope.is(Table::TypeRef));
         self.check_nesting(Table::TypeRef, outer_ref)?;
+        // A type with two rows could be inside itself by the second, which the next check would not see.
+        let nested = self.tokens(Table::NestedClass).map(|row| self.nested_class(row).nested);
+        if !nested.is_sorted_by(|earlier, later| earlier < later) {
+            return malformed("its nested types are out of order, or one is in two places");
+        }
         self.check_nesting(Table::TypeDef, |&token| self.enclosing_type(token))?;
         let mut indexed = self.stored_type_index.unwrap_or_default().iter().map(|&entry| u32::from_le_bytes(entry));
         if indexed.any(|row| row == 0 || row > self.row_count(Table::TypeDef)) {
