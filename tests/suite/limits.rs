@@ -120,12 +120,20 @@ fn excessive_csharp() -> Vec<Example> {
 fn excessive_il() -> Vec<Example> {
     let main = |code| format!(".method static void Main() {{ .entrypoint {code} ret }}");
     let arrays = nest(400, "int32", |_, inner| format!("class [A]G<{inner}>{}", "[]".repeat(400)));
+    let endless = ".class interface A<T> implements class A<class A<!0>>, class A<!0[]> {}
+        .class C implements class A<int32> { .method public instance void .ctor() { ret } }";
+    let is_disposable = "newobj instance void C::.ctor() isinst [System.Runtime]System.IDisposable";
     let copies = format!("#define MANY \"{}\"\n", "nop ".repeat(50_000));
     vec![
         ("blocks.il", main("{".repeat(50_000) + &"}".repeat(50_000)), "nested more than"),
         ("reals.il", main(format!("ldc.r4 {}", "float32(".repeat(100_000))), "nested more than"),
         ("arrays.il", main(format!("ldtoken {arrays}")), "nested more than"),
         ("macros.il", copies + &main("MANY ".repeat(50_000)), "macros"),
+        (
+            "endless_interfaces.il",
+            endless.to_owned() + &main(format!("{is_disposable} pop ldnull throw")),
+            "NullReference",
+        ),
         ("data.il", ".data int64 [65535] ".repeat(20_000), "larger than"),
     ]
 }

@@ -15,6 +15,12 @@ const ORDINARY_DEPTH: u32 = 8;
 /// A name can double with each level, as that of `Pair<T, T>` does.
 const MAX_NAMED_PARTS: u32 = 100_000;
 
+thread_local! {
+    /// How many [`bounded`] steps are running, and whether they are all to fail.
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
+    static HAS_GIVEN_UP: Cell<bool> = const { Cell::new(false) };
+}
+
 /// How large a type is, as a tree of its parts.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
@@ -48,6 +54,8 @@ impl Ty {
             ORDINARY_DEPTH.. if self.vm.universe.count() > MAX_TYPES => format!("there are over {MAX_TYPES} types"),
             _ => return Ok(()),
         };
+        // A search that passed over this type would go on to meet no end of others like it.
+        HAS_GIVEN_UP.set(true);
         let outermost = self.definition().map_or("an array or a pointer".to_owned(), |it| format!("'{it}'"));
         Err(LoadError::type_load(format!(
             "Could not load a type made from {outermost}: {excess}, which is rclr's limit. A generic type or method \
@@ -59,11 +67,6 @@ impl Ty {
 /// Runs a step that may come back to itself. Once one goes too deep so do all that follow, until the outermost has
 /// ended; otherwise a search that branches at each level would take for ever to give up.
 pub(super) fn bounded<T>(subject: &str, step: impl FnOnce() -> LoadResult<T>) -> LoadResult<T> {
-    thread_local! {
-        static DEPTH: Cell<u32> = const { Cell::new(0) };
-        static HAS_GIVEN_UP: Cell<bool> = const { Cell::new(false) };
-    }
-
     let depth = DEPTH.get();
     HAS_GIVEN_UP.set(depth == MAX_DEPTH || (depth > 0 && HAS_GIVEN_UP.get()));
     DEPTH.set(depth + 1);
