@@ -154,7 +154,13 @@ impl Rewriter<'_> {
 
     /// An element of an inline array, with no check of the offset.
     pub(super) fn inline_array_element(&self, array: Expr, offset: Expr) -> Expr {
-        let (buffer, element) = (array.ty, self.inline_array_shape(array.ty).0);
+        let element = self.inline_array_shape(array.ty).0;
+        self.buffer_element(array, element, offset)
+    }
+
+    /// An element of a struct that holds nothing but elements.
+    pub(super) fn buffer_element(&self, array: Expr, element: TypeId, offset: Expr) -> Expr {
+        let buffer = array.ty;
         let is_own_variable = matches!(array.kind, ExprKind::Local(local) if !self.info(local).is_ref());
         let writable = if is_own_variable { array } else { self.known_generic(Known::UnsafeAsRef, &[buffer], [array]) };
         let first = self.known_generic(Known::UnsafeAs, &[buffer, element], [writable]);

@@ -153,6 +153,7 @@ impl Rewriter<'_> {
             Property(_) | ImplicitIndexer(_) => self.property_read(expr),
             ArrayElement { array, indices } => self.array_access(*array, indices),
             InlineArrayElement { array, index } => self.inline_array_access(*array, *index, ty),
+            Indirection(pointer) => self.indirection(*pointer, ty),
             FromEnd(operand) => self.index_from_end(*operand, ty),
             Range { start, end } => self.range(start, end, ty),
             Convert { operand, conversion, is_checked, .. } => self.conversion(*operand, conversion, is_checked, ty),

@@ -3,9 +3,10 @@
 //! ```text
 //! p + i                        =>    p + (nint)i * sizeof(T)
 //! stackalloc int[n]            =>    new Span<int>(localloc(checked((nuint)n * 4)), n)
-//! fixed (int* p = array) body  =>    if (array != null && array.Length != 0) { pinned = ref array[0]; p = &pinned; }
-//!                                    else p = null;
-//!                                    body; pinned = null;
+//! s.buffer[i]                  =>    Unsafe.Add(ref Unsafe.As<Buffer, int>(ref s.buffer), i)
+//! fixed (int* p = array) body  =>    target = ref *null;
+//!                                    if (array != null && array.Length != 0) target = ref array[0];
+//!                                    { pinned = ref target; p = &pinned; body; pinned = ref *null; }
 //! ```
 
 use rclr_semantics::bound::*;
@@ -49,6 +50,18 @@ impl Rewriter<'_> {
         }
     }
 
+    /// An element of a fixed-size buffer may be on the heap, unpinned, so it is reached without a pointer.
+    pub(super) fn indirection(&self, mut pointer: Expr, element: TypeId) -> Expr {
+        if let ExprKind::Binary { op: BinaryOp::Add, left, right, .. } = &mut pointer.kind
+            && let ExprKind::AddressOf(buffer) = &mut left.kind
+            && matches!(buffer.kind, ExprKind::Field { field, .. } if self.cx.fixed_buffer(field.def).is_some())
+        {
+            let (buffer, index) = (self.lower(buffer.take()), self.lower(right.take()));
+            return self.buffer_element(buffer, element, self.numeric(index, self.cx.int()));
+        }
+        self.expr(ExprKind::Indirection(Box::new(self.lower(pointer))), element)
+    }
+
     pub(super) fn stack_alloc(&self, element: TypeId, count: Expr, elements: Option<Vec<Expr>>, ty: TypeId) -> Expr {
         let mut steps = Steps::default();
         let count = self.save_briefly(&mut steps, self.lower(count));
@@ -68,23 +81,39 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn fixed(&self, pins: Vec<Pin>, body: Stmt) -> Stmt {
-        let mut steps = Steps::default();
-        let pinned: Vec<Expr> = pins.into_iter().map(|pin| self.pin(&mut steps, pin)).collect();
-        steps.push(self.statement(body));
-        for reference in pinned {
-            let null = Box::new(self.default(self.cx.pointer_to(reference.ty)));
-            let nowhere = self.expr(ExprKind::Indirection(null), reference.ty);
-            steps.push(self.run(reference.assign_ref(nowhere)));
-        }
-        self.finish(steps)
+        let starts: Vec<_> = pins.into_iter().map(|pin| (self.pin_target(pin.source), pin.pointer)).collect();
+        starts.into_iter().rev().fold(self.statement(body), |body, ((mut steps, target), pointer)| {
+            steps.push(self.pinning(target, self.local(pointer), body));
+            self.finish(steps)
+        })
     }
 
-    /// Sets one pointer, and returns the pinned reference that keeps its target still.
-    fn pin(&self, steps: &mut Steps, pin: Pin) -> Expr {
-        let (exists, variable) = match pin.source {
+    /// A block that keeps `target` still while `body` runs.
+    fn pinning(&self, target: Expr, pointer: Expr, body: Stmt) -> Stmt {
+        let local = self.add_local("pinned", target.ty, LocalKind::Pinned, RefKind::RefReadonly);
+        let pinned = self.local(local);
+        let address = self.expr(ExprKind::AddressOf(Box::new(pinned.clone())), self.cx.pointer_to(pinned.ty));
+        let statements = vec![
+            self.run(pinned.clone().assign_ref(target)),
+            self.set(pointer.clone(), self.numeric(address, pointer.ty)),
+            body,
+            self.run(pinned.clone().assign_ref(self.nowhere(pinned.ty))),
+        ];
+        self.block(vec![local], statements)
+    }
+
+    /// The variable that a null reference refers to.
+    fn nowhere(&self, ty: TypeId) -> Expr {
+        self.expr(ExprKind::Indirection(Box::new(self.default(self.cx.pointer_to(ty)))), ty)
+    }
+
+    /// A reference to what is to be pinned, which is null if there is nothing, and the steps that find it.
+    fn pin_target(&self, source: PinSource) -> (Steps, Expr) {
+        let mut steps = Steps::default();
+        let (exists, variable) = match source {
             PinSource::Variable(variable) => (None, self.lower(variable)),
             PinSource::Array(array) => {
-                let array = self.save_briefly(steps, self.lower(array));
+                let array = self.save_briefly(&mut steps, self.lower(array));
                 let rank = if let TypeKind::Array { rank, .. } = self.cx.kind(array.ty) { rank } else { 1 };
                 let length = self.known(Known::ArrayTotalLength, [array.clone()]);
                 let has_elements = self.binary(BinaryOp::NotEqual, length, self.int(0));
@@ -92,25 +121,20 @@ impl Rewriter<'_> {
                 (Some(exists), self.element(array, vec![self.int(0); rank as usize]))
             }
             PinSource::Pinnable { value, reference } => {
-                let value = self.save_receiver(steps, self.lower(value));
+                let value = self.save_receiver(&mut steps, self.lower(value));
                 let exists = (!self.cx.is_value_type(value.ty)).then(|| self.is_present(value.clone()));
                 (exists, self.apply(*reference, value))
             }
         };
-        let local = self.add_local("pinned", variable.ty, LocalKind::Pinned, RefKind::RefReadonly);
+        let local = self.add_local("target", variable.ty, LocalKind::Temporary, RefKind::RefReadonly);
         steps.locals.push(local);
-        let (pinned, pointer) = (self.local(local), self.local(pin.pointer));
-        let address = self.expr(ExprKind::AddressOf(Box::new(pinned.clone())), self.cx.pointer_to(pinned.ty));
-        let pointing = vec![
-            self.run(pinned.clone().assign_ref(variable)),
-            self.set(pointer.clone(), self.numeric(address, pointer.ty)),
-        ];
+        let aim = |variable| self.run(self.local(local).assign_ref(variable));
         match exists {
             Some(exists) => {
-                steps.push(self.either(exists, pointing, vec![self.set(pointer.clone(), self.default(pointer.ty))]))
+                steps.statements.extend([aim(self.nowhere(variable.ty)), self.when(exists, vec![aim(variable)])])
             }
-            None => steps.statements.extend(pointing),
+            None => steps.push(aim(variable)),
         }
-        pinned
+        (steps, self.local(local))
     }
 }

@@ -7,6 +7,9 @@ use super::commas;
 use super::expressions::{Precedence, Text, binary_symbol};
 use super::statements::CodePrinter;
 
+/// The name of a runnable listing's copy of `operator false`.
+pub(super) const FALSE_TEST: &str = "__IsFalse";
+
 /// How an operator method is written.
 pub(super) enum OperatorForm {
     Conversion {
@@ -178,8 +181,8 @@ impl CodePrinter<'_> {
                 Text::primary(format!("({} ? true : false)", first.at(Precedence::LogicalOr)))
             }
             OperatorForm::Prefix("false") => {
-                self.printer.inexpressible(expr.span, "a user-defined `&&`, which calls `operator false`");
-                self.invocation(self.method(None, call.method, call.dispatch), &call.arguments)
+                let name = if self.printer.runnable { FALSE_TEST } else { "op_False" };
+                self.invocation(self.receiver(None, call.method.owner, call.dispatch).dot(name), &call.arguments)
             }
             OperatorForm::Prefix(symbol) => first.prefixed(symbol),
         }

@@ -151,7 +151,12 @@ impl CodePrinter<'_> {
             Throw(exception) => {
                 Text { text: format!("throw {}", self.text(exception)), precedence: Precedence::Conditional }
             }
-            AddressOf(variable) => self.expr(variable).prefixed("&"),
+            AddressOf(variable) => match variable.kind {
+                Local(local) if self.is_fixed_pointer(local) => self.expr(variable),
+                // The address of a fixed-size buffer is that of its first element.
+                _ if self.cx.pointee(ty) != Some(variable.ty) => printer.cast(self.expr(variable).prefixed("&"), ty),
+                _ => self.expr(variable).prefixed("&"),
+            },
             Indirection(pointer) => self.expr(pointer).prefixed("*"),
             TypeToken(named) => applied("typeof", *named).dot("TypeHandle"),
             SizeOf(measured) => applied("sizeof", *measured),

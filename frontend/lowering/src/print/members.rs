@@ -6,7 +6,7 @@ use rclr_semantics::{
     Synthesized, TypeDefId, TypeDefKind, Variance,
 };
 
-use super::calls::{OperatorForm, operator_form};
+use super::calls::{FALSE_TEST, OperatorForm, operator_form};
 use super::statements::CodePrinter;
 use super::types::{access_keyword, words};
 use super::{Lines, Printer, commas};
@@ -70,9 +70,6 @@ impl Printer<'_> {
             ),
             (header.has(SymbolFlags::VOLATILE), "volatile"),
         ]);
-        if header.has(SymbolFlags::FIXED) {
-            self.inexpressible(header.span, "a fixed-size buffer");
-        }
         let value = constant
             .map(|value| self.constant(&value, signature.ty).text)
             .or_else(|| self.initializers.borrow_mut().remove(&field));
@@ -198,6 +195,10 @@ impl Printer<'_> {
             }
         };
         self.with_body(out, method, &head);
+        if self.runnable && cx.header(named).name == "op_False" {
+            // C# has no way to call `operator false` by itself, so calls go to a copy.
+            self.with_body(out, method, &format!("{start}bool {interface}{FALSE_TEST}({parameters})"));
+        }
     }
 
     /// An override inherits its constraints, and repeats only `struct`, to say what `T?` means.

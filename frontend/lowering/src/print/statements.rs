@@ -98,9 +98,6 @@ impl<'p> CodePrinter<'p> {
     pub fn declaration(&self, local: LocalId) -> String {
         let info = self.make.info(local);
         let pinned = if info.kind == LocalKind::Pinned { "pinned " } else { "" };
-        if info.kind == LocalKind::Pinned {
-            self.printer.inexpressible(info.span, "`fixed`, which becomes a pinned local");
-        }
         let is_out_of_place = info.kind != LocalKind::Parameter && info.is_ref() && !info.ref_kind.is_readonly();
         let passing = if is_out_of_place { "ref " } else { info.ref_kind.prefix() };
         format!("{pinned}{passing}{} {}", self.printer.ty(info.ty), self.local_name(local))
@@ -127,7 +124,9 @@ impl<'p> CodePrinter<'p> {
 
     /// Lists the locals and statements of a block, and of the blocks in it that need no braces.
     fn merge<'s>(&self, stmt: &'s Stmt, locals: &mut Vec<LocalId>, list: &mut Vec<&'s Stmt>) {
-        let StmtKind::Block { locals: own, statements } = &stmt.kind else { return list.push(stmt) };
+        let (StmtKind::Block { locals: own, statements }, None) = (&stmt.kind, self.as_fixed(stmt)) else {
+            return list.push(stmt);
+        };
         locals.extend(own);
         for inner in statements {
             match &inner.kind {
@@ -248,8 +247,27 @@ impl<'p> CodePrinter<'p> {
             StmtKind::YieldReturn(value) => out.line(&format!("yield return {};", self.text(value))),
             StmtKind::YieldBreak => out.line("yield break;"),
             StmtKind::LocalFunction(function) => self.local_function(out, function),
-            _ => self.braced(out, stmt),
+            _ => match self.as_fixed(stmt) {
+                Some((pinned, target, inside)) => {
+                    let ty = self.printer.ty(target.ty);
+                    out.line(&format!("fixed ({ty}* {} = &{})", self.local_name(pinned), self.text(target)));
+                    self.braced(out, &Stmt::block(Vec::new(), inside.to_vec(), stmt.span));
+                }
+                None => self.braced(out, stmt),
+            },
         }
+    }
+
+    /// In a runnable listing, the block of a pinned local is `fixed` again: the local, its target, and what is inside.
+    fn as_fixed<'s>(&self, stmt: &'s Stmt) -> Option<(LocalId, &'s Expr, &'s [Stmt])> {
+        let StmtKind::Block { locals, statements } = &stmt.kind else { return None };
+        let ([pinned], [first, inside @ .., _unpin]) = (locals.as_slice(), statements.as_slice()) else { return None };
+        let StmtKind::Expr(Expr { kind: ExprKind::RefAssign { value, .. }, .. }) = &first.kind else { return None };
+        self.is_fixed_pointer(*pinned).then_some((*pinned, value, inside))
+    }
+
+    pub fn is_fixed_pointer(&self, local: LocalId) -> bool {
+        self.printer.runnable && self.make.info(local).kind == LocalKind::Pinned
     }
 
     fn expression_statement(&self, out: &mut Lines, expr: &Expr) {
@@ -278,14 +296,16 @@ impl<'p> CodePrinter<'p> {
     /// The expression in a form that may stand as a statement.
     fn effect(&self, expr: &Expr) -> String {
         let is_ordinary = |call: &Call| {
-            matches!(self.cx.method(call.method.def).kind, MethodKind::Ordinary | MethodKind::LocalFunction)
+            let is_typeof = call.arguments.first().is_some_and(|it| matches!(it.value.kind, ExprKind::TypeToken(_)));
+            let kind = self.cx.method(call.method.def).kind;
+            matches!(kind, MethodKind::Ordinary | MethodKind::LocalFunction) && !is_typeof
         };
         let can_stand = self.cx.is_void(expr.ty)
             || matches!(
                 expr.kind,
                 ExprKind::Assign { .. } | ExprKind::RefAssign { .. } | ExprKind::New { .. } | ExprKind::Await(_)
             )
-            || matches!(&expr.kind, ExprKind::Call(call) if is_ordinary(call) && !matches!(call.arguments.first(), Some(Argument { value: Expr { kind: ExprKind::TypeToken(_), .. }, .. })));
+            || matches!(&expr.kind, ExprKind::Call(call) if is_ordinary(call));
         if can_stand { self.text(expr) } else { format!("_ = {}", self.text(expr)) }
     }
 

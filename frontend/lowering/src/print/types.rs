@@ -2,6 +2,7 @@
 
 use rclr_semantics::{
     Accessibility, Member, SpecialType, Symbol, SymbolFlags, TypeDefId, TypeDefKind, TypeParamId, Variance,
+    WellKnownType,
 };
 
 use super::{Lines, Printer, angled, commas};
@@ -68,6 +69,10 @@ impl Printer<'_> {
                 self.result(signature),
                 self.parameters(&signature.params)
             ));
+        }
+        if let Some((_, size)) = cx.type_layout(def).filter(|_| cx.header(def).has(SymbolFlags::FIXED)) {
+            let layout = cx.well_known_type(WellKnownType::StructLayoutAttribute, &[], cx.header(def).span);
+            out.line(&format!("[{}((short)0, Size = {size})]", self.ty(layout)));
         }
         out.line(&format!("{start} {name}{}{constraints}", self.bases(def)));
         out.braces(|out| {
