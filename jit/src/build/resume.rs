@@ -53,7 +53,8 @@ pub(super) fn backward_jumps(body: &Body) -> impl Iterator<Item = RangeInclusive
         let source = block.offset;
         block.exit.successors().into_iter().map(move |to| body.block(to).offset..=source)
     };
-    body.blocks.iter().flat_map(jumps_of).filter(|range| !range.is_empty())
+    // The prologue has no place in the IL.
+    body.blocks[1..].iter().flat_map(jumps_of).filter(|range| !range.is_empty())
 }
 
 /// The interpreter's frame, and where the code gives it back.

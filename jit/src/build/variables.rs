@@ -1,6 +1,6 @@
 //! Arguments and locals.
 
-use rclr_vm::analysis::{ClauseKind, Number, Variable, VariableId};
+use rclr_vm::analysis::{BinaryOp, ClauseKind, Number, Variable, VariableId};
 use rclr_vm::types::{Kind, Ty};
 
 use super::Builder;
@@ -144,10 +144,11 @@ impl Builder<'_> {
     /// A `localloc` is just one more slot if its size is a small constant, and it cannot run twice in a call.
     fn size_for_slot(&self, size: Value) -> Option<u32> {
         const LARGEST: i64 = 1024;
-        let unwidened =
-            if matches!(self.graph[size].op, Op::Convert { .. }) { self.graph[size].inputs[0] } else { size };
-        let bytes = self.graph.constant_bits(unwidened).filter(|bytes| (1..=LARGEST).contains(bytes))?;
+        // C# multiplies the number of elements by their size.
+        let is_product = self.graph[size].op == Op::Binary(BinaryOp::Multiply);
+        let factors = if is_product { &self.graph[size].inputs[..] } else { &[size] };
+        let bytes = factors.iter().try_fold(1i64, |bytes, &by| bytes.checked_mul(self.graph.constant_bits(by)?))?;
         let loops_to_before = || backward_jumps(self.body).any(|range| *range.start() <= self.il_offset);
-        (!self.graph.number(unwidened).is_float() && !loops_to_before()).then_some(bytes as u32)
+        ((1..=LARGEST).contains(&bytes) && !loops_to_before()).then_some(bytes as u32)
     }
 }

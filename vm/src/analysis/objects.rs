@@ -148,14 +148,12 @@ impl Importer<'_> {
 
     /// `new int[] { 1, 2, 3 }` is `newarr`, `dup`, `ldtoken` of a field with the bytes, and a call to copy them.
     fn initial_elements(&self, field: Field) -> Option<&'static [u8]> {
-        let [Op::Constant(Constant::I32(length)), Op::Adjust { .. }, Op::NewArray(array), Op::Duplicate] =
-            self.recent()?
-        else {
+        let [Op::Constant(Constant::I64(length)), Op::NewArray(array), Op::Duplicate] = self.recent()? else {
             return None;
         };
         let is_helpers = |owner: Ty| owner.definition().is_some_and(|it| it.name == "RuntimeHelpers");
         let element = array.element().filter(|element| element.is_value_type() && element.kind.number().is_some())?;
-        let bytes = usize::try_from(length).ok()? * element.size() as usize;
+        let bytes = u32::try_from(length).ok()? as usize * element.size() as usize;
         self.next_calls("InitializeArray", is_helpers).then(|| field.initial_data().ok()??.get(..bytes))?
     }
 
