@@ -2,13 +2,32 @@
 
 mod support;
 
+use rclr_jit::Listing;
+use rclr_vm::Method;
+use rclr_vm::analysis::BlockId;
+
 /// The optimised graph of the method `F`, which is among these members of a class.
 fn graph(members: &str) -> Graph {
-    let source =
-        format!("using System.Runtime.CompilerServices; unsafe class Test {{ static void Main() {{ }} {members} }}");
-    let program = support::load(support::compile(&source));
-    let method = program.find_type("", "Test").unwrap().methods_named("F").next().unwrap();
-    Graph(rclr_jit::listing(method, None, rclr_jit::Target::host()).unwrap().stages.pop().unwrap().1)
+    final_graph(listing(method_after("", members), None))
+}
+
+/// `F`, once the interpreter has run these statements and so made its profile.
+fn method_after(statements: &str, members: &str) -> Method {
+    let class = format!("unsafe class Test {{ static void Main() {{ {statements} }} {members} }}");
+    let program = support::load(support::compile(&format!("using System.Runtime.CompilerServices; {class}")));
+    let test = program.find_type("", "Test").unwrap();
+    if !statements.is_empty() {
+        assert_eq!(test.vm.run(program, &[]).unwrap(), 0);
+    }
+    test.methods_named("F").next().unwrap()
+}
+
+fn listing(method: Method, from_loop: Option<BlockId>) -> Listing {
+    rclr_jit::listing(method, from_loop, rclr_jit::Target::host()).unwrap()
+}
+
+fn final_graph(mut listing: Listing) -> Graph {
+    Graph(listing.stages.pop().unwrap().1)
 }
 
 struct Graph(String);
@@ -86,6 +105,32 @@ mod promotion {
             "{POINT} {NO_INLINING} static void G(ref P p) {{ }} static int F(P p) {{ G(ref p); return p.X; }}"
         ))
         .keeps("Load(I32 Frame");
+    }
+
+    const WIDE: &str = "struct W { public long A, B, C, D, E, F, G, H, I, J; }";
+
+    #[test]
+    fn only_the_fields_that_are_read_of_a_large_copy_are_loaded() {
+        graph(&format!("{WIDE} static long F(ref W w) {{ W copy = w; w.A = 0; return copy.A + copy.J; }}"))
+            .lacks("slot")
+            .has(2, "Load");
+    }
+
+    #[test]
+    fn a_large_struct_that_is_passed_on_is_copied_whole() {
+        graph(&format!("{WIDE} {NO_INLINING} static void G(W w) {{ }} static void F(ref W w) => G(w);")).has(1, "Copy");
+    }
+
+    #[test]
+    fn an_array_initialiser_is_a_plain_copy() {
+        graph("static int[] F() => new[] { 1, 2, 3, 4, 5 };").lacks("Call").has(1, "CopyBytes");
+    }
+
+    #[test]
+    fn a_stackalloc_is_a_slot_unless_it_may_be_repeated() {
+        graph("static int F(int i) { int* p = stackalloc int[4]; return p[i]; }").lacks("LocalAlloc");
+        graph("static void F(int** p, int n) { while (n-- > 0) { int* q = stackalloc int[4]; p[n] = q; } }")
+            .keeps("LocalAlloc");
     }
 
     #[test]
@@ -194,6 +239,23 @@ mod loops {
     }
 
     #[test]
+    fn the_lengths_of_a_grid_are_read_once() {
+        let source = "static void F(int[,] g, int r) { for (int c = 0; c < g.GetLength(1); c++) g[r, c] = 0; }";
+        graph(source).lacks("Call").inner_loop().lacks("Load");
+    }
+
+    #[test]
+    fn a_few_known_turns_are_unrolled() {
+        let sum = |header: &str| {
+            graph(&format!("static int F(int[] a, int n) {{ int s = 0; {header} s += a[i]; return s; }}"))
+        };
+        sum("for (int i = 0; i < 4; i++)").lacks("Branch").has(4, "Element(16");
+        sum("for (int k = 0; k < 2; k++) for (int i = 2; i >= 0; i--)").lacks("Branch");
+        sum("for (int i = 0; i < 100; i++)").inner_loop();
+        sum("for (int i = 0; i < n; i++)").inner_loop();
+    }
+
+    #[test]
     fn only_a_loop_that_might_not_end_is_polled() {
         graph("static int F(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }").lacks("Poll");
         graph("static volatile bool done; static void F() { while (!done) { } }").has(1, "Poll");
@@ -282,5 +344,60 @@ mod isolation {
         graph(&format!("static int F(int[] a) {{ {sum} return s; }}")).lacks("Isolate");
         graph(&format!("{NO_INLINING} static void G() {{ }} static int F(int[] a) {{ G(); {sum} G(); return s; }}"))
             .keeps("Isolate");
+    }
+}
+
+mod profiles {
+    use super::*;
+
+    const HASH: &str = "static int G(int x) => (x * 31 + 7 ^ x >> 3) * (x - 5 | x << 9) + x / 3;";
+
+    fn after_100_calls(members: &str) -> Graph {
+        final_graph(listing(method_after("for (int i = 0; i < 100; i++) F(i);", members), None))
+    }
+
+    #[test]
+    fn a_call_that_was_never_made_is_not_inlined() {
+        after_100_calls(&format!("{HASH} static int F(int x) => x < 0 ? G(x) : G(x + 1);")).has(1, "Call");
+    }
+
+    #[test]
+    fn a_callee_that_runs_for_long_is_not_inlined() {
+        let sum = "static int G(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }";
+        let source = format!("{sum} static int F(int n) => G(n);");
+        final_graph(listing(method_after("F(300);", &source), None)).has(1, "Call");
+        final_graph(listing(method_after("F(3);", &source), None)).lacks("Call");
+    }
+
+    #[test]
+    fn only_a_choice_that_went_both_ways_becomes_a_select() {
+        let source = |limit| format!("static int F(int x) {{ int y = x; if (x > {limit}) y += 5; return y * 3; }}");
+        after_100_calls(&source(50)).has(1, "Select");
+        after_100_calls(&source(500)).lacks("Select").keeps("cold");
+    }
+
+    #[test]
+    fn code_for_a_loop_leaves_out_what_has_not_run() {
+        let source = "static int n; static void F(int turns) {
+                          do n += 3; while (--turns > 0);
+                          if (n < 0) for (int i = 0; i < 100; i++) n *= 7; }";
+        let method = method_after("F(50);", source);
+        final_graph(listing(method, Some(BlockId(1)))).lacks("Multiply");
+        final_graph(listing(method, None)).keeps("Multiply");
+    }
+}
+
+mod lowering {
+    use super::*;
+
+    #[test]
+    fn two_shifts_that_make_a_rotation_are_one() {
+        let rotates = |body| {
+            listing(method_after("", &format!("static uint F(uint x, int n) => {body};")), None)
+                .cranelift
+                .contains("rotl")
+        };
+        assert!(rotates("x << 5 | x >> 27") && rotates("x >> n | x << 32 - n"));
+        assert!(!rotates("x << 5 | x >> 26") && !rotates("x << n | (x + 1) >> 32 - n"));
     }
 }

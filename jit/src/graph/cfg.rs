@@ -110,3 +110,40 @@ impl Cfg {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::Edge;
+
+    /// Whether `goal` can be reached from the entry by a path that avoids `barred`.
+    fn reaches(graph: &Graph, goal: BlockId, barred: BlockId) -> bool {
+        let (mut seen, mut pending) = (vec![barred], vec![Graph::ENTRY]);
+        while let Some(block) = pending.pop() {
+            if !seen.contains(&block) {
+                seen.push(block);
+                pending.extend(graph[block].exit.targets());
+            }
+        }
+        seen[1..].contains(&goal)
+    }
+
+    #[test]
+    fn dominators_fit_their_definition_in_tangled_graphs() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let (mut graph, count) = (Graph::default(), random.u32(2..10));
+            for _ in 0..count {
+                let block = graph.add_block(1.0);
+                graph[block].exit.edges =
+                    (0..random.u32(1..3)).map(|_| Edge::to(BlockId(random.u32(1..count)))).collect();
+            }
+            let cfg = Cfg::new(&graph);
+            for (&outer, &inner) in
+                cfg.order().iter().flat_map(|outer| cfg.order().iter().map(move |inner| (outer, inner)))
+            {
+                assert_eq!(cfg.dominates(outer, inner), !reaches(&graph, inner, outer), "{outer}, {inner} in\n{graph}");
+            }
+        }
+    }
+}

@@ -15,6 +15,6 @@ pub fn compile(source: &str) -> Vec<u8> {
 
 pub fn load(bytes: Vec<u8>) -> Assembly {
     let config = Config::new(rclr_corlib_image::IMAGE, rclr_corlib::LIBRARY);
-    let vm = Vm::new(Config { heap_limit: Some(64 << 20), ..config }).unwrap();
+    let vm = Vm::new(Config { heap_limit: Some(64 << 20), jit: Some(rclr_jit::new()), ..config }).unwrap();
     vm.load(Image { bytes, ..Image::default() }).unwrap()
 }
