@@ -61,7 +61,7 @@ fn a_branch_that_the_instantiation_rules_out_is_never_visited() {
 fn a_missing_type_fails_only_the_block_that_names_it() {
     let body = analyse("ldarg.0 brtrue.s L call int32 [mscorlib]System.Absent::Get() ret L: ldc.i4.1 ret").unwrap();
     let exits = || body.blocks.iter().map(|block| &block.exit);
-    assert!(exits().any(|exit| matches!(exit, Exit::Fail(error) if error.fault == Fault::TypeLoad)));
+    assert!(exits().any(|exit| matches!(exit, Exit::Fail(error) if error.fault == Fault::NotInLibrary)));
     assert!(exits().any(|exit| matches!(exit, Exit::Return)));
 }
 

@@ -141,6 +141,26 @@ pub(super) const PRIMITIVE_SYNONYMS: [(&str, Primitive); 10] = [
     ("uint", Primitive::U4),
 ];
 
+/// The native types (II.23.4) that take one byte. Any other is written as its bytes, in braces.
+pub(super) const NATIVE_TYPES: [(&str, u8); 16] = [
+    ("bool", 0x02),
+    ("int8", 0x03),
+    ("unsigned int8", 0x04),
+    ("int16", 0x05),
+    ("unsigned int16", 0x06),
+    ("int32", 0x07),
+    ("unsigned int32", 0x08),
+    ("int64", 0x09),
+    ("unsigned int64", 0x0A),
+    ("float32", 0x0B),
+    ("float64", 0x0C),
+    ("lpstr", 0x14),
+    ("lpwstr", 0x15),
+    ("int", 0x1F),
+    ("unsigned int", 0x20),
+    ("method", 0x26),
+];
+
 pub(super) const OPCODE_SYNONYMS: [(&str, Opcode); 12] = [
     ("brnull", Opcode::Brfalse),
     ("brnull.s", Opcode::BrfalseS),

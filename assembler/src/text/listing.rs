@@ -197,8 +197,17 @@ impl<'m> Lister<'m> {
         let flags = [keywords::ACCESS, keywords::FIELD].map(|table| describe(table, row.flags.bits().into())).concat();
         let ty = self.names.type_sig(&module.field_signature(row.signature)?)?;
         let data = module.field_data(token)?.map(|_| format!(" at Data{}", token.row())).unwrap_or_default();
+        let flags = flags + &self.native_type(token).map_or(String::new(), |marshal| marshal + " ");
         self.line(format!(".field {offset}{flags}{ty} {}{data}{}", identifier(row.name), self.initial_value(token)));
         self.attributes(token)
+    }
+
+    fn native_type(&self, parent: Token) -> Option<String> {
+        let blob = self.module.field_marshal(self.module.rows_for(Table::FieldMarshal, parent).next()?).native_type;
+        Some(match keywords::NATIVE_TYPES.iter().find(|&&(_, code)| blob == [code]) {
+            Some((phrase, _)) => format!("marshal({phrase})"),
+            None => format!("marshal({{ {} }})", bytes(blob).trim_matches(['(', ')'])),
+        })
     }
 
     fn initial_value(&self, parent: Token) -> String {
@@ -225,17 +234,21 @@ impl<'m> Lister<'m> {
         let (module, row) = (self.module, self.module.method_def(token));
         self.paragraph();
         let sig = module.method_signature(row.signature)?;
-        let param = |(ty, sequence): (&TypeSig, u16)| {
-            let row = module.params(token).map(|each| module.param(each)).find(|each| each.sequence == sequence);
-            let row = row.unwrap_or_default();
+        let find = |sequence| module.params(token).find(|&each| module.param(each).sequence == sequence);
+        let typed = |ty, sequence| -> Result<String> {
+            let marshal = find(sequence).and_then(|param| self.native_type(param));
+            Ok(self.names.type_sig(ty)? + &marshal.map_or(String::new(), |marshal| format!(" {marshal}")))
+        };
+        let param = |(ty, sequence)| {
+            let row = find(sequence).map(|each| module.param(each)).unwrap_or_default();
             let name = if row.name.is_empty() { String::new() } else { format!(" {}", identifier(row.name)) };
-            Ok(describe(keywords::PARAM, row.flags.bits().into()) + &self.names.type_sig(ty)? + &name)
+            Ok(describe(keywords::PARAM, row.flags.bits().into()) + &typed(ty, sequence)? + &name)
         };
         let header = format!(
             ".method {}{}{} {}{}({}) {}",
             [keywords::ACCESS, keywords::METHOD].map(|table| describe(table, row.flags.bits().into())).concat(),
             convention(&sig),
-            self.names.type_sig(&sig.returns)?,
+            typed(&sig.returns, 0)?,
             identifier(row.name),
             self.generic_params(token)?,
             sig.params.iter().zip(1..).map(param).collect::<Result<Vec<_>>>()?.join(", "),

@@ -88,12 +88,17 @@ impl Parser<'_> {
     }
 
     fn write_params(&mut self, body: &Body<'_>) {
-        self.add(ParamRow::default());
+        let mut flags = ParamFlags::empty();
+        flags.set(ParamFlags::HAS_MARSHAL, body.method.native_result.is_some());
+        let result = self.add(ParamRow { flags, ..ParamRow::default() });
+        self.write_native_type(&body.method.native_result, result);
         for (param, sequence) in body.method.params.iter().zip(1..) {
             let default = body.defaults.get(&sequence);
             let mut flags = ParamFlags::from_bits_retain(param.flags);
             flags.set(ParamFlags::HAS_DEFAULT, default.is_some());
+            flags.set(ParamFlags::HAS_MARSHAL, param.native_type.is_some());
             let token = self.add(ParamRow { flags, sequence, name: &param.name });
+            self.write_native_type(&param.native_type, token);
             default.into_iter().for_each(|value| self.write_constant(value, token));
         }
     }
@@ -189,7 +194,8 @@ impl Parser<'_> {
             }
             let local = this.variable()?;
             body.scope.push((local.name.clone(), slot as u16));
-            let unused = Variable { flags: 0, ty: TypeSig::Primitive(Primitive::I4), name: String::new() };
+            let unused =
+                Variable { flags: 0, ty: TypeSig::Primitive(Primitive::I4), name: String::new(), native_type: None };
             body.locals.resize(body.locals.len().max(slot + 1), unused);
             body.locals[slot] = local;
             Ok(())

@@ -8,7 +8,7 @@ use rclr_loader::{CallingConvention, MethodFlags, MethodSig, Token, TypeFlags, T
 use super::classes::qualify;
 use super::lexer::Kind;
 use super::literals::Constant;
-use super::signatures::Variable;
+use super::signatures::{NativeType, Variable};
 use super::{Parser, Result};
 use crate::text::keywords;
 use crate::text::listing::MODULE_TYPE;
@@ -51,6 +51,7 @@ pub(super) struct Field {
     pub offset: Option<u32>,
     pub ty: TypeSig,
     pub name: String,
+    pub native_type: NativeType,
     pub data_label: Option<String>,
     pub value: Option<Constant>,
     pub attributes: Vec<usize>,
@@ -64,6 +65,7 @@ pub(super) struct Method {
     pub generic_params: Vec<GenericParam>,
     pub sig: MethodSig,
     pub params: Vec<Variable>,
+    pub native_result: NativeType,
     pub body: usize,
 }
 
@@ -242,7 +244,7 @@ impl Parser<'_> {
     fn field(&mut self) -> Result<Field> {
         let offset = self.bracketed()?;
         let flags = self.flags(&[keywords::ACCESS, keywords::FIELD], 0);
-        self.skip_marshalling()?;
+        let native_type = self.native_type()?;
         let flags = self.flags(&[keywords::ACCESS, keywords::FIELD], flags) as u16;
         let (ty, position, name) = (self.type_sig()?, self.position, self.name()?);
         let data_label = if self.eat("at") { Some(self.name()?) } else { None };
@@ -252,6 +254,7 @@ impl Parser<'_> {
             offset,
             ty,
             name,
+            native_type,
             data_label,
             value: self.initial_value()?,
             attributes: Vec::new(),
@@ -267,7 +270,7 @@ impl Parser<'_> {
             flags |= u32::from(MethodFlags::STATIC.bits());
         }
         self.generic_names[1] = self.method_generic_names()?;
-        let (mut sig, position, name) = (self.result()?, self.position, self.name()?);
+        let ((mut sig, native_result), position, name) = (self.marshalled_result()?, self.position, self.name()?);
         if matches!(&*name, ".ctor" | ".cctor") {
             flags |= u32::from((MethodFlags::SPECIAL_NAME | MethodFlags::RT_SPECIAL_NAME).bits());
         }
@@ -277,7 +280,7 @@ impl Parser<'_> {
         let params = self.parameters(&mut sig)?;
         let (impl_flags, body) = (self.flags(&[keywords::METHOD_IMPL], 0) as u16, self.position);
         self.skip_body()?;
-        Ok(Method { position, flags: flags as u16, impl_flags, name, generic_params, sig, params, body })
+        Ok(Method { position, flags: flags as u16, impl_flags, name, generic_params, sig, params, native_result, body })
     }
 
     /// The result type comes before the type parameters, and may use them. They are the `<…>` before the parameters.

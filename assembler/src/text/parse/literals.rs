@@ -95,8 +95,12 @@ impl Parser<'_> {
     /// Pairs of hexadecimal digits in parentheses.
     pub(super) fn bytes(&mut self) -> Result<Vec<u8>> {
         self.expect("(")?;
+        self.bytes_until(")")
+    }
+
+    pub(super) fn bytes_until(&mut self, close: &str) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        while !self.eat(")") {
+        while !self.eat(close) {
             let Ok(byte) = u8::from_str_radix(self.peek(0), 16) else { return self.expected("a byte in hexadecimal") };
             self.advance();
             bytes.push(byte);

@@ -6,8 +6,11 @@ use rclr_loader::{ArrayShape, CallingConvention, MethodSig, Primitive, Table, To
 use super::lexer::Kind;
 use super::{Parser, Result};
 use crate::blob;
-use crate::text::keywords::{self, CONVENTIONS, PRIMITIVE_SYNONYMS};
+use crate::text::keywords::{self, CONVENTIONS, NATIVE_TYPES, PRIMITIVE_SYNONYMS};
 use crate::text::listing::MODULE_TYPE;
+
+/// How a value is to be passed to native code, if the text says.
+pub(super) type NativeType = Option<Vec<u8>>;
 
 /// A parameter or a local, as it is declared.
 #[derive(Debug, Clone)]
@@ -15,6 +18,7 @@ pub(super) struct Variable {
     pub flags: u16,
     pub ty: TypeSig,
     pub name: String,
+    pub native_type: NativeType,
 }
 
 /// How many types lie around the innermost part of this one.
@@ -149,14 +153,18 @@ impl Parser<'_> {
 
     /// A calling convention and a result type: a signature that still lacks its parameters.
     pub(super) fn result(&mut self) -> Result<MethodSig> {
+        Ok(self.marshalled_result()?.0)
+    }
+
+    pub(super) fn marshalled_result(&mut self) -> Result<(MethodSig, NativeType)> {
         let is_explicit_first = self.eat("explicit");
         let has_this = self.eat("instance");
         let explicit_this = is_explicit_first || self.eat("explicit");
         self.eat("default");
         let convention =
             CONVENTIONS.iter().find(|(phrase, _)| self.eat(phrase)).map_or(CallingConvention::Managed, |c| c.1);
-        let returns = self.variable_type()?.1;
-        Ok(MethodSig {
+        let (_, returns, native_type) = self.variable_type()?;
+        let sig = MethodSig {
             convention,
             has_this,
             explicit_this,
@@ -164,7 +172,8 @@ impl Parser<'_> {
             returns,
             params: Vec::new(),
             varargs_from: None,
-        })
+        };
+        Ok((sig, native_type))
     }
 
     pub(super) fn parameters(&mut self, sig: &mut MethodSig) -> Result<Vec<Variable>> {
@@ -182,18 +191,28 @@ impl Parser<'_> {
     }
 
     pub(super) fn variable(&mut self) -> Result<Variable> {
-        let (flags, ty) = self.variable_type()?;
-        Ok(Variable { flags, ty, name: if self.at_name() { self.name()? } else { String::new() } })
+        let (flags, ty, native_type) = self.variable_type()?;
+        Ok(Variable { flags, ty, native_type, name: if self.at_name() { self.name()? } else { String::new() } })
     }
 
-    fn variable_type(&mut self) -> Result<(u16, TypeSig)> {
+    fn variable_type(&mut self) -> Result<(u16, TypeSig, NativeType)> {
         let (flags, ty) = (self.flags(&[keywords::PARAM], 0) as u16, self.type_sig()?);
-        self.skip_marshalling().map(|()| (flags, ty))
+        Ok((flags, ty, self.native_type()?))
     }
 
-    /// Marshalling matters only to calls of native code.
-    pub(super) fn skip_marshalling(&mut self) -> Result<()> {
-        if self.eat("marshal") { self.skip_group("(", ")") } else { Ok(()) }
+    /// `marshal(bool)` or `marshal({ 2A 50 })`, if it comes next. The longer forms in words are passed over.
+    pub(super) fn native_type(&mut self) -> Result<NativeType> {
+        if self.eat("marshal ( {") {
+            let bytes = self.bytes_until("}")?;
+            return self.expect(")").map(|()| Some(bytes));
+        }
+        if !self.eat("marshal") {
+            return Ok(None);
+        }
+        match NATIVE_TYPES.iter().find(|(phrase, _)| self.eat(&format!("( {phrase} )"))) {
+            Some(&(_, code)) => Ok(Some(vec![code])),
+            None => self.skip_group("(", ")").map(|()| None),
+        }
     }
 
     /// `Owner::name`, or the bare name of a global.

@@ -6,6 +6,7 @@ use rclr_loader::{Access, FieldFlags, GenericParamFlags, Token, TypeFlags};
 use super::classes::split_name;
 use super::declarations::{Class, Field, GenericParam, Property, PropertyType, names};
 use super::literals::Constant;
+use super::signatures::NativeType;
 use super::{Parser, Result};
 use crate::text::keywords::ACCESSORS;
 use crate::text::listing::MODULE_TYPE;
@@ -136,8 +137,10 @@ impl Parser<'_> {
     fn write_field(&mut self, field: &Field, data_rva: u32) -> Result<()> {
         let mut flags = FieldFlags::from_bits_retain(field.flags);
         flags.set(FieldFlags::HAS_DEFAULT, field.value.is_some());
+        flags.set(FieldFlags::HAS_MARSHAL, field.native_type.is_some());
         flags.set(FieldFlags::HAS_RVA, field.data_label.is_some());
         let token = self.add(FieldRow { flags, name: &field.name, signature: &blob::field(&field.ty) });
+        self.write_native_type(&field.native_type, token);
         field.value.iter().for_each(|value| self.write_constant(value, token));
         if let Some(offset) = field.offset {
             self.add(FieldLayoutRow { offset, field: token });
@@ -153,6 +156,12 @@ impl Parser<'_> {
 
     pub(super) fn write_constant(&mut self, (kind, value): &Constant, parent: Token) {
         self.add(ConstantRow { kind: (*kind).into(), parent, value });
+    }
+
+    pub(super) fn write_native_type(&mut self, native_type: &NativeType, parent: Token) {
+        if let Some(native_type) = native_type {
+            self.add(FieldMarshalRow { parent, native_type });
+        }
     }
 
     fn write_property(&mut self, property: &Property) -> Result<()> {
