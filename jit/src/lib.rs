@@ -15,6 +15,7 @@ mod build;
 mod frames;
 mod graph;
 mod layout;
+mod lifetimes;
 mod listing;
 mod passes;
 mod runtime;
@@ -85,6 +86,9 @@ impl Compiler {
     fn try_compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, Error> {
         if from_loop.is_none() && method.il_size() > LONGEST_METHOD {
             return Err(Error::Unsuited("it is too long to be worth compiling, but for its hot loops"));
+        }
+        if lifetimes::needs_exact_frame(method, method.body()?) {
+            return Err(Error::Unsuited("it calls GC.Collect, and a compiled frame could keep dead objects alive"));
         }
         let (mut graph, shape) = build_graph(method, from_loop)?;
         if graph.nodes.len() > LARGEST_GRAPH {

@@ -137,7 +137,8 @@ fn an_unhandled_exception_shows_files_and_lines() {
 }
 
 fn stats_tell_what_was_compiled_and_why() {
-    let ran = Folder::with(&[("a.cs", "GC.Collect();")]).rclr("run --tier jit --stats a.cs");
+    let ran =
+        Folder::with(&[("a.cs", "do GC.Collect(); while (args.Length > 0);")]).rclr("run --tier jit --stats a.cs");
     assert!(
         ran.errors.contains("Program.<Main>$  first call") && ran.errors.contains("1 full collections"),
         "{}",

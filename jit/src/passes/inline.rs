@@ -159,7 +159,8 @@ fn can_inline(callee: Method, body: &Body) -> bool {
     if has_exit(|exit| matches!(exit, analysis::Exit::TailCall(_))) {
         return matches!(callee.origin, Origin::Stub(_));
     }
-    !has_filter && !body.uses_localloc && has_exit(|exit| matches!(exit, analysis::Exit::Return))
+    let needs_own_frame = has_filter || body.uses_localloc || crate::lifetimes::needs_exact_frame(callee, body);
+    !needs_own_frame && has_exit(|exit| matches!(exit, analysis::Exit::Return))
 }
 
 /// Splits `block` at the call, and builds the callee between the halves. Returns the call's results.

@@ -49,6 +49,7 @@ known! {
         RuntimeTypeHandle = ("System", "RuntimeTypeHandle"),
         RuntimeFieldHandle = ("System", "RuntimeFieldHandle"),
         RuntimeMethodHandle = ("System", "RuntimeMethodHandle"),
+        Collector = ("System", "GC"),
         Monitor = ("System.Threading", "Monitor"),
         VmHelpers = (COMPILER_SERVICES, "VmHelpers"),
     }
@@ -63,6 +64,7 @@ known! {
         OnExit = (KnownType::VmHelpers, "OnExit", 0),
         OnThrow = (KnownType::VmHelpers, "OnThrow", 1),
         OnUnhandledException = (KnownType::VmHelpers, "OnUnhandledException", 1),
+        Collect = (KnownType::Collector, "Collect", 0),
         MonitorEnter = (KnownType::Monitor, "Enter", 1),
         MonitorExit = (KnownType::Monitor, "Exit", 1),
         NewTypeInitializationException = (KnownType::TypeInitializationException, ".ctor", 2),
