@@ -71,9 +71,11 @@ fn long_switches() -> Vec<Example> {
 }
 
 fn long_bodies() -> Vec<Example> {
+    let unused = repeat(15_000, "\n", |i| format!("int v{i} = {i}; const int c{i} = {i};"));
     let then_print = |statements| with_x(format!("{statements} Console.Write(x);"));
     let classes = repeat(5_000, " ", |i| format!("class C{i} {{ public int M() => 1; }}"));
     vec![
+        ("unused_locals", then_print("\n#pragma warning disable 219\n".to_owned() + &unused), "1"),
         ("locals", then_print(repeat(10_000, " ", |i| format!("int v{i} = x; x = v{i} + 1;"))), "10001"),
         ("handlers", then_print("try { x++; } finally { x++; }".repeat(5_000)), "10001"),
         ("classes", then_print(repeat(5_000, " ", |i| format!("x += new C{i}().M();"))) + &classes, "5001"),

@@ -1,7 +1,9 @@
 //! Warnings about variables, local functions and labels that nothing uses.
 
+use std::cell::LazyCell;
+
 use rclr_syntax::{Diagnostic, Span};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bound::*;
 use crate::{Compilation, Constant, MethodId};
@@ -13,13 +15,15 @@ pub(super) fn check(cx: &Compilation, body: &Body) {
         return;
     }
     // `nameof(x)` and the constant `c + 1` have been folded away, so those uses are looked for in the text.
-    let mentions = |span: Span, name: &str| words(cx.sources.text(span)).filter(|&word| word == name).count();
-    let is_in_constant = |name: &str| uses.constants.iter().any(|&span| mentions(span, name) > 0);
+    let in_body = LazyCell::new(|| count_words(cx, &[body.function.code.span]));
+    let in_constants = LazyCell::new(|| count_words(cx, &uses.constants));
+    let is_only_declared = |name: &str| in_body.get(name) == Some(&1);
+    let is_in_constant = |name: &str| in_constants.contains_key(name);
     let warn = |code, span, message| cx.report(Diagnostic::warning(code, span, message));
     for &id in &uses.declared {
         let Local { name, span, kind, .. } = body.tables[id];
         match (kind, uses.locals[id.0 as usize]) {
-            (LocalKind::Const, _) if mentions(body.function.code.span, &name) == 1 => {
+            (LocalKind::Const, _) if is_only_declared(&name) => {
                 warn(219, span, format!("the constant `{name}` is never used"));
             }
             (LocalKind::Variable | LocalKind::Catch, Use::None) if !is_in_constant(&name) => {
@@ -39,7 +43,7 @@ pub(super) fn check(cx: &Compilation, body: &Body) {
     }
     for header in uses.functions.iter().filter(|method| !uses.called.contains(method)).map(|&method| cx.header(method))
     {
-        if mentions(body.function.code.span, &header.name) == 1 {
+        if is_only_declared(&header.name) {
             warn(8321, header.span, format!("the local function `{}` is never used", header.name));
         }
     }
@@ -48,8 +52,12 @@ pub(super) fn check(cx: &Compilation, body: &Body) {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+fn count_words<'a>(cx: &'a Compilation, spans: &[Span]) -> FxHashMap<&'a str, usize> {
+    let mut counts = FxHashMap::default();
+    for word in spans.iter().flat_map(|&span| cx.sources.text(span).split(|c: char| !c.is_alphanumeric() && c != '_')) {
+        *counts.entry(word).or_default() += 1;
+    }
+    counts
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
