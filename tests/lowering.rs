@@ -85,9 +85,10 @@ fn one_method_is_shown_with_what_was_made_for_it() {
 
 #[test]
 fn a_runnable_listing_names_what_it_cannot_say() {
-    let source = "unsafe { fixed (char* p = \"a\") Console.WriteLine(*p); }";
+    let source = "new B(); class A { public A(int n) {} }
+        class B : A { public B() : base(int.TryParse(\"1\", out int n) ? n : 0) { Console.Write(n); } }";
     let error = listing(source, Pass::Async, PrintOptions { method: None, runnable: true }).unwrap_err();
-    assert!(error.contains("`fixed`"), "{error}");
+    assert!(error.contains("needs variables before it calls another"), "{error}");
 }
 
 #[test]
