@@ -21,6 +21,7 @@ pub fn trials() -> Vec<Trial> {
         wrong_il_is_reported_at_its_line,
         an_unhandled_exception_shows_files_and_lines,
         stats_tell_what_was_compiled_and_why,
+        a_method_that_collects_gets_no_compiled_frame,
         bench_replays_input_to_every_engine,
         completions_and_the_manual_cover_the_options,
         colour_is_used_only_where_it_is_wanted,
@@ -144,6 +145,16 @@ fn stats_tell_what_was_compiled_and_why() {
         "{}",
         ran.errors
     );
+}
+
+fn a_method_that_collects_gets_no_compiled_frame() {
+    let ran = Folder::with(&[("a.cs", include_str!("dropped_objects.cs"))]).rclr("run --tier jit --stats a.cs");
+    let is_kept_back = |line: &str| line.contains("Watcher.Watch") && line.contains("it calls GC.Collect");
+    assert!(ran.errors.lines().any(is_kept_back), "{}", ran.errors);
+    // In an unoptimised rclr, the interpreter's own frames are full of stale words.
+    if !cfg!(debug_assertions) {
+        assert_eq!(ran.out, "1 alive, then 0\n".repeat(2));
+    }
 }
 
 fn bench_replays_input_to_every_engine() {
