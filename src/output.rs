@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Result};
-use crate::program::Program;
+use crate::program::{Program, has_extension};
 
 /// Writes `bytes` to `path`, and beside it a companion for each extension. All are written under temporary names
 /// before any is moved into place.
@@ -45,8 +45,7 @@ fn inputs_of(program: &Program) -> Vec<PathBuf> {
 
 /// `-o` with its value forgotten takes the first source file for the output.
 fn is_source(path: &Path) -> bool {
-    path.exists()
-        && path.extension().is_some_and(|found| ["cs", "csproj", "il"].iter().any(|e| found.eq_ignore_ascii_case(e)))
+    path.exists() && ["cs", "csproj", "il"].iter().any(|extension| has_extension(path, extension))
 }
 
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {

@@ -20,7 +20,7 @@ pub const DELEGATE_CODE: Access = Access::new(Storage::WORD, offsets::DELEGATE_C
 /// A method table's type handle.
 pub const TABLE_TYPE: Access = Access::new(Storage::WORD, offset_of!(MethodTable, ty) as u32, Place::Immutable);
 
-/// A struct with more fields than this is kept in memory. Both CPUs can return this many values in registers.
+/// A struct with more fields than this is kept in memory. x86-64 can return this many values in registers.
 const MOST_PARTS: usize = 8;
 /// One with more fields than this is also copied only as a whole.
 const MOST_FIELDS: usize = 24;

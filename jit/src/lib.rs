@@ -56,14 +56,18 @@ pub enum Error {
     Unsuited(&'static str),
 }
 
-/// Leaves to the interpreter what compiled code would get wrong.
-fn check_suitability(method: Method, graph: &Graph) -> Result<(), Error> {
-    if graph.slots.iter().map(|slot| slot.size as usize).sum::<usize>() > Thread::LARGEST_FRAME {
-        return Err(Error::Unsuited("its frame could reach past the end of the stack"));
+/// Leaves to the interpreter what compiled code would get wrong, or would not repay.
+fn check_suitability(method: Method, from_loop: Option<BlockId>) -> Result<(), Error> {
+    if from_loop.is_none() && method.il_size() > LONGEST_METHOD {
+        return Err(Error::Unsuited("it is too long to be worth compiling, but for its hot loops"));
+    }
+    let body = method.body()?;
+    if lifetimes::needs_exact_frame(method, body) {
+        return Err(Error::Unsuited("it calls GC.Collect, and a compiled frame could keep dead objects alive"));
     }
     let needs_frame =
         |exit: &Exit| matches!(exit, Exit::TailCall(call) if Shape::of(call.signature).borrows_from_caller());
-    if method.body()?.blocks.iter().any(|block| needs_frame(&block.exit)) {
+    if body.blocks.iter().any(|block| needs_frame(&block.exit)) {
         return Err(Error::Unsuited("a tail call passes a large struct, which would keep the frame alive"));
     }
     Ok(())
@@ -84,18 +88,15 @@ struct Compiler {
 
 impl Compiler {
     fn try_compile(&self, method: Method, from_loop: Option<BlockId>) -> Result<Compiled, Error> {
-        if from_loop.is_none() && method.il_size() > LONGEST_METHOD {
-            return Err(Error::Unsuited("it is too long to be worth compiling, but for its hot loops"));
-        }
-        if lifetimes::needs_exact_frame(method, method.body()?) {
-            return Err(Error::Unsuited("it calls GC.Collect, and a compiled frame could keep dead objects alive"));
-        }
+        check_suitability(method, from_loop)?;
         let (mut graph, shape) = build_graph(method, from_loop)?;
         if graph.nodes.len() > LARGEST_GRAPH {
             return Err(Error::Unsuited("it would take too long to compile"));
         }
         passes::optimize(&mut graph, &mut |_, _| {});
-        check_suitability(method, &graph)?;
+        if graph.slots.iter().map(|slot| slot.size as usize).sum::<usize>() > Thread::LARGEST_FRAME {
+            return Err(Error::Unsuited("its frame could reach past the end of the stack"));
+        }
 
         let mut backend = self.backend.lock().unwrap_or_else(PoisonError::into_inner);
         let backend = match &mut *backend {

@@ -11,10 +11,8 @@ pub fn needs_exact_frame(method: Method, body: &Body) -> bool {
     let mut operations = body.blocks.iter().flat_map(|block| &block.instructions).map(|instruction| instruction.op);
     let calls_collect =
         operations.any(|op| matches!(op, Op::Call(Call { target: Target::Direct(callee), .. }) if is_collect(callee)));
-    let mut blocks = body.blocks.iter().enumerate();
-    let mut has_no_loop = || blocks.all(|(at, block)| block.exit.successors().iter().all(|next| next.0 as usize > at));
     // The frames that lead from one tier into the other have unused words too, which hold whatever was there before.
-    is_collect(method) || (calls_collect && has_no_loop())
+    is_collect(method) || (calls_collect && !body.has_backward_jump())
 }
 
 fn is_collect(method: Method) -> bool {

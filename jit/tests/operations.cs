@@ -36,6 +36,8 @@ unsafe class Operations
         return large;
     }
 
+    static (int, long, object, byte, int, long, object, byte) MostResults(Func<(int, long, object, byte, int, long, object, byte)> make) => make();
+
     static object Objects(object value, object[] array, IComparable[,] grid)
     {
         array[0] = value is Exception ? value.ToString() : new int[3];

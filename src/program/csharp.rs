@@ -9,7 +9,7 @@ use rclr_syntax::ast::FileDirective;
 use rclr_syntax::{Diagnostic, Name};
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Settings, assembly_name, project, properties, read_source};
+use super::{Settings, assembly_name, has_extension, project, properties, read_source};
 use crate::failure::{Failure, Result};
 
 pub fn gather(path: &Path, settings: &Settings) -> Result<Sources> {
@@ -96,8 +96,4 @@ pub fn matching_files(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     let paths = glob::glob(&full.to_string_lossy());
     let paths = paths.map_err(|error| Failure::Program(format!("'{pattern}' is not a valid pattern: {error}")))?;
     Ok(paths.flatten().filter(|path| path.is_file()).collect())
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

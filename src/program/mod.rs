@@ -68,13 +68,17 @@ enum Form {
 
 impl Form {
     fn of(path: &Path) -> Self {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        match path {
             _ if path.is_dir() => Self::CSharp,
-            Some(extension) if extension == "dll" || extension == "exe" => Self::Assembly,
-            Some(extension) if extension == "il" => Self::IlText,
+            _ if has_extension(path, "dll") || has_extension(path, "exe") => Self::Assembly,
+            _ if has_extension(path, "il") => Self::IlText,
             _ => Self::CSharp,
         }
     }
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 impl Program {

@@ -99,6 +99,8 @@ impl Backend {
         for (name, value) in [
             ("opt_level", "none"),
             ("enable_pinned_reg", "true"),
+            // aarch64 has only six integer registers for results. The rest of a small struct then goes through memory.
+            ("enable_multi_ret_implicit_sret", "true"),
             ("preserve_frame_pointers", "true"),
             ("unwind_info", "false"),
             ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),

@@ -67,20 +67,12 @@ impl Builder<'_> {
 
     pub(super) fn unary(&mut self, op: UnaryOp, number: Number) {
         let value = self.pop();
-        let result_number = match (op, number) {
-            (UnaryOp::CheckFinite, _) => {
-                let magnitude = self.emit(Op::Unary(UnaryOp::Absolute), &[value], number);
-                self.check_float(Condition::Lt, magnitude, f64::INFINITY);
-                return self.push(value);
-            }
-            (UnaryOp::PopCount | UnaryOp::LeadingZeros | UnaryOp::TrailingZeros, _) => Number::I32,
-            (UnaryOp::Reinterpret, Number::I32) => Number::F32,
-            (UnaryOp::Reinterpret, Number::I64) => Number::F64,
-            (UnaryOp::Reinterpret, Number::F32) => Number::I32,
-            (UnaryOp::Reinterpret, Number::F64) => Number::I64,
-            _ => number,
-        };
-        let result = self.emit(Op::Unary(op), &[value], result_number);
+        if op == UnaryOp::CheckFinite {
+            let magnitude = self.emit(Op::Unary(UnaryOp::Absolute), &[value], number);
+            self.check_float(Condition::Lt, magnitude, f64::INFINITY);
+            return self.push(value);
+        }
+        let result = self.emit(Op::Unary(op), &[value], op.result(number));
         self.push(result);
     }
 

@@ -28,14 +28,7 @@ impl Importer<'_> {
 
     pub fn unary(&mut self, op: UnaryOp) -> LoadResult<()> {
         let number = self.number(0)?;
-        let result = match (op, number) {
-            (UnaryOp::PopCount | UnaryOp::LeadingZeros | UnaryOp::TrailingZeros, _) => Number::I32,
-            (UnaryOp::Reinterpret, Number::I32) => Number::F32,
-            (UnaryOp::Reinterpret, Number::I64) => Number::F64,
-            (UnaryOp::Reinterpret, Number::F32) => Number::I32,
-            (UnaryOp::Reinterpret, Number::F64) => Number::I64,
-            _ => number,
-        };
+        let result = op.result(number);
         self.emit(Op::Unary(op, number), 1, Some(self.primitive(Scalar::from(result).primitive())))
     }
 

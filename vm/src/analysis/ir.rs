@@ -48,6 +48,11 @@ impl Body {
         &self.clauses[id.0 as usize]
     }
 
+    /// Whether any block jumps back, as every loop does.
+    pub fn has_backward_jump(&self) -> bool {
+        (0..).zip(&self.blocks).any(|(at, block)| block.exit.successors().iter().any(|next| next.0 <= at))
+    }
+
     /// The clauses that protect the instruction at `offset`, innermost first.
     pub fn clauses_at(&self, offset: u32) -> impl Iterator<Item = (ClauseId, &Clause)> {
         (0..).map(ClauseId).zip(&self.clauses).filter(move |(_, clause)| clause.protected.contains(&offset))
@@ -347,6 +352,19 @@ pub enum UnaryOp {
     TrailingZeros,
     /// An integer becomes the float of the same size that has its bits, or the reverse.
     Reinterpret,
+}
+
+impl UnaryOp {
+    pub fn result(self, number: Number) -> Number {
+        match (self, number) {
+            (UnaryOp::PopCount | UnaryOp::LeadingZeros | UnaryOp::TrailingZeros, _) => Number::I32,
+            (UnaryOp::Reinterpret, Number::I32) => Number::F32,
+            (UnaryOp::Reinterpret, Number::I64) => Number::F64,
+            (UnaryOp::Reinterpret, Number::F32) => Number::I32,
+            (UnaryOp::Reinterpret, Number::F64) => Number::I64,
+            _ => number,
+        }
+    }
 }
 
 /// An `Un` condition compares integers as unsigned, and holds for floats that are unordered.

@@ -42,10 +42,8 @@ impl Translator {
         let is_shallow = callers.all(|(depth, (caller, _))| depth < MAX_DEPTH && caller != callee);
         let is_observed = self.method.owner.vm.observes(callee);
         let body = (is_small && is_shallow && !is_barred && !is_observed).then(|| callee.body().ok())??;
-        let only_goes_on = body.blocks.iter().enumerate().all(|(index, block)| {
-            block.exit.successors().iter().all(|next| next.0 as usize > index)
-                && !matches!(block.exit, Exit::TailCall(_))
-        });
+        let only_goes_on =
+            !body.has_backward_jump() && !body.blocks.iter().any(|block| matches!(block.exit, Exit::TailCall(_)));
         let returns = body.blocks.iter().any(|block| matches!(block.exit, Exit::Return));
         (only_goes_on && returns && body.clauses.is_empty() && !body.uses_localloc).then_some(body)
     }
