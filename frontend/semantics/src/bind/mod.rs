@@ -42,9 +42,11 @@ pub(crate) use operand::{Argument, EventAccess, LambdaResult, Meaning, Operand, 
 use operators::UnboundConditional;
 use patterns::UnboundSwitch;
 pub(crate) use pointers::pointer_signature;
-use rclr_syntax::{Code, Diagnostic, Span, ast};
+use rclr_syntax::{Code, Diagnostic, Name, Span, ast};
+use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 use scope::{Boundary, LocalScope, ScopeId};
+use smallvec::SmallVec;
 use tuples::UnboundTuple;
 use value_checks::Use;
 
@@ -66,6 +68,8 @@ pub(crate) struct Binder<'c> {
     tables: Tables,
     scopes: Vec<LocalScope>,
     scope: ScopeId,
+    /// The scopes in which each name has been declared. Most names are in none, and need no walk through the tree.
+    declaring_scopes: FxHashMap<Name, SmallVec<[ScopeId; 2]>>,
     diagnostics: Vec<Diagnostic>,
     /// The `a` of `a?.b`, on its way to the start of `.b`.
     conditional_receiver: Option<Expr>,
@@ -192,6 +196,7 @@ impl<'c> Binder<'c> {
             function: FunctionState::new(FunctionKind::Initializer, None, RefKind::None),
             tables: Tables::default(),
             scopes: vec![LocalScope::default()],
+            declaring_scopes: FxHashMap::default(),
             scope: ScopeId::ROOT,
             diagnostics: Vec::new(),
             conditional_receiver: None,

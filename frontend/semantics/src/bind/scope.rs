@@ -103,6 +103,7 @@ impl Binder<'_> {
     }
 
     pub(super) fn find_local(&self, name: Name) -> Option<(LocalName, Crossing)> {
+        self.declaring_scopes.get(&name)?;
         let mut crossing = Crossing::default();
         for scope in self.scopes_from(self.scope) {
             if let Some((found, _)) = scope.names.get(&name) {
@@ -126,7 +127,18 @@ impl Binder<'_> {
 
     /// Announces a local that a later statement of the current block declares.
     pub(super) fn reserve_local(&mut self, name: Name, span: Span) {
-        self.current_scope().names.entry(name).or_insert((LocalName::Reserved, span));
+        if !self.current_scope().names.contains_key(&name) {
+            self.add_name(name, LocalName::Reserved, span);
+        }
+    }
+
+    /// Says whether the name is new to the current scope.
+    fn add_name(&mut self, name: Name, meaning: LocalName, span: Span) -> bool {
+        let is_new = self.current_scope().names.insert(name, (meaning, span)).is_none();
+        if is_new {
+            self.declaring_scopes.entry(name).or_default().push(self.scope);
+        }
+        is_new
     }
 
     pub(super) fn note_constants(&mut self, declaration: &'static ast::LocalDeclaration) {
@@ -160,7 +172,7 @@ impl Binder<'_> {
     /// Puts a local that already exists in the current scope. False if its name was taken there.
     pub(super) fn expose_local(&mut self, local: LocalId) -> bool {
         let Local { name, span, .. } = self.tables[local];
-        self.current_scope().names.insert(name, (LocalName::Variable(local), span)).is_none()
+        self.add_name(name, LocalName::Variable(local), span)
     }
 
     /// Puts `locals` in the current scope only while `bind` runs, as those of a `case` label are for its section.
@@ -180,7 +192,7 @@ impl Binder<'_> {
 
     /// Makes `name` stand for `value`: a parameter of a query's lambda, or a member of one.
     pub(super) fn declare_range_variable(&mut self, name: Name, span: Span, value: Expr) {
-        self.current_scope().names.insert(name, (LocalName::RangeVariable(Box::new(value)), span));
+        self.add_name(name, LocalName::RangeVariable(Box::new(value)), span);
     }
 
     fn declare(&mut self, name: Name, span: Span, meaning: LocalName) {
@@ -203,22 +215,25 @@ impl Binder<'_> {
             && type_params.map(|it| self.cx.type_param(it).name).any(|it| it == name)
         {
             self.error(412, span, format!("`{name}` is already the name of a type parameter of this method"));
-        } else if self.function_scopes().skip(1).any(|scope| scope.names.contains_key(&name)) {
+        } else if self.declaring_scopes.contains_key(&name)
+            && self.function_scopes().skip(1).any(|scope| scope.names.contains_key(&name))
+        {
             self.report_shadowing(name, span);
         } else if !was_reserved && let Some(inner) = self.declared_in_closed_scope(name) {
             self.report_shadowing(name, inner);
         }
-        self.current_scope().names.insert(name, (meaning, span));
+        self.add_name(name, meaning, span);
     }
 
     /// Where a scope that is nested in the current one, and has already ended, declared `name`. Variables that
     /// expressions declare are not reserved, so this is how a clash with an earlier, inner one comes to light.
     fn declared_in_closed_scope(&self, name: Name) -> Option<Span> {
-        /// Looking no further keeps a method with thousands of blocks linear.
-        const RECENT_SCOPES: usize = 256;
         let function = self.scopes[self.scope.0].function;
-        let recent = self.scopes[self.scope.0 + 1..].iter().rev().take(RECENT_SCOPES);
-        recent.filter(|scope| scope.function == function).find_map(|scope| Some(scope.names.get(&name)?.1))
+        let later = self.declaring_scopes.get(&name)?.iter().rev().take_while(|scope| scope.0 >= self.scope.0);
+        later
+            .map(|scope| &self.scopes[scope.0])
+            .filter(|scope| scope.function == function)
+            .find_map(|scope| Some(scope.names.get(&name)?.1))
     }
 
     fn report_shadowing(&mut self, name: Name, span: Span) {
