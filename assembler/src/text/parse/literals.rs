@@ -143,12 +143,17 @@ impl Parser<'_> {
     /// The bytes of a value in parentheses.
     fn number(&mut self, primitive: Primitive) -> Result<Vec<u8>> {
         self.expect("(")?;
+        let bytes = self.bare_number(primitive)?;
+        self.expect(")").map(|()| bytes)
+    }
+
+    pub(super) fn bare_number(&mut self, primitive: Primitive) -> Result<Vec<u8>> {
         let value = match primitive {
             Primitive::R4 | Primitive::R8 => AttributeValue::Real(self.real_or_bits(primitive)?),
             _ if matches!(self.peek(0), "true" | "false") => AttributeValue::Integer((self.advance() == "true").into()),
             _ => AttributeValue::Integer(self.integer()?),
         };
-        self.expect(")").map(|()| blob::number(primitive, &value))
+        Ok(blob::number(primitive, &value))
     }
 
     /// The rest of a `.data` directive.

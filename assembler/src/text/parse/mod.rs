@@ -6,6 +6,7 @@
 //! 2. `declarations` reads classes, fields and method headers, which is enough to resolve any operand;
 //! 3. `writer` goes through those in the order of their rows, and has `bodies` read each method's code.
 
+mod attributes;
 mod bodies;
 mod classes;
 mod cursor;

@@ -209,16 +209,11 @@ impl Parser<'_> {
 
     /// The rest of a `.custom` directive.
     pub(super) fn attribute(&mut self, parent: Token) -> Result<()> {
-        let (constructor, sig) = self.method_ref()?;
+        let (constructor, _) = self.method_ref()?;
         let value = match (self.eat("="), self.peek(0)) {
-            (true, "{") if self.peek(1) != "}" || !sig.params.is_empty() => {
-                return self.unsupported("attribute arguments in braces; give them as bytes in parentheses");
-            }
-            (true, "(") => self.bytes()?,
-            (has_empty_braces, _) => {
-                self.position += if has_empty_braces { 2 } else { 0 };
-                blob::attribute(&[], &[], &|_| None)
-            }
+            (true, "{") => self.attribute_arguments()?,
+            (true, _) => self.bytes()?,
+            (false, _) => blob::NO_ARGUMENTS.into(),
         };
         self.add(CustomAttributeRow { parent, constructor, value: &value });
         Ok(())
