@@ -63,7 +63,8 @@ impl Helper {
         matches!(self, Helper::Allocate | Helper::Literal | Helper::Dispatch | Helper::IsInstance)
             || matches!(
                 self,
-                Helper::AllocateArray | Helper::Routine(Routine::ThreadStaticAddress | Routine::LocalAlloc)
+                Helper::AllocateArray
+                    | Helper::Routine(Routine::ThreadStaticAddress | Routine::LocalAlloc | Routine::TypeObject)
             )
     }
 
@@ -95,6 +96,7 @@ impl Helper {
             Helper::Routine(Routine::RegisterFinalizer) => (register_finalizer as _, 1),
             Helper::Routine(Routine::ThreadStaticAddress) => (thread_static as _, 1),
             Helper::Routine(Routine::LocalAlloc) => (local_alloc as _, 1),
+            Helper::Routine(Routine::TypeObject) => (type_object as _, 1),
         };
         (function as usize, arity)
     }
@@ -183,4 +185,8 @@ extern "C" fn thread_static(thread: &Thread, field: Field) -> *mut u8 {
 
 extern "C" fn local_alloc(thread: &Thread, size: usize) -> *mut u8 {
     thread.local_alloc(size)
+}
+
+extern "C" fn type_object(thread: &Thread, ty: Option<Ty>) -> usize {
+    ty.map_or(0, |ty| address(thread.type_object(ty)))
 }

@@ -16,7 +16,7 @@ unsafe class Operations
         checked(a * a + b * b - (long)(c * c) - (long)(d * d + d - c)) / a % b + a / 7 + b % 10 + c / 7 + (long)(d / 7) + (a >> a) + (b << 3);
 
     static double Floats(float a, double b, ulong c) =>
-        !(a < b) && !(b >= 1) && a != b ? a % a + b % b + c : (long)b + (long)(ulong)a + (uint)b + (short)a + Math.Sqrt(Math.Round(Math.Floor(b)));
+        !(a < b) && !(b >= 1) && a != b ? a % a + b % b + c : (long)b + (long)(ulong)a + (uint)b + (short)a + Math.Sqrt(Math.Round(Math.Floor(b))) + Math.FusedMultiplyAdd(a, b, b);
 
     static int Bits(ulong a, float b) =>
         BitOperations.PopCount(a) + BitOperations.LeadingZeroCount(a) + BitOperations.TrailingZeroCount(a) + BitConverter.SingleToInt32Bits(b);
@@ -40,7 +40,7 @@ unsafe class Operations
 
     static object Objects(object value, object[] array, IComparable[,] grid)
     {
-        array[0] = value is Exception ? value.ToString() : new int[3];
+        array[0] = value is Exception ? value.GetType().Name : new int[3];
         return value is IComparable comparable ? comparable.CompareTo(grid[1, (int)value]) : (string)value;
     }
 

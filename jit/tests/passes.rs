@@ -391,6 +391,20 @@ mod lowering {
     use super::*;
 
     #[test]
+    fn only_an_explicit_multiply_add_is_fused() {
+        graph("static float F(float a, float b) => MathF.FusedMultiplyAdd(a, a, b);")
+            .has(1, "MultiplyAdd ")
+            .lacks("Call");
+        graph("static float F(float a, float b) => a * a + b;").lacks("MultiplyAdd");
+    }
+
+    #[test]
+    fn types_are_compared_without_their_objects() {
+        graph("static bool F(object a, object b) => a.GetType() == b.GetType();").lacks("TypeObject").has(2, "Null");
+        graph("static bool F(object a, Type b) => a.GetType() == b;").has(1, "TypeObject");
+    }
+
+    #[test]
     fn two_shifts_that_make_a_rotation_are_one() {
         let rotates = |body| {
             listing(method_after("", &format!("static uint F(uint x, int n) => {body};")), None)

@@ -9,12 +9,13 @@
 //!
 //! The first branch can be inlined, and a wrong guess costs one comparison.
 
-use rclr_vm::analysis::{Call, Condition, Guess, Number, Target};
-use rclr_vm::types::{Method, Signature, Ty};
+use rclr_vm::analysis::{Call, Condition, Guess, Number, Stub, Target};
+use rclr_vm::runtime;
+use rclr_vm::types::{Method, Origin, Signature, Ty};
 
 use super::Builder;
 use crate::abi::Shape;
-use crate::graph::{Constant, Edge, Exit, Op, Value, Values};
+use crate::graph::{Constant, Edge, Exit, Op, Routine, Value, Values};
 use crate::layout::{self, Form};
 
 /// At most this many targets are tested for at one site.
@@ -57,11 +58,24 @@ impl Guard {
     }
 }
 
+/// The operation that takes the place of a call to a native, and the kind of its result.
+fn operation_for(call: Call) -> Option<(Op, Number)> {
+    let Target::Direct(method) = call.target else { return None };
+    let op = match method.origin {
+        Origin::Stub(Stub::Routine(runtime::Routine::TypeObject)) => Op::Runtime(Routine::TypeObject),
+        _ if method.is_extern() && method.name == "FusedMultiplyAdd" => Op::MultiplyAdd,
+        _ => return None,
+    };
+    Some((op, call.signature.returns.kind.number()?))
+}
+
 impl Builder<'_> {
     pub(super) fn call(&mut self, call: Call) {
         let (handle, mut arguments) = self.pop_operands(call);
         let guards = Guard::all_for(call.target);
-        let result = if guards.is_empty() {
+        let result = if let Some((op, number)) = operation_for(call) {
+            Values::from_slice(&[self.emit(op, &arguments, number)])
+        } else if guards.is_empty() {
             let code = self.find_code(call.target, handle, &mut arguments);
             self.invoke(code, call.signature, &arguments)
         } else {

@@ -27,6 +27,8 @@ pub enum Op {
     Overflows(BinaryOp),
     /// `value`
     Unary(UnaryOp),
+    /// `left, right, addend`: floats, rounded only once.
+    MultiplyAdd,
     /// `left, right`
     Compare(Condition),
     /// `value`: an unchecked conversion.
@@ -192,6 +194,8 @@ pub enum Routine {
     ThreadStaticAddress,
     /// `64-bit size`
     LocalAlloc,
+    /// `type handle`: its one `System.Type`.
+    TypeObject,
 }
 
 impl Routine {
@@ -218,6 +222,7 @@ impl Op {
             Binary(_)
                 | Overflows(_)
                 | Unary(_)
+                | MultiplyAdd
                 | Compare(_)
                 | Convert { .. }
                 | Select
@@ -245,7 +250,7 @@ impl Op {
                     | CheckCast(_)
                     | CheckUnbox(_)
                     | CheckStore(_)
-                    | Runtime(Routine::ThreadStaticAddress)
+                    | Runtime(Routine::ThreadStaticAddress | Routine::TypeObject)
             )
     }
 
@@ -254,6 +259,7 @@ impl Op {
         match self {
             Op::Load(access) => !access.volatile,
             Op::Alias | Op::Result(_) | Op::Allocate(_) | Op::Literal(_) | Op::Dispatch { .. } | Op::Catches(_) => true,
+            Op::Runtime(routine) => routine == Routine::TypeObject,
             _ => self.is_pure(),
         }
     }

@@ -81,6 +81,7 @@ impl Verifier<'_> {
             Op::Binary(ShiftLeft | ShiftRight | ShiftRightUnsigned) => inputs == [node.number, INTEGER],
             Op::Binary(_) => inputs == [node.number, node.number],
             Op::Compare(_) | Op::Overflows(_) => inputs.len() == 2 && inputs[0] == inputs[1],
+            Op::MultiplyAdd => inputs == [node.number; 3],
             Op::Select => inputs == [INTEGER, node.number, node.number],
             Op::Element { .. } => inputs == [ADDRESS, INTEGER],
             Op::Load(access) => inputs == [ADDRESS] && node.number == Some(access.storage.number()),

@@ -232,6 +232,10 @@ impl<'f> Lowering<'_, 'f> {
             Binary(op) => return Some(self.binary(op, inputs)),
             Overflows(op) => return Some(self.overflows(op, inputs)),
             Unary(op) => return Some(self.unary(op, inputs[0], self.graph.number(node))),
+            MultiplyAdd => {
+                let [left, right, addend] = [0, 1, 2].map(|index| self.value(inputs[index]));
+                return Some(self.ins().fma(left, right, addend));
+            }
             Compare(condition) => return Some(self.compare(condition, inputs)),
             Convert { to, unsigned_source } => return Some(self.convert(inputs[0], to, unsigned_source)),
             Select => return Some(self.select(inputs)),

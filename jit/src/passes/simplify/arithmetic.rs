@@ -4,7 +4,7 @@
 use rclr_vm::analysis::{BinaryOp, Condition, Number, Scalar, UnaryOp};
 
 use super::{Folded, Simplifier, evaluate};
-use crate::graph::{Op, Storage, Value, Values};
+use crate::graph::{Op, Routine, Storage, Value, Values};
 
 impl Simplifier<'_> {
     fn constant(&mut self, node: Value, bits: Option<i64>) -> Folded {
@@ -81,6 +81,11 @@ impl Simplifier<'_> {
         if self.graph.number(left).is_float() {
             return Folded::Kept;
         }
+        if matches!(condition, Condition::Eq | Condition::NeUn)
+            && let [Some(a), Some(b)] = [left, right].map(|object| self.handle_behind(object))
+        {
+            return Folded::Replaced(self.emit(Op::Compare(condition), &[a, b], Number::I32));
+        }
         let outcome = match (self.graph.constant_bits(left), self.graph.constant_bits(right)) {
             (Some(a), Some(b)) => evaluate::compare(condition, a, b),
             _ if left == right => evaluate::compare(condition, 0, 0),
@@ -91,6 +96,11 @@ impl Simplifier<'_> {
             _ => return Folded::Kept,
         };
         Folded::Replaced(self.graph.boolean(outcome))
+    }
+
+    /// Two `System.Type`s are the same just when their handles are.
+    fn handle_behind(&self, object: Value) -> Option<Value> {
+        (self.graph[object].op == Op::Runtime(Routine::TypeObject)).then(|| self.graph[object].inputs[0])
     }
 
     fn are_distinct_objects(&self, a: Value, b: Value) -> bool {

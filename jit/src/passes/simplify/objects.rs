@@ -6,7 +6,7 @@ use rclr_vm::heap::ObjectRef;
 use rclr_vm::types::{Method, MethodTable, Ty};
 
 use super::{Folded, Simplifier};
-use crate::graph::{Access, Constant, Op, Place, Value, Values};
+use crate::graph::{Access, Constant, Op, Place, Routine, Value, Values};
 use crate::layout;
 
 impl Simplifier<'_> {
@@ -30,6 +30,9 @@ impl Simplifier<'_> {
             }
             Op::CheckStore(_) => return removed_if(self.can_hold(inputs[0], inputs[1])),
             Op::Dispatch { method, .. } => self.dispatched(inputs[0], method),
+            Op::Runtime(Routine::TypeObject) if let Some(Constant::Type(ty)) = self.graph.constant(inputs[0]) => {
+                ty.object().get().map(Constant::Object)
+            }
             _ => None,
         };
         match constant {
