@@ -8,6 +8,7 @@ use crate::trials_of;
 pub fn trials() -> Vec<Trial> {
     trials_of!("exhaustion":
         a_full_heap_is_an_exception_in_every_tier,
+        a_request_that_fails_before_any_collection_can_be_caught,
         threads_run_out_gently,
         runaway_generics_are_refused,
         a_cast_that_expands_for_ever_fails,
@@ -38,6 +39,14 @@ fn a_full_heap_is_an_exception_in_every_tier() {
             "full 50000000"
         );
     }
+}
+
+fn a_request_that_fails_before_any_collection_can_be_caught() {
+    let folder = program(
+        "var large = new byte[300_000_000];
+         try { Console.Write(new long[large.Length].Length); } catch (OutOfMemoryException) { Console.Write(\"full\"); }",
+    );
+    assert_eq!(folder.shell("ulimit -v 1500000; rclr run a.cs").succeeded(), "full");
 }
 
 fn threads_run_out_gently() {

@@ -166,8 +166,11 @@ fn split_at_char(t: &Thread, text: Str, separator: u16, drop_empty: bool) -> Res
 fn replaced(t: &Thread, text: Str, old: Str, new: Str, ignore_case: bool) -> Result<Str> {
     let (source, old) = (text.chars(), old.chars());
     let next_from = |start: usize| search::find(&source[start..], old, ignore_case).map(|found| start + found);
-    let starts: Vec<u32> =
-        std::iter::successors(next_from(0), |found| next_from(found + old.len())).map(|found| found as u32).collect();
+    let mut starts = Vec::new();
+    for found in std::iter::successors(next_from(0), |found| next_from(found + old.len())) {
+        starts.try_reserve(1).map_err(|_| t.out_of_memory())?;
+        starts.push(found as u32);
+    }
     if starts.is_empty() {
         return Ok(text);
     }

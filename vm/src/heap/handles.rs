@@ -69,12 +69,6 @@ impl Heap {
         self.handles.lock().entry(handle)?.dependent
     }
 
-    pub fn set_dependent_value(&self, handle: Handle, value: Option<ObjectRef>) {
-        if let Some(entry) = self.handles.lock().entry(handle) {
-            entry.dependent = value;
-        }
-    }
-
     /// Frees a handle. Freeing one that is not in use does nothing.
     pub fn free_handle(&self, handle: Handle) {
         let mut table = self.handles.lock();

@@ -1,5 +1,6 @@
 //! Making the exceptions that the VM and the natives throw.
 
+use crate::heap::CollectionKind;
 use crate::types::{KnownField, KnownMethod, KnownType, LoadResult, Ty};
 use crate::{Fault, Obj, Result, Str, Thread, Thrown};
 
@@ -7,25 +8,19 @@ impl Thread {
     /// Throws with the exception's usual message.
     #[cold]
     pub fn raise(&self, fault: Fault) -> Thrown {
-        self.throw_new(self.vm().fault_type(fault), fault.message(), None)
+        self.throw_new(self.vm().fault_type(fault), fault.message())
     }
 
     #[cold]
     pub fn throw(&self, fault: Fault, message: impl AsRef<str>) -> Thrown {
-        self.throw_new(self.vm().fault_type(fault), Some(message.as_ref()), None)
-    }
-
-    /// Throws some kind of `ArgumentException`.
-    #[cold]
-    pub fn throw_argument(&self, fault: Fault, message: impl AsRef<str>, parameter: &str) -> Thrown {
-        self.throw_new(self.vm().fault_type(fault), Some(message.as_ref()), Some(parameter))
+        self.throw_new(self.vm().fault_type(fault), Some(message.as_ref()))
     }
 
     /// Throws any exception of the class library, given its full name.
     #[cold]
     pub fn throw_named(&self, type_name: &str, message: impl AsRef<str>) -> Thrown {
         let (namespace, name) = type_name.rsplit_once('.').unwrap_or(("", type_name));
-        self.throw_new(self.vm().corlib().find_type(namespace, name), Some(message.as_ref()), None)
+        self.throw_new(self.vm().corlib().find_type(namespace, name), Some(message.as_ref()))
     }
 
     /// Turns a failure to load something into its exception.
@@ -34,15 +29,13 @@ impl Thread {
         result.map_err(|error| self.throw(error.fault, &error.message))
     }
 
-    fn throw_new(&self, ty: LoadResult<Ty>, message: Option<&str>, parameter: Option<&str>) -> Thrown {
+    fn throw_new(&self, ty: LoadResult<Ty>, message: Option<&str>) -> Thrown {
         let make = || {
             let ty = ty.unwrap_or_else(|error| panic!("cannot throw \"{}\": {error}", message.unwrap_or_default()));
             let constructor = ty.find_method(".ctor", &[]).expect("an exception has a constructor without parameters");
             let exception = self.construct(constructor, &[])?;
-            for (field, text) in [(KnownField::ExceptionMessage, message), (KnownField::ParameterName, parameter)] {
-                if let Some(text) = text {
-                    self.known_field(exception, field).set(Some(self.new_string(text)?));
-                }
+            if let Some(message) = message {
+                self.known_field(exception, KnownField::ExceptionMessage).set(Some(self.new_string(message)?));
             }
             Ok(exception)
         };
@@ -74,7 +67,11 @@ impl Thread {
 
     #[cold]
     pub fn out_of_memory(&self) -> Thrown {
-        self.reserve_out_of_memory();
+        // A huge request can fail before the first collection, and no more is allocated while that is due.
+        if self.vm().out_of_memory.get().is_none() {
+            self.try_collect(CollectionKind::Full);
+            self.reserve_out_of_memory();
+        }
         match self.vm().out_of_memory.get() {
             Some(exception) => self.throw_object(Some(exception.get())),
             None => self.abort("Out of memory."),

@@ -35,7 +35,6 @@ known! {
         ArrayInterfaces = ("System", "ArrayInterfaces`1"),
         Delegate = ("System", "Delegate"),
         Exception = ("System", "Exception"),
-        ArgumentException = ("System", "ArgumentException"),
         TypeInitializationException = ("System", "TypeInitializationException"),
         RuntimeWrappedException = (COMPILER_SERVICES, "RuntimeWrappedException"),
         CriticalFinalizerObject = ("System.Runtime.ConstrainedExecution", "CriticalFinalizerObject"),
@@ -77,7 +76,6 @@ known! {
     KnownField: (KnownType, &'static str) {
         ExceptionMessage = (KnownType::Exception, "_message"),
         ExceptionTrace = (KnownType::Exception, "_trace"),
-        ParameterName = (KnownType::ArgumentException, "_paramName"),
         TypeHandle = (KnownType::RuntimeType, "_handle"),
         DelegateTarget = (KnownType::Delegate, "_target"),
         DelegateCode = (KnownType::Delegate, "_code"),
