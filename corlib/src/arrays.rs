@@ -11,7 +11,7 @@ pub static NATIVES: &[Native] = natives! {
     "System.Array::GetLowerBound" => |t: &Thread, array: Obj, index: u32| dimension(t, array, index).map(|it| it.1),
     "System.Array::Create" => create,
     "System.Array::RankOf" => |array: Option<Obj>| array.and_then(|array| array.ty().rank()).unwrap_or(0),
-    "System.Array::FirstIndex" => |array: Option<Obj>| array.and_then(|array| array.dimension(0)).map_or(0, |it| it.1),
+    "System.Array::FirstIndex" => first_index,
     "System.Array::HoldsPrimitives" => |array: Option<Obj>| array.is_some_and(holds_primitives),
     "System.Array::TryCopyAlike" => |source: Option<Obj>, from: i32, destination: Option<Obj>, to: i32, count: i32| {
         copy_alike(source, from, destination, to, count).is_some()
@@ -69,6 +69,11 @@ fn dimension(t: &Thread, array: Obj, index: u32) -> Result<(i32, i32)> {
     array.dimension(index).ok_or_else(|| t.throw(Fault::IndexOutOfRange, "Array does not have that many dimensions."))
 }
 
+fn first_index(array: Option<Obj>) -> i32 {
+    let grid = array.filter(|array| matches!(array.ty().shape, Shape::Grid { .. }));
+    grid.and_then(|grid| grid.dimension(0)).map_or(0, |(_, lower_bound)| lower_bound)
+}
+
 fn create(t: &Thread, ty: Ty, lengths: Span<i32>, lower_bounds: Span<i32>) -> Result<Obj> {
     let dimensions: Vec<_> = lower_bounds.as_slice().iter().copied().zip(lengths.as_slice().iter().copied()).collect();
     t.new_grid(ty, &dimensions)
@@ -94,9 +99,11 @@ fn holds_primitives(array: Obj) -> bool {
 }
 
 /// The type of the elements, and the address and the bytes of some of them, if they lie within a `T[]`.
+#[inline]
 fn part_of_vector(array: Obj, start: i32, count: i32) -> Option<(Ty, *mut u8, usize)> {
     let Shape::Vector(element) = array.ty().shape else { return None };
-    let (start, count, size) = (usize::try_from(start).ok()?, usize::try_from(count).ok()?, element.size() as usize);
+    let (start, count) = (usize::try_from(start).ok()?, usize::try_from(count).ok()?);
+    let size = array.descriptor().element_size as usize;
     (start + count <= array.length() as usize)
         .then(|| (element, array.elements().wrapping_add(start * size), count * size))
 }

@@ -4,6 +4,7 @@
 //! is a sign and an array of 32-bit words, least significant first. Natives take and give the two fields apart.
 
 use num_bigint::{BigInt, BigUint, Sign};
+use rclr_loader::Primitive;
 use rclr_vm::{Array, ByRef, Fault, Result, Span, Str, Thread};
 
 use super::digits::{Ascii, Digits};
@@ -26,7 +27,41 @@ fn load(small: i64, words: Words) -> BigInt {
 fn store(t: &Thread, value: &BigInt, small: ByRef<i64>) -> Result<Words> {
     let fitting = i64::try_from(value).ok();
     small.set(fitting.unwrap_or(if value.sign() == Sign::Minus { -1 } else { 1 }));
-    fitting.is_none().then(|| new_array_of(t, &value.magnitude().to_u32_digits())).transpose()
+    fitting.is_none().then(|| new_words(t, value.iter_u32_digits())).transpose()
+}
+
+fn new_words(t: &Thread, digits: impl ExactSizeIterator<Item = u32>) -> Result<Array<u32>> {
+    let mut words = t.new_array(t.vm().primitive(Primitive::U4), digits.len())?;
+    words.as_mut_slice().iter_mut().zip(digits).for_each(|(word, digit)| *word = digit);
+    Ok(words)
+}
+
+/// Arithmetic within 128 bits, as in the product of two `long`s, which needs no `BigInt`.
+fn compute_narrow(operator: u8, left: (i64, Words), right: (i64, Words)) -> Option<i128> {
+    let load = |(small, words): (i64, Words)| match words {
+        None => Some(i128::from(small)),
+        Some(words) if words.as_slice().len() <= 4 => {
+            let magnitude = words.as_slice().iter().rfold(0, |high: u128, &word| high << 32 | u128::from(word));
+            i128::try_from(magnitude).ok().map(|magnitude| magnitude * i128::from(small))
+        }
+        Some(_) => None,
+    };
+    let (a, b) = (load(left)?, load(right)?);
+    match operator {
+        b'+' => a.checked_add(b),
+        b'-' => a.checked_sub(b),
+        b'*' => a.checked_mul(b),
+        b'/' => a.checked_div(b),
+        b'%' => a.checked_rem(b),
+        _ => None,
+    }
+}
+
+fn store_narrow(t: &Thread, value: i128, small: ByRef<i64>) -> Result<Words> {
+    let (fitting, magnitude) = (i64::try_from(value).ok(), value.unsigned_abs());
+    small.set(fitting.unwrap_or(value.signum() as i64));
+    let digits = (0..4 - magnitude.leading_zeros() / 32).map(|index| (magnitude >> (32 * index)) as u32);
+    fitting.is_none().then(|| new_words(t, digits)).transpose()
 }
 
 fn check_size(t: &Thread, bits: u64) -> Result<()> {
@@ -51,6 +86,9 @@ pub fn compute(
     right_words: Words,
     small: ByRef<i64>,
 ) -> Result<Words> {
+    if let Some(result) = compute_narrow(operator as u8, (left, left_words), (right, right_words)) {
+        return store_narrow(t, result, small);
+    }
     let (a, b, count) = (load(left, left_words), load(right, right_words), right.unsigned_abs());
     let result = match operator as u8 {
         b'+' => a + b,

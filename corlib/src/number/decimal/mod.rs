@@ -48,8 +48,11 @@ fn power_of_ten(exponent: u32) -> u128 {
     POWERS[exponent as usize]
 }
 
+#[inline]
 fn div_rem(dividend: u128, divisor: u128) -> (u128, u128) {
-    let quotient = dividend / divisor;
+    // Most amounts fit in 64 bits, where a division is one instruction.
+    let is_narrow = (dividend | divisor) >> 64 == 0;
+    let quotient = if is_narrow { (dividend as u64 / divisor as u64).into() } else { dividend / divisor };
     (quotient, dividend - quotient * divisor)
 }
 
@@ -71,7 +74,15 @@ impl Decimal {
     }
 
     /// The nearest decimal to `(value + tail) / 10^scale`, or `None` if that is too large.
-    fn fit(negative: bool, mut value: Exact, mut tail: Tail, mut scale: u32) -> Option<Decimal> {
+    #[inline]
+    fn fit(negative: bool, value: Exact, tail: Tail, scale: u32) -> Option<Decimal> {
+        if value.excess_bits() == 0 && tail == Tail::Nothing && scale <= MAX_SCALE {
+            return Some(Decimal::new(negative, value.truncated(), scale));
+        }
+        Decimal::shorten(negative, value, tail, scale)
+    }
+
+    fn shorten(negative: bool, mut value: Exact, mut tail: Tail, mut scale: u32) -> Option<Decimal> {
         const DIGITS_IN_U64: u32 = 19;
         loop {
             // 77/256 is just under log10(2), so this never drops a digit that could stay.
@@ -91,6 +102,7 @@ impl Decimal {
     }
 
     /// Both magnitudes at the larger of the two scales, and that scale.
+    #[inline(always)]
     fn aligned(self, other: Decimal) -> (Exact, Exact, u32) {
         let scale = self.scale().max(other.scale());
         let at_scale = |number: Decimal| match scale - number.scale() {
