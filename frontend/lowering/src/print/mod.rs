@@ -81,6 +81,9 @@ impl<'c> Printer<'c> {
     }
 }
 
+/// A long chain of `?.` lowers to `if`s nested as deep, and the text would grow with the square of that.
+const DEEPEST_INDENT: usize = 40;
+
 /// Indented text.
 #[derive(Default)]
 struct Lines {
@@ -95,7 +98,7 @@ impl Lines {
     /// Adds a line, or several.
     fn line(&mut self, text: &str) {
         for line in text.split('\n') {
-            self.text.extend(std::iter::repeat_n("    ", self.depth).chain([line, "\n"]));
+            self.text.extend(std::iter::repeat_n("    ", self.depth.min(DEEPEST_INDENT)).chain([line, "\n"]));
             self.origins.push(self.origin);
         }
     }

@@ -1,6 +1,6 @@
 //! Statements. Blocks that only lowering needed are merged into the list around them, so every local gets its own name.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, LazyCell, RefCell};
 use std::hash::Hash;
 
 use rclr_semantics::bound::*;
@@ -156,11 +156,8 @@ impl<'p> CodePrinter<'p> {
         }
         // The first part of a `for`, when the statement before it only declares its counter.
         let mut loop_start = String::new();
-        let last_mentions: FxHashMap<LocalId, usize> = list
-            .iter()
-            .enumerate()
-            .flat_map(|(index, &stmt)| Mentions::of(stmt).into_iter().map(move |it| (it, index)))
-            .collect();
+        let mentions = |(index, &stmt): (usize, &&Stmt)| Mentions::of(stmt).into_iter().map(move |it| (it, index));
+        let last_mentions = LazyCell::new(|| list.iter().enumerate().flat_map(mentions).collect::<FxHashMap<_, _>>());
         for (index, &stmt) in list.iter().enumerate() {
             out.origin = stmt.span;
             let mut mentioned = if undeclared.is_empty() { Vec::new() } else { Mentions::of(stmt) };
