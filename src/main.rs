@@ -1,4 +1,7 @@
 //! The `rclr` command: arguments, files and exit statuses. The work is done by the crates that it calls.
+//!
+//! [`cli`] reads the arguments, and each of the [`commands`] starts from a [`program`]. Every result file goes through
+//! [`output`], and every way to fail is a [`Failure`], which has one message and one exit status.
 
 mod allocator;
 mod cli;

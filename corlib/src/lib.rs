@@ -2,6 +2,10 @@
 //!
 //! The other half, in `image/cs`, declares every type. Each of its `extern` methods that is not one of the VM's
 //! intrinsics is matched by name with an entry in one of the tables below. `docs/library.md` tells how to add one.
+//!
+//! A native that waits does so inside `Thread::blocking`, or it would hold up every collection. It keeps an object only on
+//! its stack or in a `Root`. The C# half has checked the ranges that it passes; any other bad argument is an exception,
+//! never a panic.
 
 mod arrays;
 mod bulk;

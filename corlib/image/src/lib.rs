@@ -1,4 +1,8 @@
 //! The C# half of the class library, compiled by the build script and embedded.
+//!
+//! The source is in `cs/`, and rclr's own front end compiles it. Every public signature is .NET 10's, and a method comes
+//! with all of its overloads, so that a call binds as it would there. The compiler and the VM both learn the library
+//! from this one image.
 
 #![forbid(unsafe_code)]
 

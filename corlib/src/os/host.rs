@@ -18,8 +18,9 @@ pub static NATIVES: &[Native] = natives! {
     "System.Host::Release" => || system_name(|names| &names.release),
     "System.Host::User" => user_name,
     "System.Host::Executable" => || std::env::current_exe().ok().map(|path| path.display().to_string()),
-    // SAFETY: these two only return a number.
+    // SAFETY: the call only returns a number.
     "System.Host::PageSize" => || unsafe { libc::sysconf(libc::_SC_PAGESIZE) as i32 },
+    // SAFETY: so does this one.
     "System.Host::IsPrivileged" => || unsafe { libc::geteuid() == 0 },
     "System.Host::UserTicks" => || ticks(usage().ru_utime),
     "System.Host::KernelTicks" => || ticks(usage().ru_stime),

@@ -33,8 +33,8 @@ pub fn arguments(t: &Thread, assembly: Assembly, attribute: Token) -> Result<Arr
 pub fn object(t: &Thread, assembly: Assembly, ty: Ty, value: &AttributeValue) -> Result<Option<Obj>> {
     Ok(match *value {
         AttributeValue::Null => None,
-        // SAFETY: the type is an integer's or an enum's, which is no wider than the bytes given, low ones first.
-        AttributeValue::Integer(value) if ty.is_value_type() => unsafe {
+        // SAFETY: the type holds no references, and is no wider than the bytes given, low ones first.
+        AttributeValue::Integer(value) if ty.kind.number().is_some_and(|it| !it.is_float()) && ty.is_value_type() => unsafe {
             t.box_value(ty, value.to_le_bytes().as_ptr())?
         },
         AttributeValue::Integer(_) => return Err(malformed(t)),

@@ -1,3 +1,5 @@
+//! The statements that lowering leaves: blocks, labels, jumps and the like.
+
 use rclr_loader::Opcode;
 use rclr_semantics::RefKind;
 use rclr_semantics::bound::{Expr, LabelId, Stmt, StmtKind, with_stack};
