@@ -15,6 +15,9 @@ internal enum ParseStatus { Parsed, Malformed, Overflow }
 /// </summary>
 internal static class Number
 {
+    private const int SmallCount = 300;
+    private static string[] _small;
+
     [MethodImpl(InternalCall)]
     internal static extern string FormatInteger(long value, IntegerKind kind, ReadOnlySpan<char> format,
         string symbols);
@@ -52,8 +55,12 @@ internal static class Number
     internal static extern ParseStatus ParseDecimal(ReadOnlySpan<char> s, NumberStyles style, string symbols,
         out decimal result);
 
-    internal static string FormatPlain(long value) => value >= 0 ? FormatDigits((ulong)value, false) : Negative(value);
-    internal static string FormatPlain(ulong value) => FormatDigits(value, false);
+    internal static string FormatPlain(long value) => value >= 0 ? FormatPlain((ulong)value) : Negative(value);
+
+    /// <summary>As on .NET, a small number gives the same string object every time.</summary>
+    internal static string FormatPlain(ulong value) =>
+        value < SmallCount ? (_small ??= new string[SmallCount])[value] ??= FormatDigits(value, false)
+            : FormatDigits(value, false);
 
     /// <summary>Returns how many characters it wrote, or 0 if they do not fit.</summary>
     internal static int WritePlain(long value, Span<char> destination) =>
