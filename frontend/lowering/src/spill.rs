@@ -271,7 +271,12 @@ fn operands(expr: &mut Expr) -> Vec<Operand<'_>> {
         ArrayLength(operand) | As(operand) | Throw(operand) | AddressOf(operand) | Indirection(operand) => {
             vec![Operand::Value(operand)]
         }
-        StackAlloc(operand) | Convert { operand, .. } | IsType { operand, .. } | Unary { operand, .. } => {
+        MakeReference(variable) => vec![Operand::Variable(variable)],
+        Referenced(operand)
+        | StackAlloc(operand)
+        | Convert { operand, .. }
+        | IsType { operand, .. }
+        | Unary { operand, .. } => {
             vec![Operand::Value(operand)]
         }
         Await(awaited) => vec![Operand::Value(&mut awaited.operand)],

@@ -60,6 +60,7 @@ fn expr_remover(kind: &ExprKind) -> Option<Pass> {
         }
         Call(_) | New { .. } | NewDelegate { .. } | IsType { .. } | As(_) | Logical { .. } | Conditional { .. } => None,
         Assign { .. } | RefAssign { .. } | Sequence { .. } | Throw(_) | AddressOf(_) | Indirection(_) => None,
+        MakeReference(_) | Referenced(_) => None,
         TypeToken(_) | SizeOf(_) | StackAlloc(_) | FunctionAddress { .. } | PointerCall { .. } | ConstantSpan(_) => {
             None
         }

@@ -42,6 +42,10 @@ impl MethodEmitter<'_, '_> {
             }
             ExprKind::ArrayElement { array, indices } => self.element_address(array, indices, expr.ty, intent),
             ExprKind::Indirection(pointer) => self.value(pointer),
+            ExprKind::Referenced(reference) => {
+                self.value(reference);
+                self.op_type(Opcode::Refanyval, expr.ty);
+            }
             ExprKind::Call(call) => self.call(call),
             ExprKind::PointerCall { pointer, arguments } => self.pointer_call(pointer, arguments),
             ExprKind::RefAssign { target, value } => self.ref_assign(target, value, true),
@@ -111,7 +115,7 @@ impl MethodEmitter<'_, '_> {
             ExprKind::Local(local) => self.body.tables[*local].ref_kind,
             ExprKind::This if !cx.type_def(cx.owner(self.method)).is_value_type() => RefKind::None,
             ExprKind::This if cx.is_readonly_method(self.method) && !self.is_initializing() => RefKind::In,
-            ExprKind::This | ExprKind::Indirection(_) => RefKind::Ref,
+            ExprKind::This | ExprKind::Indirection(_) | ExprKind::Referenced(_) => RefKind::Ref,
             ExprKind::Field { field, .. } => cx.field_signature(field.def).ref_kind,
             ExprKind::Call(call) => cx.method_signature(call.method.def).return_ref,
             ExprKind::PointerCall { pointer, .. } => match cx.kind(pointer.ty) {

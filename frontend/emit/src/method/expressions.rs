@@ -59,6 +59,10 @@ impl MethodEmitter<'_, '_> {
                 self.address(variable, Intent::Write);
                 self.op(Opcode::ConvU);
             }
+            ExprKind::MakeReference(variable) => {
+                self.address(variable, Intent::Write);
+                self.op_type(Opcode::Mkrefany, variable.ty);
+            }
             ExprKind::TypeToken(ty) => self.op_type(Opcode::Ldtoken, *ty),
             ExprKind::SizeOf(ty) => self.op_type(Opcode::Sizeof, *ty),
             ExprKind::StackAlloc(bytes) => {

@@ -91,7 +91,9 @@ impl Make<'_> {
         match &mut variable.kind {
             ExprKind::Local(_) | ExprKind::This | ExprKind::Field { receiver: None, .. } => {}
             ExprKind::Field { receiver: Some(receiver), .. } => **receiver = self.save_receiver(steps, receiver.take()),
-            ExprKind::Indirection(pointer) => **pointer = self.save(steps, pointer.take()),
+            ExprKind::Indirection(pointer) | ExprKind::Referenced(pointer) => {
+                **pointer = self.save(steps, pointer.take())
+            }
             ExprKind::ArrayElement { array, indices } => {
                 for part in std::iter::once(&mut **array).chain(indices) {
                     *part = self.save(steps, part.take());

@@ -158,6 +158,8 @@ impl CodePrinter<'_> {
                 _ => self.expr(variable).prefixed("&"),
             },
             Indirection(pointer) => self.expr(pointer).prefixed("*"),
+            MakeReference(variable) => Text::primary(format!("__makeref({})", self.text(variable))),
+            Referenced(reference) => Text::primary(format!("__refvalue({}, {})", self.text(reference), printer.ty(ty))),
             TypeToken(named) => applied("typeof", *named).dot("TypeHandle"),
             SizeOf(measured) => applied("sizeof", *measured),
             StackAlloc(bytes) => {

@@ -29,6 +29,7 @@ mod scope;
 mod statements;
 mod support;
 mod tuples;
+mod typed_references;
 mod value_checks;
 
 pub(crate) use attributes::bind_attribute;

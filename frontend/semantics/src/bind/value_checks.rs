@@ -192,6 +192,7 @@ impl Binder<'_> {
             ExprKind::RefAssign { target: value, .. } | ExprKind::Aliased { value, .. } => return self.storage(value),
             ExprKind::This
             | ExprKind::Indirection(_)
+            | ExprKind::Referenced(_)
             | ExprKind::Placeholder(_)
             | ExprKind::Discard
             | ExprKind::Error(_) => Storage::Writable,

@@ -121,6 +121,10 @@ pub enum ExprKind {
     AddressOf(Box<Expr>),
     /// `*pointer`. The binder writes `p[i]` as `*(p + i)`, and `p->f` as `(*p).f`.
     Indirection(Box<Expr>),
+    /// `mkrefany`: a `TypedReference` to a variable.
+    MakeReference(Box<Expr>),
+    /// `refanyval`: the variable that a `TypedReference` refers to, which must be of just this type.
+    Referenced(Box<Expr>),
     /// `ldtoken`: a `RuntimeTypeHandle`. `List<>` is a named type without arguments.
     TypeToken(TypeId),
     SizeOf(TypeId),

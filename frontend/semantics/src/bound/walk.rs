@@ -70,7 +70,7 @@ macro_rules! visitor {
                     | ConstantSpan(_) | Placeholder(_) | Discard | NewTypeParameter | TypeOf(_) => {}
                     ArrayLength(operand) | As(operand) | Throw(operand) | AddressOf(operand) | Indirection(operand)
                     | StackAlloc(operand) | FromEnd(operand) | IsType { operand, .. } | Unary { operand, .. }
-                    | Aliased { value: operand, .. } => self.visit_expr(operand),
+                    | MakeReference(operand) | Referenced(operand) | Aliased { value: operand, .. } => self.visit_expr(operand),
                     Field { receiver, .. } | NewDelegate { receiver, .. } | MethodGroup { receiver, .. } => {
                         self.visit_boxed(receiver)
                     }

@@ -105,6 +105,7 @@ impl Visitor for FieldUses<'_> {
             | ExprKind::CoalesceAssign { target, .. }
             | ExprKind::InlineArrayElement { array: target, .. }
             | ExprKind::Convert { operand: target, conversion: Conversion::InlineArray, .. }
+            | ExprKind::MakeReference(target)
             | ExprKind::AddressOf(target) => self.write(target),
             ExprKind::Deconstruct { unpack, .. } => for_each_target(unpack, &mut |target| self.write(target)),
             ExprKind::New { arguments, .. } | ExprKind::PointerCall { arguments, .. } => {

@@ -135,6 +135,12 @@ pub enum ExprKind {
 
     TypeOf(Box<Type>),
     SizeOf(Box<Type>),
+    /// `__makeref(variable)`
+    MakeReference(Box<Expr>),
+    /// `__refvalue(reference, T)`
+    Referenced(Box<Expr>, Box<Type>),
+    /// `__reftype(reference)`
+    ReferencedType(Box<Expr>),
     /// `default(T)`, or the literal `default`.
     Default(Option<Box<Type>>),
 

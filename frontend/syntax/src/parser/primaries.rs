@@ -33,7 +33,8 @@ impl Parser<'_> {
                 ExprKind::Checked { is_checked, operand: Box::new(self.parenthesized()?) }
             }
             Tok::Delegate | Tok::Static if self.at_anonymous_method() => self.anonymous_method()?,
-            Tok::ArgList | Tok::MakeRef | Tok::RefType | Tok::RefValue => return Err(self.undocumented_keyword()),
+            Tok::MakeRef | Tok::RefType | Tok::RefValue => self.typed_reference()?,
+            Tok::ArgList => return Err(self.undocumented_keyword()),
             keyword
                 if let Some(ty) =
                     keyword.predefined_type().filter(|_| keyword != Tok::Void && self.peek(1) == Tok::Dot) =>
@@ -51,6 +52,22 @@ impl Parser<'_> {
 
     pub(super) fn undocumented_keyword(&mut self) -> Failed {
         self.report(|parser| Diagnostic::unsupported(parser.span(), format!("`{}`", parser.kind().spelling())))
+    }
+
+    fn typed_reference(&mut self) -> Parsed<ExprKind> {
+        let keyword = self.kind();
+        self.advance();
+        self.bracketed(Tok::OpenParen, |parser| {
+            let operand = Box::new(parser.expression()?);
+            Ok(match keyword {
+                Tok::MakeRef => ExprKind::MakeReference(operand),
+                Tok::RefType => ExprKind::ReferencedType(operand),
+                _ => {
+                    parser.expect(Tok::Comma)?;
+                    ExprKind::Referenced(operand, Box::new(parser.ty()?))
+                }
+            })
+        })
     }
 
     /// Takes the one token that spells `kind`.

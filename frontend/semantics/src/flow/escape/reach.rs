@@ -34,7 +34,7 @@ impl Checker<'_> {
             _ if expr.ty.is_error() => limit(Reach::ANYWHERE),
             ExprKind::Local(id) if expr.constant.is_none() => limit(self.locals[id.0 as usize].reference),
             ExprKind::This if self.method.is_some_and(|method| self.has_unscoped_this(method)) => limit(Reach::RETURN),
-            ExprKind::This => limit(Reach::FUNCTION),
+            ExprKind::This | ExprKind::Referenced(_) => limit(Reach::FUNCTION),
             ExprKind::Field { receiver: Some(receiver), field } if !self.cx.is_reference_type(receiver.ty) => {
                 match self.cx.field_signature(field.def).ref_kind {
                     RefKind::None => Limit { is_of_field: true, ..self.reference_reach(receiver) },
