@@ -20,14 +20,16 @@ pub struct SourceLine<'a> {
 
 impl<'a> Subject<'a> {
     /// The methods that a user means by `Add`, `Cart.Add` or `Shop.Cart::Add`. `Main` finds top-level statements too,
-    /// and any name finds the lambdas, local functions and state machines that were made from that method.
+    /// and any name finds the lambdas, local functions and state machines that were made from that method. A local
+    /// function is also found by its own name.
     pub fn methods_named(&self, wanted: &str) -> Vec<Token> {
         let wanted = format!(".{}", wanted.replace("::", "."));
         let (owner, member) = wanted.rsplit_once('.').unwrap_or_default();
-        let made_from = format!("<{member}>");
+        let marks = [format!("<{member}>"), format!(">g__{member}|")];
         let is_meant = |&method: &Token| {
             let name = format!(".{}", self.method_name(method));
-            name.ends_with(&wanted) || (name.contains(&made_from) && name.contains(&format!("{owner}.")))
+            let is_made_from_it = marks.iter().any(|mark| name.contains(mark));
+            name.ends_with(&wanted) || (is_made_from_it && name.contains(&format!("{owner}.")))
         };
         self.module.tokens(Table::MethodDef).filter(is_meant).collect()
     }

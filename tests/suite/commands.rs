@@ -12,6 +12,7 @@ pub fn trials() -> Vec<Trial> {
         words_after_the_program_reach_it_untouched,
         a_program_can_come_from_standard_input,
         a_missing_file_and_a_wrong_call_give_status_2,
+        a_local_function_is_found_by_its_name,
         a_compile_error_gives_status_1_and_shows_its_line,
         run_defines_debug_and_build_does_not,
         building_twice_gives_the_same_bytes,
@@ -46,6 +47,16 @@ fn a_missing_file_and_a_wrong_call_give_status_2() {
     folder.rclr("rnu a.cs").failed(2, "'rnu' is neither a command nor a file");
     folder.rclr("run --tier fast a.cs").failed(2, "fast");
     folder.rclr("il --method Absent a.cs").failed(2, "no method 'Absent'");
+}
+
+fn a_local_function_is_found_by_its_name() {
+    let source = "Console.Write(Twice(1) + Other());\nint Twice(int x) => x * 2;\nint Other() => 3;";
+    let folder = Folder::with(&[("a.cs", source)]);
+    for command in ["lower", "il", "asm"] {
+        let listing = folder.rclr(&format!("{command} --method Twice a.cs")).succeeded();
+        assert!(listing.contains("Twice") && !listing.contains("Other"), "{listing}");
+    }
+    assert!(folder.rclr("lower --after local --method Twice a.cs").succeeded().contains("int Twice(int x)"));
 }
 
 fn a_compile_error_gives_status_1_and_shows_its_line() {

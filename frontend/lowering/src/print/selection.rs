@@ -11,6 +11,7 @@ pub(super) fn select(cx: &Compilation, bodies: &FxHashMap<MethodId, Body>, wante
         let owner = cx.header(cx.owner(*method)).name;
         let names =
             [header.name.as_str(), if header.name == "<Main>$" { "Main" } else { "" }].into_iter().chain(associated);
+        let names = names.chain(local_function_names(cx, header.name.as_str(), &bodies[method]));
         names.filter(|name| !name.is_empty()).any(|name| name == wanted || format!("{owner}.{name}") == wanted)
     };
     let mut search = Mentions { cx, pending: bodies.keys().copied().filter(is_wanted).map(Member::Method).collect() };
@@ -33,6 +34,25 @@ pub(super) fn select(cx: &Compilation, bodies: &FxHashMap<MethodId, Body>, wante
         }
     }
     (!selected.is_empty()).then_some(selected)
+}
+
+/// The name of the local function that a method was made from, and those of any that are still inside it.
+fn local_function_names<'c>(cx: &'c Compilation, method_name: &'c str, body: &Body) -> Vec<&'c str> {
+    let own = method_name.split_once(">g__").and_then(|(_, rest)| rest.split('|').next());
+    let mut inner = LocalFunctions(Vec::new());
+    inner.visit_function(&body.function);
+    inner.0.into_iter().map(|function| cx.header(function).name.as_str()).chain(own).collect()
+}
+
+struct LocalFunctions(Vec<MethodId>);
+
+impl Visitor for LocalFunctions {
+    fn visit_stmt(&mut self, stmt: &Stmt) {
+        if let StmtKind::LocalFunction(function) = &stmt.kind {
+            self.0.extend(function.method);
+        }
+        self.walk_stmt(stmt);
+    }
 }
 
 fn is_made_up(cx: &Compilation, member: Member) -> bool {
