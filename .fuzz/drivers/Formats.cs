@@ -20,8 +20,8 @@ static class Target
     {
         string[] lines = Encoding.UTF8.GetString(input).Split('\n');
         var (format, text, culture) = (lines[0], lines[^1], Cultures[input.Length % Cultures.Length]);
-        // `D999999999` is valid, and means what it says.
-        if (!Regex.IsMatch(format, @"(^|:)\w0*[1-9]\d{4,8}\b"))
+        // `D999999999` and `{0,9999999}` are valid, and mean what they say.
+        if (!Regex.IsMatch(format, @"(^|:)\w0*[1-9]\d{4,8}\b|, *-?0*[1-9]\d{5,6} *[:}]"))
             Format(format, culture);
         Parse(text, culture);
         Attempt(() => ParseExact(text, format, culture));
